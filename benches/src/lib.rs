@@ -1,12 +1,14 @@
 //! What the native benchmarks and those in the browser share: a program on a generated graph, ready to be timed.
 
-use superstep::{Graph, Options, Report, Source};
+use superstep_graph::Graph;
+use superstep_model::{Options, Report};
+use superstep_programs::Source;
+use web_time::Instant;
 // The host brings the allocator, the thread pool and the guard that the page uses.
 #[cfg(target_arch = "wasm32")]
 extern crate superstep_host as _;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen::prelude::wasm_bindgen;
-use web_time::Instant;
 
 /// The seconds that `work` took, and its result.
 pub fn timed<R>(work: impl FnOnce() -> R) -> (f64, R) {

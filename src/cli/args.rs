@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use superstep::internal::{
-    CATALOGUE, EXAMPLES, Failure, FailurePlan, GraphExport, MAX_WORKERS, Model, RecoveryMode, Shape,
-};
-use superstep::{
-    Error, File, GasSchedule, Graph, GraphFormat, Machine, Options, Partition, QueueOrder, ReadOptions, Result, Source,
-};
+use superstep_base::{Error, File, Result};
+use superstep_catalogue::CATALOGUE;
+use superstep_formats::{GraphExport, GraphFormat, ReadOptions};
+use superstep_graph::{EXAMPLES, Graph, Shape};
+use superstep_model::{Failure, FailurePlan, GasSchedule, Machine, Model, Options, QueueOrder, RecoveryMode};
+use superstep_partition::{MAX_WORKERS, Partition};
+use superstep_programs::Source;
 
 use crate::save::{Save, graph_file};
 

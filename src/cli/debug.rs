@@ -6,11 +6,11 @@ mod why;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use superstep::Result;
-use superstep::internal::{History, Job};
+use superstep_base::Result;
+use superstep_debug::{History, Job};
 
 use crate::args::ScenarioArgs;
-use crate::input::Progress;
+use crate::input::Spinner;
 
 const HISTORY_BYTES: usize = 512 << 20;
 
@@ -57,11 +57,11 @@ impl DebugCommand {
 
 /// Works on `job` until it is done, and shows how it is getting on.
 fn finish<T>(mut job: Job<T>, history: &mut History) -> Result<T> {
-    let progress = Progress::new();
+    let progress = Spinner::new();
     loop {
         match job.work(history) {
             Some(answer) => return answer,
-            None => progress.tell(|| job.headway().text.clone()),
+            None => progress.tell(|| job.progress().text.clone()),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use serde_json::json;
-use superstep::Result;
-use superstep::internal::{Columns, LoadSummary, Snapshot, counted, listed};
+use superstep_base::{Result, counted, listed};
+use superstep_formats::{Columns, LoadSummary, Snapshot};
 
 use crate::args::InfoArgs;
 use crate::{input, save};

@@ -5,15 +5,18 @@ use std::path::Path;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
-use superstep::internal::{Limit, Loaded, counted, entry, read};
-use superstep::{Error, File, Graph, GraphSummary, ReadOptions, Result, Source};
+use superstep_base::{Error, File, Result, counted};
+use superstep_catalogue::entry;
+use superstep_formats::{Loaded, ReadOptions, read};
+use superstep_graph::{Graph, GraphSummary, Limit};
+use superstep_programs::Source;
 
 use crate::args::{GraphArgs, ScenarioArgs};
 
 /// A line of progress on a terminal, which shows only once the work has proved long.
-pub struct Progress(ProgressBar);
+pub struct Spinner(ProgressBar);
 
-impl Progress {
+impl Spinner {
     pub fn new() -> Self {
         Self(ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear))
     }
@@ -51,12 +54,12 @@ pub fn graph(args: &GraphArgs) -> Result<Loaded> {
     }
     if let Some(mut scenario) = crate::scenario::at(&args.graph)? {
         scenario.undirected |= args.options().directed == Some(false);
-        return scenario.load_graph();
+        return scenario.load_graph(superstep_formats::load);
     }
     let edges = bytes(&args.graph)?;
     let vertices = args.vertices.as_deref().map(|path| Ok((path.to_string_lossy(), bytes(path)?))).transpose()?;
     let vertices = vertices.as_ref().map(|(name, bytes)| File { name, bytes });
-    let progress = Progress::new();
+    let progress = Spinner::new();
     let mut tell = |share: f64| progress.tell(|| format!("reading {name}: {:.0}%", share * 100.0));
     let file = File { name: if name == "-" { "" } else { &name }, bytes: &edges };
     let loaded = read(file, vertices, &args.options(), &mut tell)?;

@@ -2,7 +2,7 @@
 
 mod args;
 mod debug;
-mod incidents;
+mod failure_log;
 mod info;
 mod input;
 mod partition;
@@ -16,8 +16,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
-use superstep::internal::Metered;
-use superstep::{Error, Result};
+use superstep_base::{Error, Result};
+use superstep_programs::Metered;
 
 use crate::args::{Cli, Command};
 

@@ -4,8 +4,9 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use serde::{Serialize, Serializer};
-use superstep::internal::{Quality, counted, grouped};
-use superstep::{Error, Graph, GraphSummary, Result};
+use superstep_base::{Error, Result, counted, grouped};
+use superstep_graph::{Graph, GraphSummary};
+use superstep_partition::Quality;
 
 use crate::args::PartitionArgs;
 use crate::input;

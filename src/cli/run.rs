@@ -5,12 +5,15 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use serde::Serialize;
-use superstep::internal::{Drill, Incidents, Model, Simulation, Trail, counted, grouped};
-use superstep::{Machine, Report, Result, Status, Step, Value};
+use superstep_answers::FailureLog;
+use superstep_base::{Result, Value, counted, grouped};
+use superstep_cluster::FailureRun;
+use superstep_engine::Simulation;
+use superstep_model::{Machine, Model, Report, Status, Step, StepLog};
 
 use crate::args::RunArgs;
-use crate::incidents;
-use crate::input::{self, Progress};
+use crate::failure_log;
+use crate::input::{self, Spinner};
 use crate::save::Saver;
 
 /// The readable summary shows this many supersteps, and this many vertices.
@@ -29,35 +32,35 @@ struct Timed<'a> {
     seconds: Seconds,
 }
 
-enum Runner {
+enum CommandRun {
     Plain(Box<dyn Simulation>),
-    Drill(Box<Drill>),
+    FailureRun(Box<FailureRun>),
 }
 
-impl Runner {
+impl CommandRun {
     fn run(&self) -> &dyn Simulation {
         match self {
             Self::Plain(run) => &**run,
-            Self::Drill(drill) => drill.run(),
+            Self::FailureRun(faulty) => faulty.run(),
         }
     }
 
-    fn incidents(&self) -> Option<&Incidents> {
+    fn failure_log(&self) -> Option<&FailureLog> {
         match self {
             Self::Plain(_) => None,
-            Self::Drill(drill) => Some(drill.incidents()),
+            Self::FailureRun(faulty) => Some(faulty.failure_log()),
         }
     }
 
     /// Runs to the end, and passes on what the program prints.
-    fn finish(&mut self, saver: &mut Saver<'_>) -> Result<Trail> {
-        let (mut trail, progress) = (Trail::default(), Progress::new());
-        let (unit, has_barriers) = (self.run().unit(), !self.run().asynchronous());
+    fn finish(&mut self, saver: &mut Saver<'_>) -> Result<StepLog> {
+        let (mut step_log, progress) = (StepLog::default(), Spinner::new());
+        let (unit, has_barriers) = (self.run().setup().unit(), !self.run().setup().asynchronous);
         saver.see(self.run())?;
         while self.run().status().is_none() {
             let (stepped, log) = match self {
                 Self::Plain(run) => (run.step(), run.log()),
-                Self::Drill(drill) => (drill.advance(), drill.log()),
+                Self::FailureRun(faulty) => (faulty.advance(), faulty.log()),
             };
             for line in log {
                 let who = line.vertex.as_ref().map_or("master".to_owned(), |id| format!("vertex {id}"));
@@ -66,13 +69,13 @@ impl Runner {
             if let Some(step) = stepped? {
                 progress.tell(|| format!("{unit} {}: {} ran", self.run().supersteps(), counted(step.ran, "vertex")));
                 if has_barriers {
-                    trail.steps.push(step);
-                    trail.aggregates.push(self.run().aggregates().to_vec());
+                    step_log.steps.push(step);
+                    step_log.aggregates.push(self.run().aggregates().to_vec());
                 }
                 saver.see(self.run())?;
             }
         }
-        Ok(trail)
+        Ok(step_log)
     }
 }
 
@@ -86,61 +89,64 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     let load = started.elapsed();
 
     let (start, plan) = (source.start(&loaded.graph, &scenario.options(&source, &loaded.graph)?)?, failures.plan());
-    let mut runner =
-        if plan.is_empty() { Runner::Plain(start) } else { Runner::Drill(Box::new(Drill::new(&*start, &plan)?)) };
+    let mut runner = if plan.is_empty() {
+        CommandRun::Plain(start)
+    } else {
+        CommandRun::FailureRun(Box::new(FailureRun::new(&*start, &plan)?))
+    };
     let mut saver = Saver::new(save);
-    let trail = runner.finish(&mut saver)?;
-    let (run, incidents) = (runner.run(), runner.incidents());
-    let report = Report::new(run, trail.steps.clone(), scenario.machine());
+    let step_log = runner.finish(&mut saver)?;
+    let (run, failure_log) = (runner.run(), runner.failure_log());
+    let report = Report::new(run, step_log.steps.clone(), scenario.machine());
     let seconds = Seconds { load: load.as_secs_f64(), run: (started.elapsed() - load).as_secs_f64() };
 
     if report.status == Status::Limit {
         eprintln!(
             "warning: the run was stopped at the limit of {} (--max-supersteps)",
-            counted(run.supersteps(), run.unit())
+            counted(run.supersteps(), run.setup().unit())
         );
     }
-    if let Some(incidents) = incidents {
-        incidents::warn_of_spared(incidents, report.steps.len());
+    if let Some(failure_log) = failure_log {
+        failure_log::warn_of_pending(failure_log, report.steps.len());
     }
-    saver.write(run, &trail, report.machine)?;
+    saver.write(run, &step_log, report.machine)?;
     if scenario.json {
         let timed = Timed { report: &report, seconds };
-        let Some(incidents) = incidents else { return crate::print_json(&timed) };
-        return crate::print(|out| writeln!(out, "{}", incidents::json(&timed, incidents, report.machine)?));
+        let Some(failure_log) = failure_log else { return crate::print_json(&timed) };
+        return crate::print(|out| writeln!(out, "{}", failure_log::json(&timed, failure_log, report.machine)?));
     }
     crate::print(|out| {
         writeln!(out, "{} on {}: {}", scenario.program, scenario.graph.graph.display(), input::describe(&loaded))?;
-        summarise(run, &report, incidents, &seconds, out)
+        summarise(run, &report, failure_log, &seconds, out)
     })
 }
 
 fn summarise(
     run: &dyn Simulation,
     report: &Report,
-    incidents: Option<&Incidents>,
+    failure_log: Option<&FailureLog>,
     seconds: &Seconds,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let Report { steps, values, machine, .. } = report;
     let ended = if report.status == Status::Halted { "Halted" } else { "Stopped" };
-    let function = match run.model() {
+    let function = match run.setup().model {
         Model::Pregel => "compute",
         Model::Gas => "apply",
         Model::Graphx => "vprog",
     };
-    let length = match run.asynchronous() {
-        true => format!("{} in {} order", counted(report.updates(), "update"), run.options().order.name()),
+    let length = match run.setup().asynchronous {
+        true => format!("{} in {} order", counted(report.updates(), "update"), run.setup().options.order.name()),
         false => {
             format!("{} and {} of {function}", counted(steps.len(), "superstep"), counted(report.updates(), "call"))
         }
     };
     writeln!(out, "{ended} after {length}, in {:.3} s ({:.3} s to load)\n", seconds.run, seconds.load)?;
-    if !run.asynchronous() {
+    if !run.setup().asynchronous {
         tabulate(steps, *machine, out)?;
     }
-    if let Some(incidents) = incidents {
-        incidents::summarise(incidents, *machine, out)?;
+    if let Some(failure_log) = failure_log {
+        failure_log::summarise(failure_log, *machine, out)?;
     }
 
     for (name, value) in &report.aggregators {

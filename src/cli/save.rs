@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use superstep::internal::{
-    Format, GraphExport, Simulation, Snapshot, Table, Trail, Worksheet, WorksheetExport, counted, listed,
-};
-use superstep::{Error, Machine, Result};
+use superstep_base::{Error, Result, counted, listed};
+use superstep_engine::Simulation;
+use superstep_formats::{Format, GraphExport, Snapshot, Table, Worksheet, WorksheetExport};
+use superstep_model::{Machine, StepLog};
 
 #[derive(Clone)]
 pub struct Save {
@@ -87,10 +87,10 @@ impl<'a> Saver<'a> {
         Ok(())
     }
 
-    pub fn write(&self, last: &dyn Simulation, trail: &Trail, machine: Machine) -> Result<()> {
+    pub fn write(&self, last: &dyn Simulation, step_log: &StepLog, machine: Machine) -> Result<()> {
         self.saves.iter().try_for_each(|Save { what, path }| {
             write(path, |out| match *what {
-                What::Table(table, format) => table.write(format, last, trail, machine, out),
+                What::Table(table, format) => table.write(format, last, step_log, machine, out),
                 What::Worksheet { format, blank } => self.worksheet.write(format, blank, out),
                 What::Graph(format, None) => Snapshot::of_run(last).write(format, out),
                 What::Graph(format, Some(when)) => match self.snapshots.iter().find(|(at, _)| *at == when) {

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::Path;
 
-use superstep::internal::{PartitionSpec, ScenarioFile};
-use superstep::{File, Result};
+use superstep_base::{File, Result};
+use superstep_scenario::{PartitionSpec, ScenarioFile};
 
 use crate::input::bytes;
 

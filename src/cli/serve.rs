@@ -4,7 +4,7 @@ use std::io::Write;
 use std::net::Ipv4Addr;
 use std::process::ExitCode;
 
-use superstep::{Error, Result};
+use superstep_base::{Error, Result};
 use tiny_http::{Method, Request, Server, StatusCode};
 
 /// Each file's path and contents. `build.rs` lists them.

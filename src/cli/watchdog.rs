@@ -3,20 +3,21 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use superstep::Error;
-use superstep::internal::CALL_SECONDS;
-use superstep::internal::guard::{self, Guard, Site};
+use superstep_base::Error;
+use superstep_catalogue::CALL_SECONDS;
+use superstep_programs::guard;
+use superstep_programs::guard::{Guard, Site};
 
 /// A thread's running call, and how many seconds it has been seen running.
-type Call = Mutex<Option<(Site, u32)>>;
-type Say = Box<dyn Fn(&Error) + Send + Sync>;
+type RunningCall = Mutex<Option<(Site, u32)>>;
+type Reporter = Box<dyn Fn(&Error) + Send + Sync>;
 
-static CALLS: Mutex<Vec<Arc<Call>>> = Mutex::new(Vec::new());
-static LAST_WORDS: OnceLock<Say> = OnceLock::new();
+static CALLS: Mutex<Vec<Arc<RunningCall>>> = Mutex::new(Vec::new());
+static LAST_WORDS: OnceLock<Reporter> = OnceLock::new();
 
 thread_local! {
-    static CALL: Arc<Call> = {
-        let call = Arc::<Call>::default();
+    static CALL: Arc<RunningCall> = {
+        let call = Arc::<RunningCall>::default();
         lock(&CALLS).push(call.clone());
         call
     };
@@ -71,7 +72,7 @@ pub fn start() {
     });
 }
 
-fn age(call: &Call) -> Option<(Site, u32)> {
+fn age(call: &RunningCall) -> Option<(Site, u32)> {
     let mut call = lock(call);
     call.as_mut()?.1 += 1;
     call.clone()

@@ -1,5 +1,9 @@
-use superstep::internal::{Drill, FailurePlan, Incidents, RecoveryMode, Risk};
-use superstep::{Graph, Machine, Options, Report, Result, Source};
+use superstep_answers::{FailureLog, FailureRisk};
+use superstep_base::Result;
+use superstep_cluster::FailureRun;
+use superstep_graph::Graph;
+use superstep_model::{FailurePlan, Machine, Options, RecoveryMode, Report};
+use superstep_programs::Source;
 
 use crate::{assert_travels, graph, pagerank};
 
@@ -9,31 +13,31 @@ fn plan(every: u32, failures: &[&str], recovery: RecoveryMode) -> FailurePlan {
 }
 
 /// The report, the incidents and the printed lines.
-fn drill(source: &Source, graph: &Graph, plan: &FailurePlan) -> Result<(Report, Incidents, Vec<String>)> {
-    let mut drill = Drill::new(&*source.start(graph, &Options::default())?, plan)?;
+fn faulty(source: &Source, graph: &Graph, plan: &FailurePlan) -> Result<(Report, FailureLog, Vec<String>)> {
+    let mut faulty = FailureRun::new(&*source.start(graph, &Options::default())?, plan)?;
     let (mut steps, mut printed) = (Vec::new(), Vec::new());
-    while !drill.is_done() {
-        steps.extend(drill.advance()?);
-        printed.extend(drill.log().iter().map(|line| line.text.clone()));
+    while !faulty.is_done() {
+        steps.extend(faulty.advance()?);
+        printed.extend(faulty.log().iter().map(|line| line.text.clone()));
     }
-    Ok((Report::new(drill.run(), steps, Machine::default()), drill.incidents().clone(), printed))
+    Ok((Report::new(faulty.run(), steps, Machine::default()), faulty.failure_log().clone(), printed))
 }
 
 #[test]
 fn a_ring_recovers_at_the_cost_worked_out_on_paper() {
     // Each worker has 16 vertices, which read one message and send one that crosses: w = 48 and h = 16.
     for (mode, recomputed, copies) in [(RecoveryMode::Full, 3 * 64, 4), (RecoveryMode::Confined, 3 * 16, 1)] {
-        let (_, incidents, _) =
-            drill(&pagerank(10), &graph("ring:64,directed"), &plan(5, &["1@7", "0@99"], mode)).unwrap();
-        let [recovery] = &incidents.recoveries[..] else { panic!() };
+        let (_, failure_log, _) =
+            faulty(&pagerank(10), &graph("ring:64,directed"), &plan(5, &["1@7", "0@99"], mode)).unwrap();
+        let [recovery] = &failure_log.recoveries[..] else { panic!() };
         assert_eq!((recovery.checkpoint, recovery.lost, recovery.recomputed()), (5, 16, recomputed));
         assert_eq!(recovery.cost(Machine::default()), f64::from(2 * (48 + 16 * 4 + 20) + 48 + 20));
         // A slot, a vote, a float, an inbox's length, a float in it, and no edges of its own.
         let bytes = 16 * (4 + 1 + 8 + 1 + 8 + 1);
-        assert_eq!((&incidents.checkpoints[1].workers, recovery.restored), (&vec![bytes; 4], copies * bytes));
-        assert!(incidents.checkpoints.iter().map(|size| size.superstep).eq([0, 5, 10]));
-        assert_eq!(incidents.pending, ["0@99".parse().unwrap()]);
-        assert_travels(&incidents);
+        assert_eq!((&failure_log.checkpoints[1].workers, recovery.restored), (&vec![bytes; 4], copies * bytes));
+        assert!(failure_log.checkpoints.iter().map(|size| size.superstep).eq([0, 5, 10]));
+        assert_eq!(failure_log.pending, ["0@99".parse().unwrap()]);
+        assert_travels(&failure_log);
     }
 }
 
@@ -44,7 +48,7 @@ fn the_catalogue_survives() {
         let source = Source::catalogue(name).unwrap();
         let plain = source.run(&graph, &Options::default()).unwrap();
         for mode in RecoveryMode::ALL {
-            let (report, ..) = drill(&source, &graph, &plan(2, &["0@0", "2@1", "3@1", "1@3"], mode)).unwrap();
+            let (report, ..) = faulty(&source, &graph, &plan(2, &["0@0", "2@1", "3@1", "1@3"], mode)).unwrap();
             assert_eq!(report, plain, "{name}");
         }
     }
@@ -66,10 +70,10 @@ def compute(vertex, messages):
     vertex.vote_to_halt()
 "#;
     let (source, graph) = (Source::new("rich.py", text).unwrap(), graph("ring:6"));
-    let (plain, _, lines) = drill(&source, &graph, &FailurePlan::default()).unwrap();
+    let (plain, _, lines) = faulty(&source, &graph, &FailurePlan::default()).unwrap();
     assert_eq!(lines.len(), 5 * 7);
     for mode in RecoveryMode::ALL {
-        let (report, _, printed) = drill(&source, &graph, &plan(2, &["1@3"], mode)).unwrap();
+        let (report, _, printed) = faulty(&source, &graph, &plan(2, &["1@3"], mode)).unwrap();
         assert_eq!((&report, &printed), (&plain, &lines));
     }
 }
@@ -80,13 +84,13 @@ fn a_programs_error_is_the_same_with_failures() {
     let (source, graph) = (Source::new("bad.py", text).unwrap(), graph("ring:9"));
     let plain = source.run(&graph, &Options::default()).unwrap_err();
     for mode in RecoveryMode::ALL {
-        assert_eq!(drill(&source, &graph, &plan(2, &["0@2", "1@3"], mode)).unwrap_err(), plain);
+        assert_eq!(faulty(&source, &graph, &plan(2, &["0@2", "1@3"], mode)).unwrap_err(), plain);
     }
 }
 
 #[test]
 fn bad_plans_are_refused() {
-    let refusal = |plan| drill(&pagerank(1), &graph("ring:4"), &plan).unwrap_err().to_string();
+    let refusal = |plan| faulty(&pagerank(1), &graph("ring:4"), &plan).unwrap_err().to_string();
     assert!(refusal(plan(1, &["4@0"], RecoveryMode::Full)).starts_with("there is no worker 4"));
     assert!(refusal(plan(0, &[], RecoveryMode::Full)).contains("at least 1"));
 }
@@ -95,8 +99,8 @@ fn bad_plans_are_refused() {
 fn the_expected_cost_agrees_with_throwing_dice() {
     let (steps, machine) =
         (pagerank(11).run(&graph("ring:16"), &Options::default()).unwrap().steps, Machine::default());
-    let risk = Risk { failure_rate: 0.1, checkpoint_cost: 30.0, recovery: RecoveryMode::Full };
-    let (curve, mut random) = (risk.curve(&steps, machine).unwrap(), superstep::internal::Random::new(7));
+    let risk = FailureRisk { failure_rate: 0.1, checkpoint_cost: 30.0, recovery: RecoveryMode::Full };
+    let (curve, mut random) = (risk.curve(&steps, machine).unwrap(), superstep_base::Random::new(7));
     assert!(curve.iter().map(|point| point.every).eq(1..=12));
     for every in [1, 5, 12] {
         let mut total = 0.0;
@@ -111,13 +115,15 @@ fn the_expected_cost_agrees_with_throwing_dice() {
         }
         assert!((total / 4000.0 / curve[every - 1].total() - 1.0).abs() < 0.03, "every {every}");
     }
-    let confined = Risk { recovery: RecoveryMode::Confined, ..risk }.curve(&steps, machine).unwrap();
+    let confined = FailureRisk { recovery: RecoveryMode::Confined, ..risk }.curve(&steps, machine).unwrap();
     assert!(confined.iter().zip(&curve).all(|(confined, full)| confined.total() <= full.total()));
     assert_eq!(
-        Risk { failure_rate: 0.0, ..risk }.curve(&steps, machine).unwrap()[4].total(),
+        FailureRisk { failure_rate: 0.0, ..risk }.curve(&steps, machine).unwrap()[4].total(),
         machine.total(&steps) + 90.0
     );
     assert!(
-        [1.0, -0.1, f64::NAN].iter().all(|&failure_rate| Risk { failure_rate, ..risk }.curve(&steps, machine).is_err())
+        [1.0, -0.1, f64::NAN]
+            .iter()
+            .all(|&failure_rate| FailureRisk { failure_rate, ..risk }.curve(&steps, machine).is_err())
     );
 }

@@ -1,7 +1,9 @@
 use std::cell::Cell;
 
-use superstep::internal::{Bill, Crossover, Fit, Lane, Probe, Sample, Slow, Stopwatch, Survey};
-use superstep::{Machine, Options, Partition};
+use superstep_answers::{CostSums, Crossover, Fit, Lane, TimingSample};
+use superstep_cluster::{MachineProbe, StepTimer, Sweep};
+use superstep_model::{Machine, Options, Straggler};
+use superstep_partition::Partition;
 
 use crate::{assert_travels, graph, options, pagerank, starter};
 
@@ -17,22 +19,22 @@ fn clock(tick: f64) -> impl Fn() -> f64 {
 fn a_slow_worker_matters_once_it_is_the_last() {
     // The hub's worker has w = 9 + 2 * 2 in superstep 0, and each of the others 2 * 3 or 2 * 2.
     let steps = pagerank(1).run(&graph("star:9"), &options(4, Partition::Range)).unwrap().steps;
-    let w = |worker, factor| Bill::of(&steps[..1], Some(Slow { worker, factor })).w;
+    let w = |worker, factor| CostSums::of(&steps[..1], Some(Straggler { worker, factor })).w;
     assert_eq!([w(0, 1.0), w(0, 2.0), w(1, 3.0), w(1, 5.0), w(99, 5.0)], [13.0, 26.0, 13.0, 20.0, 13.0]);
-    assert_eq!(Bill::of(&steps, None).cost(MACHINE), MACHINE.total(&steps));
-    let slow = Some(Slow { worker: 1, factor: 5.0 });
+    assert_eq!(CostSums::of(&steps, None).cost(MACHINE), MACHINE.total(&steps));
+    let slow = Some(Straggler { worker: 1, factor: 5.0 });
     for lane in Lane::all(&steps[0], MACHINE, slow) {
         let whole = lane.computing + lane.waiting_to_send + lane.sending + lane.waiting_at_barrier + MACHINE.l;
-        assert_eq!(whole, Bill::of(&steps[..1], slow).cost(MACHINE));
+        assert_eq!(whole, CostSums::of(&steps[..1], slow).cost(MACHINE));
     }
 }
 
 #[test]
 fn the_winner_changes_where_the_lines_cross() {
-    let (flat, tree) = (Bill { w: 10.0, h: 63.0, supersteps: 2 }, Bill { w: 24.0, h: 6.0, supersteps: 7 });
+    let (flat, tree) = (CostSums { w: 10.0, h: 63.0, supersteps: 2 }, CostSums { w: 24.0, h: 6.0, supersteps: 7 });
     let crossover = Crossover { g: Some(2.0), l: Some(42.8) };
     assert_eq!([flat.crossover(&tree, MACHINE), tree.crossover(&flat, MACHINE)], [crossover; 2]);
-    for never in [flat, Bill { w: 11.0, h: 64.0, supersteps: 3 }] {
+    for never in [flat, CostSums { w: 11.0, h: 64.0, supersteps: 3 }] {
         assert_eq!(flat.crossover(&never, MACHINE), Crossover { g: None, l: None });
     }
 }
@@ -41,7 +43,7 @@ fn the_winner_changes_where_the_lines_cross() {
 fn a_ring_speeds_up_as_the_formula_says() {
     let (ring, counts) = (graph("ring:64"), [1, 2, 8]);
     let mut survey =
-        Survey::of_workers(starter(pagerank(2), &ring), &ring, &options(4, Partition::Range), None, &counts);
+        Sweep::of_workers(starter(pagerank(2), &ring), &ring, &options(4, Partition::Range), None, &counts);
     while survey.advance().unwrap() {}
     assert_travels(&survey.trials().to_vec());
     // A vertex sends two messages in the first two supersteps, and reads their sum in the last two.
@@ -53,13 +55,13 @@ fn a_ring_speeds_up_as_the_formula_says() {
 #[test]
 fn the_table_of_partitions_matches_separate_runs() {
     let (karate, own) = (graph("karate"), Partition::Explicit(vec![1; 34]));
-    let mut survey = Survey::of_partitions(starter(pagerank(2), &karate), &karate, &options(3, own.clone()), None);
+    let mut survey = Sweep::of_partitions(starter(pagerank(2), &karate), &karate, &options(3, own.clone()), None);
     while survey.advance().unwrap() {}
     assert_eq!(survey.trials().len(), 6);
     for (trial, method) in survey.trials().iter().zip(Partition::METHODS.into_iter().chain([own])) {
         assert_eq!(trial.partition, method.name());
         assert_eq!(
-            trial.bill.cost(MACHINE),
+            trial.sums.cost(MACHINE),
             MACHINE.total(&pagerank(2).run(&karate, &options(3, method)).unwrap().steps)
         );
     }
@@ -67,8 +69,9 @@ fn the_table_of_partitions_matches_separate_runs() {
 
 #[test]
 fn the_fit_is_that_of_least_squares() {
-    let fit =
-        |points: &[(u64, f64)]| Fit::of(&points.iter().map(|&(h, seconds)| Sample { h, seconds }).collect::<Vec<_>>());
+    let fit = |points: &[(u64, f64)]| {
+        Fit::of(&points.iter().map(|&(h, seconds)| TimingSample { h, seconds }).collect::<Vec<_>>())
+    };
     let Fit { g, l, r_squared } = fit(&[(1, 6.0), (2, 5.0), (3, 7.0), (4, 10.0)]).unwrap();
     assert!([g - 1.4, l - 3.5, r_squared - 0.7].iter().all(|error| error.abs() < 1e-12));
     assert_eq!([fit(&[]), fit(&[(3, 1.0), (3, 2.0)])], [None; 2]);
@@ -76,19 +79,19 @@ fn the_fit_is_that_of_least_squares() {
 
 #[test]
 fn the_probe_and_the_stopwatch_go_by_the_callers_clock() {
-    let (mut probe, quarters) = (Probe::default(), clock(0.25));
+    let (mut probe, quarters) = (MachineProbe::default(), clock(0.25));
     while probe.advance(&quarters) {}
     let fit = Fit::of(&probe.samples()).unwrap();
     assert_eq!((fit.g, fit.l, probe.samples().len()), (0.0, 0.25, 9));
 
     let start = || pagerank(2).start(&graph("ring:8"), &Options::default()).unwrap();
-    let (mut stopwatch, seconds) = (Stopwatch::new(start()), clock(1.25));
+    let (mut stopwatch, seconds) = (StepTimer::new(start()), clock(1.25));
     while stopwatch.advance(&seconds).unwrap() {}
     let forecast = stopwatch.forecast(&fit);
     // w is 6, 8 and 4, and a second is left of each time.
     assert_eq!((forecast.measured, forecast.unit), (vec![1.25; 3], 18.0 / 116.0));
 
-    let mut stopwatch = Stopwatch::new(start());
+    let mut stopwatch = StepTimer::new(start());
     while stopwatch.advance(&clock(0.0)).unwrap() {}
     assert_eq!(stopwatch.forecast(&fit).error, 0.0);
 }

@@ -1,15 +1,19 @@
 //! Partitioners, failures, reruns and the cost lab, held to answers that are worked out apart from them.
-#![cfg(feature = "script")]
+#![cfg(feature = "cli")]
 
-#[cfg(feature = "cli")]
 mod command;
 mod determinism;
 mod failures;
 mod lab;
 mod partition;
+mod reference;
 
-use superstep::internal::Simulation;
-use superstep::{Graph, Options, Partition, Result, Source};
+use superstep_base::Result;
+use superstep_engine::Simulation;
+use superstep_graph::Graph;
+use superstep_model::Options;
+use superstep_partition::Partition;
+use superstep_programs::Source;
 
 fn graph(name: &str) -> Graph {
     Graph::built_in(name).unwrap()

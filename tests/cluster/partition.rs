@@ -1,5 +1,6 @@
-use superstep::internal::{Phase, Quality, Random, Walkthrough};
-use superstep::{File, Graph, GraphBuilder, Partition, Value};
+use superstep_base::{File, Random, Value};
+use superstep_graph::{Graph, GraphBuilder};
+use superstep_partition::{MultilevelPhase, Partition, Quality, Walkthrough};
 
 use crate::{assert_travels, graph, options, pagerank};
 
@@ -117,14 +118,16 @@ fn the_levels_nest_and_lead_to_the_assignment() {
     assert_travels(&walkthrough);
     let Walkthrough::Multilevel(stages) = walkthrough else { panic!() };
     let depth = stages.iter().map(|stage| stage.level).max().unwrap();
-    let down = (0..=depth).map(|level| (Phase::Coarsen, level));
-    let way = down.chain([(Phase::Split, depth)]).chain((0..=depth).rev().map(|level| (Phase::Refine, level)));
+    let down = (0..=depth).map(|level| (MultilevelPhase::Coarsen, level));
+    let way = down
+        .chain([(MultilevelPhase::Split, depth)])
+        .chain((0..=depth).rev().map(|level| (MultilevelPhase::Refine, level)));
     assert!(depth >= 1 && stages.iter().map(|stage| (stage.phase, stage.level)).eq(way));
     let follows =
         |fine: &[u32], coarse: Vec<u32>| (0..34).all(|a| (0..34).all(|b| fine[a] != fine[b] || coarse[a] == coarse[b]));
     for (before, stage) in stages.iter().zip(&stages[1..]) {
         assert_eq!(stage.group_of.iter().max(), Some(&(stage.groups - 1)));
-        if stage.phase == Phase::Coarsen {
+        if stage.phase == MultilevelPhase::Coarsen {
             assert!(stage.groups < before.groups && follows(&before.group_of, stage.group_of.clone()));
         } else {
             assert!(follows(&stage.group_of, stage.worker_of.iter().map(|&worker| worker.into()).collect()));

@@ -1,5 +1,5 @@
-use superstep::internal::FindingKind::*;
-use superstep::internal::{Finding, FindingKind};
+use superstep_answers::FindingKind::*;
+use superstep_answers::{Finding, FindingKind};
 
 use super::*;
 

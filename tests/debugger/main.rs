@@ -9,8 +9,11 @@ mod shrinking;
 mod stepping;
 mod why;
 
-use superstep::internal::{Debugger, History, Job};
-use superstep::{Graph, GraphBuilder, Options, Result, Source};
+use superstep_base::Result;
+use superstep_debug::{Debugger, History, Job};
+use superstep_graph::{Graph, GraphBuilder};
+use superstep_model::Options;
+use superstep_programs::Source;
 
 /// A run under the debugger.
 struct Case {

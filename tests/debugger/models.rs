@@ -1,7 +1,9 @@
 //! The debugger on GAS and GraphX programs.
 
-use superstep::internal::{Breakpoint, FindingKind, Question, entry};
-use superstep::{GasSchedule, Options, QueueOrder, Source};
+use superstep_answers::{Breakpoint, FindingKind, Question};
+use superstep_catalogue::entry;
+use superstep_model::{GasSchedule, Options, QueueOrder};
+use superstep_programs::Source;
 
 use crate::{Case, catalogue, graph, limited, program};
 

@@ -1,4 +1,4 @@
-use superstep::internal::{FindingKind, Smallest};
+use superstep_answers::{FindingKind, Smallest};
 
 use super::*;
 

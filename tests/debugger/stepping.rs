@@ -1,4 +1,4 @@
-use superstep::internal::Breakpoint;
+use superstep_answers::Breakpoint;
 
 use super::*;
 
@@ -60,7 +60,7 @@ fn a_twin_is_counted_through_its_text() {
     let mut case = Case::new(&catalogue("wcc"), &graph("grid:900"));
     for superstep in [0, 7] {
         let first = case.ask(|debugger| debugger.line_counts(superstep)).remove(0);
-        assert_eq!(first.times, case.history.trail().steps[superstep as usize].ran);
+        assert_eq!(first.times, case.history.step_log().steps[superstep as usize].ran);
     }
 }
 
@@ -100,7 +100,7 @@ fn a_job_goes_in_pieces_and_can_be_dropped() {
         let before = case.history.supersteps();
         assert!(job.work(&mut case.history).is_none() && case.history.supersteps() <= before + 1);
     }
-    assert!(job.headway().share.is_some());
+    assert!(job.progress().share.is_some());
     drop(job);
     assert_eq!(case.ask(|debugger| debugger.check(None)).findings.len(), 1);
     assert!(case.history.checkpoint_bytes() + case.history.spare_bytes() <= 40_000);

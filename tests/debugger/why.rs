@@ -1,16 +1,16 @@
-use superstep::Value;
-use superstep::internal::{CauseKind, Link, Question};
+use superstep_answers::{CauseKind, ChainLink, Question};
+use superstep_base::Value;
 
 use super::*;
 
 impl Case {
-    fn chain(&mut self, vertex: u32) -> Vec<Link> {
+    fn chain(&mut self, vertex: u32) -> Vec<ChainLink> {
         self.ask(|debugger| debugger.why(Question::Value { vertex, after: Some(u32::MAX) })).links
     }
 
     /// Such as `A@0 C@1`.
     fn path(&mut self, name: &str) -> String {
-        let link = |link: &Link| format!("{}@{}", link.vertex.name, link.superstep.map_or(-1, i64::from));
+        let link = |link: &ChainLink| format!("{}@{}", link.vertex.name, link.superstep.map_or(-1, i64::from));
         self.chain(self.slot(name)).iter().map(link).collect::<Vec<_>>().join(" ")
     }
 }
@@ -35,10 +35,10 @@ fn the_chain_of_sssp_is_a_shortest_path() {
         for (vertex, distance) in bellman_ford(&graph).into_iter().enumerate() {
             let chain = case.chain(vertex as u32);
             if distance.is_infinite() {
-                assert!(matches!(&chain[..], [Link { superstep: None, .. }]));
+                assert!(matches!(&chain[..], [ChainLink { superstep: None, .. }]));
                 continue;
             }
-            let weight = |pair: &[Link]| {
+            let weight = |pair: &[ChainLink]| {
                 let ends = (pair[0].vertex.slot as usize, pair[1].vertex.slot as usize);
                 graph.edges().find(|&(a, b, _)| (a, b) == ends).expect("links are joined by an edge").2
             };
@@ -189,11 +189,11 @@ def compute(vertex, messages):
     );
     let mut case = Case::new(&churn, &graph("line:3"));
     assert_eq!(case.path("1"), "0@0 1@0");
-    let created = case.history.last().find("7").unwrap();
+    let created = case.history.last().setup().find("7").unwrap();
     let chain: Vec<_> = case.chain(created).iter().map(|link| format!("{}={}", link.vertex.name, link.value)).collect();
     assert_eq!(chain, ["0=0", "9=5", "7=5"]);
     for (slot, superstep) in (0..5).flat_map(|slot| (0..=3).map(move |superstep| (slot, superstep))) {
-        let due = case.history.state(superstep).standing(slot).due();
+        let due = case.history.state(superstep).vertex_status(slot).due();
         assert_eq!(case.ask(|debugger| debugger.why_awake(slot, superstep)).ran, due);
         case.ask(|debugger| debugger.why(Question::Value { vertex: slot, after: Some(superstep) }));
     }

@@ -1,7 +1,11 @@
 //! The graph and the table by superstep, as files.
 
-use superstep::internal::{GraphExport, Random, Simulation, Sketch, Snapshot, Worksheet, WorksheetExport};
-use superstep::{Graph, Options, Source, Value};
+use superstep_base::{Random, Value};
+use superstep_engine::Simulation;
+use superstep_formats::{GraphExport, Snapshot, Worksheet, WorksheetExport};
+use superstep_graph::{Graph, Sketch};
+use superstep_model::Options;
+use superstep_programs::Source;
 
 use crate::{assert_says, load, records, vertices};
 

@@ -2,8 +2,10 @@
 
 use std::io::Read;
 
-use superstep::internal::Ground;
-use superstep::{GraphFormat, Options, Source, Value};
+use superstep_base::Value;
+use superstep_formats::{DirectionSource, GraphFormat};
+use superstep_model::Options;
+use superstep_programs::Source;
 
 use crate::samples::SAMPLES;
 use crate::{assert_says, doubts, load, load_with, records, vertices};
@@ -70,8 +72,11 @@ fn the_summary_tells_counts_direction_and_columns() {
 
     let ground = |text, directed| load_with("", text, |o| o.directed = directed).unwrap().reading.unwrap().direction;
     let mixed = "*Vertices 2\n*Arcs\n1 2\n*Edges\n1 2\n";
-    assert_eq!([ground("a b", None), ground(mixed, None)], [Ground::Unsaid, Ground::Mixed]);
-    assert_eq!([ground("graph {a}", None), ground(mixed, Some(true))], [Ground::Said("`graph`".into()), Ground::Asked]);
+    assert_eq!([ground("a b", None), ground(mixed, None)], [DirectionSource::Unsaid, DirectionSource::Mixed]);
+    assert_eq!(
+        [ground("graph {a}", None), ground(mixed, Some(true))],
+        [DirectionSource::Said("`graph`".into()), DirectionSource::Asked]
+    );
     assert_eq!(records(load_with("", mixed, |o| o.directed = Some(true))), "1>2 1>2");
     assert_says(
         doubts("", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]"),

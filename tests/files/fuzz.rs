@@ -1,7 +1,7 @@
 //! Seeded damage to the samples. `FUZZ_ROUNDS` asks for a longer search.
 
-use superstep::internal::{Random, glance};
-use superstep::{File, GraphFormat, ReadOptions};
+use superstep_base::{File, Random};
+use superstep_formats::{GraphFormat, ReadOptions, probe_format};
 
 use crate::exports::assert_reads_back;
 use crate::samples::SAMPLES;
@@ -67,7 +67,7 @@ fn damaged(text: &str, random: &mut Random) -> String {
 
 /// A graph that can be exported and read back, or a line that exists. Returns whether it was a graph.
 fn assert_sound(text: &str, format: Option<GraphFormat>) -> bool {
-    glance(File { name: "", bytes: text.as_bytes() }, &ReadOptions::default()).ok();
+    probe_format(File { name: "", bytes: text.as_bytes() }, &ReadOptions::default()).ok();
     match load_with("", text, |options| options.format = format) {
         Ok(loaded) => {
             if loaded.summary().graph.vertices < 100 {

@@ -10,8 +10,9 @@ mod samples;
 mod sketch;
 mod tables;
 
-use superstep::internal::{Loaded, read};
-use superstep::{File, Graph, ReadOptions, Result, Value};
+use superstep_base::{File, Result, Value};
+use superstep_formats::{Loaded, ReadOptions, read};
+use superstep_graph::Graph;
 
 fn load_with(name: &str, text: impl AsRef<[u8]>, change: impl FnOnce(&mut ReadOptions)) -> Result<Loaded> {
     let mut options = ReadOptions::default();

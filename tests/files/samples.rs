@@ -1,6 +1,7 @@
 //! A small file of each format, with the traps of its kind, and what it holds.
 
-use superstep::GraphFormat::{self, *};
+use superstep_formats::GraphFormat;
+use superstep_formats::GraphFormat::*;
 
 pub struct Sample {
     pub format: GraphFormat,

@@ -1,7 +1,7 @@
 //! Editing a small graph by hand.
 
-use superstep::internal::{Random, Sketch};
-use superstep::{Graph, Value};
+use superstep_base::{Random, Value};
+use superstep_graph::{Graph, Sketch};
 
 use crate::exports::hostile_sketch;
 use crate::{assert_says, records, vertices};

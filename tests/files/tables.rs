@@ -1,7 +1,8 @@
 //! Edge lists, CSV and lists of vertices, as people and programs write them.
 
-use superstep::internal::{Random, glance, read};
-use superstep::{File, GraphFormat, Id, ReadOptions};
+use superstep_base::{File, Random};
+use superstep_formats::{GraphFormat, ReadOptions, probe_format, read};
+use superstep_graph::Id;
 
 use crate::{assert_reads, assert_says, doubts, load, load_with, records, vertices};
 
@@ -170,7 +171,7 @@ fn what_could_mean_something_else_is_doubted() {
 fn a_refused_table_still_shows_its_columns() {
     let file = File { name: "", bytes: b"from;to;weight\na;b;heavy\n" };
     assert_says(read(file, None, &ReadOptions::default(), &mut |_| {}).unwrap_err(), "line 2: the weight `heavy`");
-    let found = glance(file, &ReadOptions::default()).unwrap().columns.found;
+    let found = probe_format(file, &ReadOptions::default()).unwrap().columns.found;
     assert_eq!((&*found[2].title, &*found[2].key, &*found[2].samples[0]), ("weight", "3", "heavy"));
 }
 

@@ -4,8 +4,10 @@
 use std::collections::BTreeSet;
 
 use petgraph::algo::tarjan_scc;
-use superstep::internal::CATALOGUE;
-use superstep::{GraphBuilder, Options, Status, Value};
+use superstep_base::Value;
+use superstep_catalogue::CATALOGUE;
+use superstep_graph::GraphBuilder;
+use superstep_model::{Options, Status};
 
 use crate::samples::{Sample, samples};
 use crate::support::{assert_close, assert_says, built_in, catalogue, graph, numbers, options, values};

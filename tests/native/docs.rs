@@ -1,6 +1,7 @@
 //! Runs the docs' examples, and holds the reference to the language.
 
-use superstep::internal::{CATALOGUE, EXAMPLES, Shape, WORDS};
+use superstep_catalogue::{CATALOGUE, WORDS};
+use superstep_graph::{EXAMPLES, Shape};
 
 use crate::support::{Folder, assert_says};
 

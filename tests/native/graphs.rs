@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use petgraph::algo::{connected_components, is_bipartite_undirected};
 use petgraph::graph::{DiGraph, UnGraph};
-use superstep::internal::{EXAMPLES, Generator, Shape};
 use superstep::{Graph, Id, Machine, Options, Partition};
+use superstep_graph::{EXAMPLES, Generator, Shape};
 
 use crate::samples::samples;
 use crate::support::{assert_says, built_in, catalogue, options, shown};
@@ -38,7 +38,8 @@ fn figure_2_goes_as_in_the_paper() {
     let mut rows = Vec::new();
     while run.step().unwrap().is_some() {
         // The paper shades the vertices that have voted to halt.
-        let cell = |v| if run.standing(v).active { format!("{}", run.value(v)) } else { format!("({})", run.value(v)) };
+        let cell =
+            |v| if run.vertex_status(v).active { format!("{}", run.value(v)) } else { format!("({})", run.value(v)) };
         rows.push((0..4).map(cell).collect::<Vec<_>>().join(" "));
     }
     assert_eq!(rows, ["3 6 2 1", "6 (6) (2) 6", "(6) (6) 6 (6)", "(6) (6) (6) (6)"]);

@@ -1,7 +1,11 @@
 //! Going back is exact, however few checkpoints the budget allows.
 
-use superstep::internal::{History, Random};
-use superstep::{Graph, Options, Source, Status};
+use superstep_base::Random;
+use superstep_catalogue::CATALOGUE;
+use superstep_debug::History;
+use superstep_graph::Graph;
+use superstep_model::{Options, Status};
+use superstep_programs::Source;
 
 use crate::support::{Barrier, built_in, catalogue, program};
 
@@ -84,4 +88,31 @@ fn a_failed_run_can_be_seen_up_to_its_failure() {
     let last = history.last();
     assert_eq!((0..4).map(|v| last.value(v).to_string()).collect::<String>(), "2222");
     assert_eq!(history.watch(3).step, Err(error));
+}
+
+#[test]
+fn the_traffic_matrix_adds_up_to_each_workers_counts() {
+    for (entry, combiner) in CATALOGUE.iter().flat_map(|entry| [(entry, true), (entry, false)]) {
+        let mut options = Options::default();
+        options.combiner = combiner;
+        let start =
+            Source::catalogue(entry.name).unwrap().start(&Graph::built_in(entry.graph).unwrap(), &options).unwrap();
+        let mut history = History::new(start, 1 << 20);
+        while history.supersteps() < 4 && history.extend() {}
+        for superstep in 0..history.supersteps() {
+            let watched = history.watch(superstep);
+            let traffic = watched.record.traffic.unwrap().matrix;
+            for (worker, load) in watched.step.unwrap().unwrap().workers.iter().enumerate() {
+                let sum = |at: fn(usize, usize) -> usize| {
+                    (0..4).filter(|&other| other != worker).map(|other| traffic[at(worker, other)]).sum::<u64>()
+                };
+                assert_eq!(
+                    [sum(|a, b| 4 * a + b), sum(|a, b| 4 * b + a)],
+                    [load.sent, load.received],
+                    "{} in {superstep}",
+                    entry.name
+                );
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! A runaway program meets a stated limit. Memory is tested through the command, whose allocator counts it.
 
-use superstep::Source;
+use superstep_programs::Source;
 
 use crate::support::{Folder, assert_says, built_in, failure, graph, program, run, shown};
 

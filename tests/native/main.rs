@@ -10,6 +10,7 @@ mod graphs;
 mod history;
 mod limits;
 mod models;
+mod reference;
 mod samples;
 mod scenarios;
 mod scripts;

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use petgraph::graph::DiGraph;
-use superstep::internal::Random;
-use superstep::{Graph, GraphBuilder, Id, Options, Report, Source, Value};
+use superstep_base::{Random, Value};
+use superstep_graph::{Graph, GraphBuilder, Id};
+use superstep_model::{Options, Report};
+use superstep_programs::Source;
 
 pub struct Sample {
     /// Says which sample a failure is about.
@@ -52,7 +54,7 @@ impl Sample {
     #[track_caller]
     pub fn run(&self, source: &Source) -> Report {
         let report = source.run(&self.graph, &Options::default()).unwrap();
-        assert_eq!(report.status, superstep::Status::Halted, "{}", self.name);
+        assert_eq!(report.status, superstep_model::Status::Halted, "{}", self.name);
         report
     }
 

@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use superstep::internal::{MOST_LINK_CHARACTERS, ProgramSpec, Random, ScenarioFile};
+use superstep_base::Random;
+use superstep_scenario::{MOST_LINK_CHARACTERS, ProgramSpec, ScenarioFile};
 
 use crate::support::{Folder, assert_says};
 
@@ -55,7 +56,7 @@ fn what_is_wrong_with_a_scenario_is_named() {
 fn a_replacement_character_is_written_so_that_the_page_opens_it() {
     let mut scenario = ScenarioFile::default();
     scenario.program = ProgramSpec::Written { file: "odd.py".into(), text: "# \\\u{fffd}".into() };
-    superstep::File::check_decoded("odd.json", &scenario.write()).unwrap();
+    superstep_base::File::check_decoded("odd.json", &scenario.write()).unwrap();
     assert_eq!(ScenarioFile::read(&scenario.write()).unwrap(), scenario);
 }
 

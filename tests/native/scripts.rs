@@ -1,6 +1,10 @@
 //! What a script's words mean.
 
-use superstep::{Graph, Options, Partition, Report, Source, Status, Value};
+use superstep_base::Value;
+use superstep_graph::Graph;
+use superstep_model::{Options, Report, Status};
+use superstep_partition::Partition;
+use superstep_programs::Source;
 
 use crate::support::{assert_says, built_in, failure, graph, on_threads, options, program, run, shown, values};
 

@@ -2,8 +2,11 @@
 
 use std::process::Command;
 
-use superstep::internal::{Simulation, Standing};
-use superstep::{Error, File, Graph, Id, Options, ReadOptions, Report, Result, Source, Value};
+use superstep_base::{Error, File, Result, Value};
+use superstep_engine::{Simulation, VertexStatus};
+use superstep_graph::{Graph, Id};
+use superstep_model::{Options, Report};
+use superstep_programs::Source;
 use tempfile::TempDir;
 
 pub fn built_in(name: &str) -> Graph {
@@ -12,8 +15,7 @@ pub fn built_in(name: &str) -> Graph {
 
 /// An edge list, with commas between its lines.
 pub fn graph(edges: &str) -> Graph {
-    Graph::read(File { name: "edges.txt", bytes: edges.replace(", ", "\n").as_bytes() }, &ReadOptions::default())
-        .unwrap()
+    Graph::read(File { name: "edges.txt", bytes: edges.replace(", ", "\n").as_bytes() }, &Default::default()).unwrap()
 }
 
 pub fn catalogue(name: &str) -> Source {
@@ -88,7 +90,7 @@ pub struct Barrier {
 struct VertexState {
     id: Id,
     value: Value,
-    standing: Standing,
+    vertex_status: VertexStatus,
     inbox: Vec<Value>,
     edges: Vec<(Id, Value)>,
     worker: Option<u16>,
@@ -97,17 +99,17 @@ struct VertexState {
 impl Barrier {
     pub fn of(run: &dyn Simulation) -> Self {
         let state = |slot| VertexState {
-            id: run.id(slot),
+            id: run.setup().id(slot),
             value: run.value(slot),
-            standing: run.standing(slot),
+            vertex_status: run.vertex_status(slot),
             inbox: run.inbox(slot),
-            edges: run.edges(slot).into_iter().map(|(target, value)| (run.id(target), value)).collect(),
+            edges: run.edges(slot).into_iter().map(|(target, value)| (run.setup().id(target), value)).collect(),
             worker: run.worker(slot),
         };
         Self {
             supersteps: run.supersteps(),
             vertices: run.vertices().into_iter().map(state).collect(),
-            aggregates: run.aggregator_names().into_iter().zip(run.aggregates().iter().cloned()).collect(),
+            aggregates: run.setup().aggregators.clone().into_iter().zip(run.aggregates().iter().cloned()).collect(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A beginner's mistakes. Each error must give the line, and the way to write it.
 
-use superstep::Source;
+use superstep_programs::Source;
 
 use crate::support::{assert_says, built_in, failure, program, run, shown};
 

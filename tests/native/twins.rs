@@ -1,7 +1,12 @@
 //! A compiled twin must be its text at every barrier, and must stand in for nothing else.
 
-use superstep::internal::{CATALOGUE, Record, Simulation, entry};
-use superstep::{Graph, GraphBuilder, Options, Partition, Source, Value};
+use superstep_base::Value;
+use superstep_catalogue::{CATALOGUE, entry};
+use superstep_engine::{Record, Simulation};
+use superstep_graph::{Graph, GraphBuilder};
+use superstep_model::Options;
+use superstep_partition::Partition;
+use superstep_programs::Source;
 
 use crate::samples::samples;
 use crate::support::{Barrier, built_in, catalogue, graph, options, shown};
@@ -11,14 +16,20 @@ const TWINS: [&str; 7] = ["sssp", "bfs", "max-value", "wcc", "pagerank", "pagera
 /// Sender, target and message, however the sends were made.
 fn mail(run: &dyn Simulation, record: &Record) -> Vec<(u32, u32, Value)> {
     let sends = record.mail.iter();
-    sends.flat_map(|send| run.targets(send).iter().map(|&target| (send.sender, target, send.message.clone()))).collect()
+    sends
+        .flat_map(|send| send.targets(run.setup()).iter().map(|&target| (send.sender, target, send.message.clone())))
+        .collect()
 }
 
 fn assert_twins(source: &Source, graph: &Graph, options: &Options, case: &str) {
     let text = source.clone().interpreted();
     assert!(source.uses_twin(graph) && !text.uses_twin(graph), "{case}");
     let (mut twin, mut text) = (source.start(graph, options).unwrap(), text.start(graph, options).unwrap());
-    assert_eq!((twin.combines(), twin.symmetric()), (text.combines(), text.symmetric()), "{case}");
+    assert_eq!(
+        (twin.setup().combines, twin.setup().symmetric()),
+        (text.setup().combines, text.setup().symmetric()),
+        "{case}"
+    );
     loop {
         assert_eq!((Barrier::of(&*twin), twin.status()), (Barrier::of(&*text), text.status()), "{case}");
         let (mut of_twin, mut of_text) = (Record::default(), Record::default());

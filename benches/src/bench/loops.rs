@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use superstep::Graph;
+use superstep_graph::Graph;
 
 /// PageRank's updates, as in the catalogue.
 pub const UPDATES: usize = 30;

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::ThreadPool;
 use serde_json::{Value as Json, json};
-use superstep::Graph;
-use superstep::internal::Metered;
 use superstep_bench::{Case, timed};
+use superstep_graph::Graph;
+use superstep_programs::Metered;
 
 use self::loops::Rows;
 use self::peer::Petgraph;

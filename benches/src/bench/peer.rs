@@ -4,7 +4,7 @@ use petgraph::algo::dijkstra;
 use petgraph::csr::Csr;
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Bfs, EdgeRef, IntoEdgeReferences};
-use superstep::Graph;
+use superstep_graph::Graph;
 
 use crate::loops::arcs;
 

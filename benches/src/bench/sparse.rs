@@ -1,7 +1,10 @@
 //! Ten tokens that go round a ring, evenly spaced, so that each superstep runs ten vertices however large the ring is.
 
-use superstep::{Combiner, Graph, NewVertex, Options, Program, Result, Run, Vertex};
+use superstep_base::Result;
 use superstep_bench::timed;
+use superstep_engine::{Combiner, NewVertex, Program, Run, Vertex};
+use superstep_graph::Graph;
+use superstep_model::Options;
 
 const TOKENS: usize = 10;
 /// Short of a whole lap of the large ring, on which every token therefore meets only cold memory.

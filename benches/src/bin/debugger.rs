@@ -1,7 +1,11 @@
 //! Times "why" and a jump to any superstep against the whole run, on graphs of 100,000 edges.
 
-use superstep::internal::{Debugger, History, Metered, Question, Random};
-use superstep::{Graph, Options, Result, Source};
+use superstep_answers::Question;
+use superstep_base::{Random, Result};
+use superstep_debug::{Debugger, History};
+use superstep_graph::Graph;
+use superstep_model::Options;
+use superstep_programs::{Metered, Source};
 use web_time::Instant;
 
 #[global_allocator]

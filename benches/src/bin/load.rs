@@ -10,8 +10,9 @@ use std::process::Command;
 use std::{env, fs};
 
 use cpu_time::ProcessTime;
-use superstep::internal::Random;
-use superstep::{File, Graph, ReadOptions};
+use superstep_base::{File, Random};
+use superstep_formats::ReadOptions;
+use superstep_graph::Graph;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -9,8 +9,9 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use superstep::internal::{Quality, Random};
-use superstep::{File, Graph, GraphBuilder, Partition, Value};
+use superstep_base::{File, Random, Value};
+use superstep_graph::{Graph, GraphBuilder};
+use superstep_partition::{Partition, Quality};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 

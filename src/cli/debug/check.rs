@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use serde::Serialize;
-use superstep::internal::{Debugger, Diagnosis, Finding, FindingKind, History, Named, Smallest, counted};
-use superstep::{Error, Result, Source, Value};
+use superstep_answers::{Diagnosis, Finding, FindingKind, NamedVertex, Smallest};
+use superstep_base::{Error, Result, Value, counted};
+use superstep_debug::{Debugger, History};
+use superstep_programs::Source;
 
 use super::{CheckArgs, HISTORY_BYTES, finish};
 use crate::{input, watchdog};
@@ -54,7 +56,7 @@ fn programs(CheckArgs { against, scenario, .. }: &CheckArgs) -> Result<(Source, 
 
 /// For a failure that leaves no run to look into.
 fn failed(error: &Error) -> Diagnosis {
-    let vertex = error.fault().vertex.clone().map(|name| Named { slot: u32::MAX, name });
+    let vertex = error.fault().vertex.clone().map(|name| NamedVertex { slot: u32::MAX, name });
     let finding = Finding { vertices: vertex.iter().cloned().collect(), vertex, ..Finding::of_error(error) };
     Diagnosis { findings: vec![finding], notes: Vec::new() }
 }

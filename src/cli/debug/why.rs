@@ -4,11 +4,13 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use serde::Serialize;
-use superstep::internal::{Cause, CauseKind, Chain, Debugger, History, Link, Question, counted, grouped};
-use superstep::{Error, Result, Status};
+use superstep_answers::{Cause, CauseKind, Chain, ChainLink, Question};
+use superstep_base::{Error, Result, counted, grouped};
+use superstep_debug::{Debugger, History};
+use superstep_model::Status;
 
 use super::{HISTORY_BYTES, WhyArgs, finish};
-use crate::input::{self, Progress};
+use crate::input::{self, Spinner};
 
 /// The readable summary shows this many links at each end of a chain.
 const SHOWN: usize = 20;
@@ -17,8 +19,8 @@ pub fn why(WhyArgs { vertex, superstep, scenario }: &WhyArgs) -> Result<ExitCode
     let source = input::source(scenario)?;
     let graph = input::graph(&scenario.graph)?.graph;
     let mut history = History::new(source.start(&graph, &scenario.options(&source, &graph)?)?, HISTORY_BYTES);
-    let (last, progress) = (superstep.unwrap_or(u32::MAX), Progress::new());
-    let unit = history.start().unit();
+    let (last, progress) = (superstep.unwrap_or(u32::MAX), Spinner::new());
+    let unit = history.start().setup().unit();
     while history.supersteps() <= last && history.extend() {
         progress.tell(|| format!("{unit} {}", grouped(history.supersteps())));
     }
@@ -44,7 +46,7 @@ pub fn why(WhyArgs { vertex, superstep, scenario }: &WhyArgs) -> Result<ExitCode
         }
     }
     let state = history.last();
-    let slot = graph.find(vertex)?.map(|position| position as u32).or_else(|| state.find(vertex));
+    let slot = graph.find(vertex)?.map(|position| position as u32).or_else(|| state.setup().find(vertex));
     let slot = slot.filter(|&slot| state.worker(slot).is_some());
     let slot = slot.ok_or_else(|| Error::input(format!("there is no vertex called `{vertex}`")))?;
     let question = Question::Value { vertex: slot, after: Some(last) };
@@ -74,7 +76,7 @@ fn json(chain: &Chain) -> impl Serialize {
     Answer { chain: chain.links.iter().map(link_json).collect() }
 }
 
-fn link_json(link: &Link) -> impl Serialize {
+fn link_json(link: &ChainLink) -> impl Serialize {
     #[derive(Serialize)]
     struct Json<'a, V, C> {
         vertex: &'a str,

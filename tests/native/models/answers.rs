@@ -1,8 +1,11 @@
 //! The catalogue against other ways to the same answers, the Rust trait, and what a step shows of itself.
 
 use petgraph::algo::dijkstra;
-use superstep::internal::{Function, Gather, History, Model, Record, Scatter};
-use superstep::{Edges, Gas, GasRun, NewVertex, Options, QueueOrder, Result, Source, Status, Triplet, Update, Value};
+use superstep_base::{Result, Value};
+use superstep_debug::History;
+use superstep_engine::{Edges, Gas, GasRun, GatherCall, NewVertex, Record, ScatterCall, Triplet, Update};
+use superstep_model::{Function, Model, Options, QueueOrder, Status};
+use superstep_programs::Source;
 
 use super::asynchronous;
 use crate::samples::samples;
@@ -92,10 +95,10 @@ fn a_record_shows_gathers_totals_signals_and_locks() {
     let mut run = catalogue("gas-sssp").start(&graph, &asynchronous(QueueOrder::Fifo, 0)).unwrap();
     let mut record = Record::default();
     (0..2).for_each(|_| drop(run.recorded_step(&mut record)));
-    let gather = |other, value: f64| Gather { vertex: 1, other, inward: true, value: value.into() };
+    let gather = |other, value: f64| GatherCall { vertex: 1, other, inward: true, value: value.into() };
     assert_eq!(record.gathers, [gather(0, 2.0), gather(3, f64::INFINITY)]);
     assert_eq!(record.totals, [(1, Value::Float(2.0))]);
-    assert_eq!(record.scatters, [Scatter { vertex: 1, other: 2, inward: false, signals: true }]);
+    assert_eq!(record.scatters, [ScatterCall { vertex: 1, other: 2, inward: false, signals: true }]);
     assert_eq!((record.locked, run.queue(), run.due()), (vec![1, 0, 2, 3], vec![2, 3, 4], vec![2]));
 
     let (mut run, mut record) =
@@ -125,7 +128,7 @@ fn history_goes_back_by_update_and_keeps_no_steps() {
         states.push((Barrier::of(&*run), run.queue()));
         history.extend();
     }
-    assert!(history.trail().steps.is_empty() && history.trail().updated.len() + 1 == states.len());
+    assert!(history.step_log().steps.is_empty() && history.step_log().updated.len() + 1 == states.len());
     for (update, wanted) in states.iter().enumerate().rev().step_by(7) {
         let state = history.state(update as u32);
         assert_eq!(&(Barrier::of(&*state), state.queue()), wanted);

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use superstep::internal::{
-    Conditions, Determinism, Drill, EdgePlacement, FailurePlan, Quality, RecoveryMode, VertexCutJob,
-};
-use superstep::{Options, QueueOrder, Source};
+use superstep_answers::{Conditions, EdgePlacement};
+use superstep_cluster::{DeterminismCheck, FailureRun, VertexCutJob, assorted_conditions};
+use superstep_model::{FailurePlan, Options, QueueOrder, RecoveryMode};
+use superstep_partition::Quality;
+use superstep_programs::Source;
 
 use super::asynchronous;
 use super::reference::{gas_text, graphx_text};
@@ -23,22 +24,23 @@ fn failures_change_no_value_and_no_count() {
         let steps: Vec<_> = std::iter::from_fn(|| plain.step().unwrap()).collect();
         let recomputed = RecoveryMode::ALL.map(|recovery| {
             let failures = ["1@2", "0@5", "2@5", "0@5"].map(|failure| failure.parse().unwrap()).to_vec();
-            let mut drill =
-                Drill::new(&*start, &FailurePlan { checkpoint_every: Some(3), failures, recovery }).unwrap();
+            let mut faulty =
+                FailureRun::new(&*start, &FailurePlan { checkpoint_every: Some(3), failures, recovery }).unwrap();
             let mut got = Vec::new();
-            while !drill.is_done() {
-                got.extend(drill.advance().unwrap());
+            while !faulty.is_done() {
+                got.extend(faulty.advance().unwrap());
             }
-            assert_eq!((got, Barrier::of(drill.run())), (steps.clone(), Barrier::of(&*plain)));
-            drill.incidents().recoveries[0].recomputed()
+            assert_eq!((got, Barrier::of(faulty.run())), (steps.clone(), Barrier::of(&*plain)));
+            faulty.failure_log().recoveries[0].recomputed()
         });
         assert_eq!(recomputed[0], steps[..3].iter().map(|step| step.ran).sum::<u64>());
         assert!(0 < recomputed[1] && recomputed[1] < recomputed[0] / 2);
     }
 }
 
-fn reruns(source: Source, options: &Options, conditions: Vec<Conditions>) -> Determinism {
-    let mut check = Determinism::new(move |options| source.start(&built_in("karate"), options), options, conditions);
+fn reruns(source: Source, options: &Options, conditions: Vec<Conditions>) -> DeterminismCheck {
+    let mut check =
+        DeterminismCheck::new(move |options| source.start(&built_in("karate"), options), options, conditions);
     while check.advance() {}
     check
 }
@@ -47,12 +49,12 @@ fn reruns(source: Source, options: &Options, conditions: Vec<Conditions>) -> Det
 fn no_barrier_depends_on_the_cluster() {
     let limited = options(|options| options.max_supersteps = 4);
     for source in sensitive() {
-        let check = reruns(source, &limited, Conditions::assorted(4, 1));
+        let check = reruns(source, &limited, assorted_conditions(4, 1));
         let [own, others @ ..] = check.reruns() else { panic!("there are no reruns") };
         assert!(own.barriers.len() == 4 && others.iter().all(|other| own.first_difference(other).is_none()));
         assert!(others[4].barriers[0].arrivals.disordered > 0);
     }
-    let mut unsorted = Conditions::assorted(4, 1).split_off(4);
+    let mut unsorted = assorted_conditions(4, 1).split_off(4);
     unsorted[0].network.sorts = false;
     let check = reruns(sensitive()[1].clone(), &limited, unsorted);
     assert_eq!(check.reruns()[0].first_difference(&check.reruns()[1]), Some(0));

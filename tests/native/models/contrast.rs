@@ -1,11 +1,15 @@
 //! Each contrast is true, as the jobs that show it tell.
 
-use superstep::internal::{CONTRASTS, Contrast, Convergence, ConvergenceJob, DialectsJob, Spread, SpreadJob};
-use superstep::{GasSchedule, Graph, Options, Source, Status};
+use superstep_answers::{Convergence, Spread};
+use superstep_debug::{ConvergenceJob, DialectsJob, SpreadJob};
+use superstep_graph::Graph;
+use superstep_model::{GasSchedule, Options, Status};
+use superstep_programs::Source;
+use superstep_scenario::{SCHEDULE_EXAMPLES, ScheduleExample};
 
 use crate::support::{assert_says, built_in, catalogue, values};
 
-fn scenario(contrast: &Contrast) -> (Source, Graph, Options) {
+fn scenario(contrast: &ScheduleExample) -> (Source, Graph, Options) {
     let source = contrast.params.iter().fold(catalogue(contrast.program), |all, (name, value)| all.param(name, value));
     (source, built_in(contrast.graph), contrast.options(GasSchedule::Async))
 }
@@ -24,7 +28,7 @@ fn spread((source, graph, options): &(Source, Graph, Options)) -> Spread {
 
 #[test]
 fn async_pagerank_needs_fewer_updates() {
-    let scenario = scenario(&CONTRASTS[0]);
+    let scenario = scenario(&SCHEDULE_EXAMPLES[0]);
     let Convergence { curves, sums_distances, .. } = convergence(&scenario);
     let [(in_sync, sync_error), (in_async, async_error)] = [0, 1].map(|i| *curves[i].points.last().unwrap());
     assert!(sums_distances && curves.iter().all(|curve| curve.status == Some(Status::Halted)));
@@ -36,7 +40,7 @@ fn async_pagerank_needs_fewer_updates() {
 
 #[test]
 fn colouring_flips_in_sync_and_settles_in_async() {
-    let Convergence { curves, sums_distances, .. } = convergence(&scenario(&CONTRASTS[1]));
+    let Convergence { curves, sums_distances, .. } = convergence(&scenario(&SCHEDULE_EXAMPLES[1]));
     assert!(!sums_distances && curves[0].points.iter().all(|(_, error)| *error > 0.0));
     assert_eq!([curves[0].status, curves[1].status], [Some(Status::Limit), Some(Status::Halted)]);
     assert_eq!(curves[1].points.last().unwrap().1, 0.0);
@@ -44,7 +48,7 @@ fn colouring_flips_in_sync_and_settles_in_async() {
 
 #[test]
 fn the_seed_decides_which_proper_colouring_async_finds() {
-    let scenario = scenario(&CONTRASTS[2]);
+    let scenario = scenario(&SCHEDULE_EXAMPLES[2]);
     let (Spread { runs, differing, .. }, (source, graph, mut options)) = (spread(&scenario), scenario);
     assert!(runs.len() == 20 && runs[19].outcome > 10 && differing.iter().any(|&runs| runs > 0));
     assert!(runs.iter().any(|run| run.distinct != runs[0].distinct));

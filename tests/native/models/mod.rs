@@ -6,7 +6,7 @@ mod contrast;
 mod reference;
 mod teaching;
 
-use superstep::{GasSchedule, Options, QueueOrder};
+use superstep_model::{GasSchedule, Options, QueueOrder};
 
 use crate::support::options;
 

@@ -3,8 +3,12 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use proptest::prelude::*;
-use superstep::internal::{Record, Simulation};
-use superstep::{GasSchedule, Graph, GraphBuilder, Options, Partition, QueueOrder, Source, Value};
+use superstep_base::Value;
+use superstep_engine::{Record, Simulation};
+use superstep_graph::{Graph, GraphBuilder};
+use superstep_model::{GasSchedule, Options, QueueOrder};
+use superstep_partition::Partition;
+use superstep_programs::Source;
 
 use crate::support::{on_threads, options};
 
@@ -118,9 +122,9 @@ impl Naive {
     /// Takes `run` one step, which must lead to these values at the cost of `tab`.
     fn holds(&self, run: &mut dyn Simulation, tab: &Tab, threads: usize) {
         let step = on_threads(threads, || run.step()).unwrap().unwrap();
-        let values: Vec<Value> = (0..run.slots()).map(|slot| run.value(slot)).collect();
+        let values: Vec<Value> = (0..run.setup().slots()).map(|slot| run.value(slot)).collect();
         assert_eq!(values, self.values.iter().map(|&value| value.into()).collect::<Vec<Value>>());
-        assert_eq!(step.workers.is_empty(), run.asynchronous());
+        assert_eq!(step.workers.is_empty(), run.setup().asynchronous);
         for (worker, load) in step.workers.iter().enumerate() {
             let sent = tab.crossing.iter().filter(|crossing| crossing.2 == worker).count() as u64;
             let received = tab.crossing.iter().filter(|crossing| crossing.3 == worker).count() as u64;
@@ -164,7 +168,7 @@ impl Case {
         arcs.sort_by_key(|&(source, target, _)| (source, target));
         let graph: Graph = if self.directed { builder.directed() } else { builder.undirected() };
         let run = Source::new("my.py", text).unwrap().start(&graph, &self.options).unwrap();
-        let worker_of = (0..run.slots()).map(|slot| run.worker(slot).unwrap().into()).collect();
+        let worker_of = (0..run.setup().slots()).map(|slot| run.worker(slot).unwrap().into()).collect();
         (run, Naive { arcs, values: (0..self.vertices as i64).collect(), worker_of, combined: self.options.combiner })
     }
 }

@@ -1,7 +1,8 @@
 //! Slips in GAS and GraphX programs, and what is said about them.
 
-use superstep::internal::entry;
-use superstep::{Options, QueueOrder, Source};
+use superstep_catalogue::entry;
+use superstep_model::{Options, QueueOrder};
+use superstep_programs::Source;
 
 use super::asynchronous;
 use crate::support::{assert_says, built_in, failure, run, shown};

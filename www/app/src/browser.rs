@@ -95,22 +95,26 @@ pub fn picked(event: &web_sys::Event) -> Option<File> {
     file
 }
 
-async fn read<T>(file: &File, most_megabytes: f64, reading: impl Future<Output = Option<T>>) -> superstep::Result<T> {
-    let refusal = |cause: String| superstep::Error::input(cause).with(|fault| fault.file = Some(file.name()));
+async fn read<T>(
+    file: &File,
+    most_megabytes: f64,
+    reading: impl Future<Output = Option<T>>,
+) -> superstep_wire::Result<T> {
+    let refusal = |cause: String| superstep_wire::Error::input(cause).with(|fault| fault.file = Some(file.name()));
     if file.size() > most_megabytes * 1e6 {
         return Err(refusal(format!("the file is past the limit of {most_megabytes} MB")));
     }
     reading.await.ok_or_else(|| refusal("the file cannot be read".into()))
 }
 
-pub async fn bytes_of(file: &File, most_megabytes: f64) -> superstep::Result<Vec<u8>> {
+pub async fn bytes_of(file: &File, most_megabytes: f64) -> superstep_wire::Result<Vec<u8>> {
     let bytes = async { Some(js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?).to_vec()) };
     read(file, most_megabytes, bytes).await
 }
 
-pub async fn text_of(file: &File, most_megabytes: f64) -> superstep::Result<String> {
+pub async fn text_of(file: &File, most_megabytes: f64) -> superstep_wire::Result<String> {
     let text = read(file, most_megabytes, async { decode(file).await.as_string() }).await?;
-    superstep::File::check_decoded(&file.name(), &text).map(|()| text)
+    superstep_wire::File::check_decoded(&file.name(), &text).map(|()| text)
 }
 
 /// Its first few thousand characters.

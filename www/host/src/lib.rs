@@ -10,8 +10,9 @@ mod view;
 
 use std::collections::{HashMap, VecDeque};
 
-use superstep::internal::{Loaded, glance, read};
-use superstep::{Error, File, Graph, Result};
+use superstep_base::{Error, File, Result};
+use superstep_formats::{Loaded, probe_format, read};
+use superstep_graph::Graph;
 use superstep_wire::{GraphChoice, GraphInfo, ProgramText, Reply, Request, Scenario, Side, Style};
 
 use crate::layout::Layout;
@@ -84,7 +85,8 @@ impl Host {
                 self.ticket = ticket;
                 if let Err(error) = self.open(&scenario, known_failure) {
                     let GraphChoice { name, file, read, .. } = &scenario.graph;
-                    let seen = file.and_then(|key| glance(File { name, bytes: self.files.get(&key)? }, read).ok());
+                    let seen =
+                        file.and_then(|key| probe_format(File { name, bytes: self.files.get(&key)? }, read).ok());
                     self.reply(Reply::Refused(error, seen));
                 }
             }
@@ -136,8 +138,9 @@ impl Host {
         };
         if let Some(session) = session {
             let earlier = self.open.take();
-            let same_lines =
-                earlier.as_ref().is_some_and(|open| open.session.start().symmetric() == session.start().symmetric());
+            let same_lines = earlier
+                .as_ref()
+                .is_some_and(|open| open.session.start().setup().symmetric() == session.start().setup().symmetric());
             self.reply(Reply::Opened(session.info(same_lines)));
             let mut layout =
                 earlier.map_or_else(|| Layout::new(&graph, scenario.graph.drawn.is_some()), |open| open.layout);

@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
-use superstep::internal::{History, Outline, Quality, Simulation, in_pool, threads_used};
-use superstep::{Error, Graph, Result, Status};
+use superstep_base::{Error, Result};
+use superstep_debug::History;
+use superstep_engine::{Simulation, in_pool, threads_used};
+use superstep_graph::Graph;
+use superstep_model::{Outline, Status};
+use superstep_partition::Quality;
 use superstep_wire::{Cell, End, Progress, Reply, Request, RunInfo, Scenario, View};
 use web_time::Instant;
 
@@ -55,15 +59,16 @@ impl Session {
     }
 
     pub fn info(&self, same_lines: bool) -> RunInfo {
-        let (start, workers) = (self.start(), self.start().options().workers);
+        let (start, workers) = (self.start(), self.start().setup().options.workers);
         let worker_of: Vec<u16> =
-            (0..start.graph().num_vertices() as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect();
+            (0..start.setup().graph().num_vertices() as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect();
         RunInfo {
             outline: self.outline.clone(),
-            aggregators: start.aggregator_names(),
-            combines: start.combines(),
-            asynchronous: start.asynchronous(),
-            quality: Quality::of(start.graph(), workers, &worker_of).expect("the run has started on this partition"),
+            aggregators: start.setup().aggregators.clone(),
+            combines: start.setup().combines,
+            asynchronous: start.setup().asynchronous,
+            quality: Quality::of(start.setup().graph(), workers, &worker_of)
+                .expect("the run has started on this partition"),
             workers,
             worker_of,
             lines: (!same_lines).then(|| view::lines::of_graph(start)),
@@ -91,7 +96,7 @@ impl Session {
     pub fn work(&mut self, layout: &mut Layout, reply: &mut dyn FnMut(Reply)) -> bool {
         let started = Instant::now();
         let Self { history, questions, credit, .. } = self;
-        let running = in_pool(&history.start().graph().clone(), || {
+        let running = in_pool(&history.start().setup().graph().clone(), || {
             let wanted =
                 |history: &History| history.end().is_none() && (!questions.is_empty() || *credit > started.elapsed());
             while wanted(history)
@@ -119,13 +124,13 @@ impl Session {
             return;
         }
         let known = std::mem::replace(&mut self.told, now).map_or(0, |(steps, ..)| steps);
-        let (end, trail) = (self.end(), self.history.trail());
+        let (end, step_log) = (self.end(), self.history.step_log());
         let aggregates =
-            trail.aggregates.iter().skip(known).map(|values| values.iter().map(Cell::from).collect()).collect();
+            step_log.aggregates.iter().skip(known).map(|values| values.iter().map(Cell::from).collect()).collect();
         reply(Reply::Progress(Progress {
             first: known,
-            steps: trail.steps.get(known..).unwrap_or_default().to_vec(),
-            updated: trail.updated.get(known..).unwrap_or_default().to_vec(),
+            steps: step_log.steps.get(known..).unwrap_or_default().to_vec(),
+            updated: step_log.updated.get(known..).unwrap_or_default().to_vec(),
             aggregates,
             end,
             running,
@@ -146,7 +151,7 @@ impl Session {
     /// The furthest state, after all the others if the run is small.
     fn landmarks(&mut self) -> Vec<Box<dyn Simulation>> {
         let (supersteps, mut states) = (self.history.supersteps(), Vec::new());
-        if u64::from(supersteps) * u64::from(self.start().slots()) < SMALL_RUN {
+        if u64::from(supersteps) * u64::from(self.start().setup().slots()) < SMALL_RUN {
             self.history.visit(0..=supersteps, |state| states.push(state.fork()));
         }
         states.push(self.history.last());

@@ -35,7 +35,7 @@ pub mod cells {
 }
 
 #[derive(serde::Serialize, Deserialize)]
-#[serde(remote = "superstep::internal::Names")]
+#[serde(remote = "superstep_graph::Names")]
 pub enum Names {
     Ints(#[serde(with = "self")] Vec<i64>),
     Texts(Vec<std::sync::Arc<str>>),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
-use superstep::Value;
-use superstep::internal::Look;
+use superstep_base::Value;
+use superstep_catalogue::Look;
 
 pub type Point = [f32; 2];
 

@@ -1,11 +1,9 @@
 //! Questions that may take long. Each is worked on in slices, with progress, and can be cancelled.
 
 use serde::{Deserialize, Serialize};
-use superstep::Machine;
-use superstep::internal::{
-    Breakpoint, EdgePlacement, FailurePlan, Finding, Fit, Forecast, Format, GraphExport, Incidents, Question, Sample,
-    Slow, Table, WorksheetExport,
-};
+use superstep_answers::{Breakpoint, EdgePlacement, FailureLog, Finding, Fit, Prediction, Question, TimingSample};
+use superstep_formats::{Format, GraphExport, Table, WorksheetExport};
+use superstep_model::{FailurePlan, Machine, Straggler};
 
 use crate::{Point, ProgramText};
 
@@ -43,9 +41,9 @@ pub enum Inquiry {
     /// `Partition`
     ReadPartition { name: String, bytes: Vec<u8> },
     /// `Vec<Trial>`, one for each method.
-    Partitions(Option<Slow>),
+    Partitions(Option<Straggler>),
     /// `Vec<Trial>`, with ever more workers.
-    Scaling(Option<Slow>),
+    Scaling(Option<Straggler>),
     /// [`Drilled`], for at most `until` supersteps.
     Drill { plan: FailurePlan, until: u32 },
     /// `Vec<Rerun>`
@@ -111,7 +109,7 @@ pub enum Part {
 /// A run with failures.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drilled {
-    pub incidents: Incidents,
+    pub incidents: FailureLog,
     pub supersteps: u32,
     /// After those supersteps, with the failures and without.
     pub fingerprints: [u64; 2],
@@ -121,7 +119,7 @@ pub struct Drilled {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Measured {
     pub threads: usize,
-    pub samples: Vec<Sample>,
+    pub samples: Vec<TimingSample>,
     pub fit: Fit,
-    pub forecast: Forecast,
+    pub forecast: Prediction,
 }

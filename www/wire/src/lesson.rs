@@ -1,8 +1,8 @@
 //! Lessons and exercises, as the host has prepared them.
 
 use serde::{Deserialize, Serialize};
-use superstep::Value;
-use superstep::internal::{Finding, Smallest};
+use superstep_answers::{Finding, Smallest};
+use superstep_base::Value;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {

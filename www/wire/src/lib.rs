@@ -12,13 +12,34 @@ use std::mem::discriminant;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use superstep::internal::{Headway, Labels, LoadSummary, Names, Outline, Quality, Reading};
-use superstep::{Error, GraphSummary, Status, Step};
+use superstep_graph::{GraphSummary, Labels};
 
 pub use frame::*;
 pub use inquiry::*;
 pub use lesson::*;
 pub use scenario::*;
+
+// The types that these messages hold, for the page, which depends on no other crate for them.
+pub use superstep_answers::{
+    AwakeReason, BarrierDigest, Breakpoint, Cause, Chain, ChainLink, CheckpointSize, Comparison, Conditions,
+    Convergence, CostSums, Diagnosis, Dialect, Dialects, Divergence, EdgePlacement, ErrorCurve, ExpectedCost,
+    FailureRisk, Finding, FindingKind, Hit, JobProgress, Lane, LineCount, NamedVertex, NeighborAction, Question,
+    Recovery, Rerun, SeedRun, Smallest, Spread, Trace, Trial, VertexCut,
+};
+pub use superstep_base::{Error, File, Result, Value, abridged, counted, grouped, listed};
+pub use superstep_catalogue::{CALL_SECONDS, Look};
+pub use superstep_formats::{
+    Column, Columns, Format, GraphExport, GraphFormat, LoadSummary, Loaded, ReadOptions, Reading, Table,
+    WorksheetExport,
+};
+pub use superstep_graph::{EXAMPLES, Example, Generator, Graph, Names, Shape, Sketch, SketchEdge};
+pub use superstep_model::{
+    CallOrder, Failure, FailurePlan, GasSchedule, Machine, Model, Options, Outline, QueueOrder, RecoveryMode, Status,
+    Step, Straggler, WorkerLoad,
+};
+pub use superstep_partition::{
+    MAX_WALKTHROUGH, MultilevelPhase, MultilevelStage, Partition, Quality, StreamChoice, Walkthrough,
+};
 
 /// Which run a message is about. The rival is a second run on the same graph, shown beside the first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,7 +97,7 @@ pub enum Reply {
     Frame(Box<Frame>),
     Inspection(Inspection),
     Table(Rows),
-    Headway(u32, Headway),
+    JobProgress(u32, JobProgress),
     /// Encoded, and of the type that the [`Inquiry`] names.
     Answer(u32, Result<Vec<u8>, Error>),
 }

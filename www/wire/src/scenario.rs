@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use superstep::internal::Sketch;
-use superstep::{Options, Partition, ReadOptions};
+use superstep_formats::ReadOptions;
+use superstep_graph::Sketch;
+use superstep_model::Options;
+use superstep_partition::Partition;
 
 /// More could not be told apart in a drawing.
 pub const MAX_WORKERS: usize = 64;

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use superstep::internal::{Chain, Hit, Look};
-use superstep_wire::{Arrangement, Frame, GraphInfo, Lines, Marks, RunInfo};
+use superstep_wire::{Arrangement, Chain, Frame, GraphInfo, Hit, Lines, Look, Marks, RunInfo};
 
 use super::geometry::{Camera, Curve, Point, Rect, ease, point};
 use super::palette::{Scale, Theme};

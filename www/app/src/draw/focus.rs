@@ -1,6 +1,6 @@
 //! What the debugger points at: vertices in a spotlight, and a chain of causes. All else goes behind a veil.
 
-use superstep::internal::Chain;
+use superstep_wire::Chain;
 
 use super::geometry::{Rect, Room, point};
 use super::pen::Font;

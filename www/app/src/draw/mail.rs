@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use superstep::internal::{Model, abridged};
-use superstep_wire::Letter;
+use superstep_wire::{Letter, Model, abridged};
 
 use super::geometry::{Curve, Point, Rect, Room, point};
 use super::pen::Font;

@@ -3,8 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use leptos::prelude::{document, window};
-use superstep::internal::{Look, Names};
-use superstep_wire::Cell;
+use superstep_wire::{Cell, Look, Names};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rgb(pub [u8; 3]);

@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use superstep::internal::{Chain, Model};
-use superstep_wire::{Cell, Frame, GraphInfo, Letter, Lines, Marks};
+use superstep_wire::{Cell, Chain, Frame, GraphInfo, Letter, Lines, Marks, Model};
 
 use super::geometry::{Camera, Curve, Point, Rect, Room, ease, point};
 use super::palette::{Rgb, Scale, Theme};

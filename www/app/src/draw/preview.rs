@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use superstep::internal::{EXAMPLES, Loaded, Look, Outline, Quality};
-use superstep::{Graph, Value};
-use superstep_wire::{Arrangement, Cell, Frame, GraphInfo, Lines, Marks, RunInfo, Scenario};
+use superstep_wire::{
+    Arrangement, Cell, EXAMPLES, Frame, Graph, GraphInfo, Lines, Loaded, Look, Marks, Outline, Quality, RunInfo,
+    Scenario, Value,
+};
 
 use super::easel::Subject;
 use super::geometry::Point;
@@ -17,7 +18,7 @@ pub fn preview(scenario: &Scenario, theme: Theme) -> Option<Subject> {
     let graph = Graph::built_in(example.name).ok().filter(|graph| !graph.points().is_empty())?;
     let (points, summary, workers) =
         (graph.points().to_vec(), Loaded::from(graph.clone()).summary(), scenario.options.workers);
-    let is_hashed = scenario.options.partition == superstep::Partition::Hash;
+    let is_hashed = scenario.options.partition == superstep_wire::Partition::Hash;
     let place =
         |position: usize| (if is_hashed { position % workers } else { position * workers / points.len() }) as u16;
     let worker_of: Vec<u16> = (0..points.len()).map(place).collect();

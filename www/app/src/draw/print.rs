@@ -24,7 +24,7 @@ pub fn print(stem: &str, kind: PrintAs, theme: &Theme, paint: impl FnOnce(&Pen))
 pub fn print_chart(app: App, kind: PrintAs) {
     let (machine, steps, theme) = (app.machine.get(), app.run.steps.get(), Theme::read(app.gaze.dark.get()));
     let each = steps.len().div_ceil(MOST_BARS).max(1);
-    let mean = |some: &[superstep::Step], of: fn(&superstep::Step) -> u64| {
+    let mean = |some: &[superstep_wire::Step], of: fn(&superstep_wire::Step) -> u64| {
         some.iter().map(|step| of(step) as f64).sum::<f64>() / some.len() as f64
     };
     let bars: Vec<[f64; 3]> = steps
@@ -32,7 +32,7 @@ pub fn print_chart(app: App, kind: PrintAs) {
         .map(|some| [mean(some, |step| step.w()), mean(some, |step| step.h()) * machine.g, machine.l])
         .collect();
     let most = bars.iter().map(|bar| bar.iter().sum()).fold(1e-9, f64::max);
-    let number = |number: f64| superstep::Value::Float(number).brief(12);
+    let number = |number: f64| superstep_wire::Value::Float(number).brief(12);
     let title = format!(
         "Cost per superstep, with g = {} and L = {}. Total {}",
         machine.g,

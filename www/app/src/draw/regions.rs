@@ -1,6 +1,6 @@
 //! The workers in the drawing: their regions, the traffic between them, and the barrier that they wait at.
 
-use superstep::internal::grouped;
+use superstep_wire::grouped;
 
 use super::geometry::{Camera, Curve, Point, Rect, Room, point};
 use super::palette::{Rgb, worker_colour};

@@ -1,8 +1,7 @@
 //! Vertices too many for the canvas, each a few pixels. They are painted aside, a slice in each frame, so that a slow
 //! machine shows them late and does not stall.
 
-use superstep::internal::Look;
-use superstep_wire::Cell;
+use superstep_wire::{Cell, Look};
 
 use super::geometry::{Camera, Point, point};
 use super::palette::Rgb;

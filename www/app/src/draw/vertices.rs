@@ -1,7 +1,6 @@
 //! Vertices: solid if they ran, hollow and dashed if they slept, and with a pause sign once they have voted to halt.
 
-use superstep::internal::{Model, abridged};
-use superstep_wire::{Cell, Marks};
+use superstep_wire::{Cell, Marks, Model, abridged};
 
 use super::geometry::{Point, Rect, Room, point};
 use super::palette::Rgb;

@@ -1,7 +1,6 @@
 //! The sentences for Gather-Apply-Scatter and GraphX-style programs.
 
-use superstep::internal::{counted, grouped};
-use superstep_wire::{End, Facts};
+use superstep_wire::{End, Facts, counted, grouped};
 
 use super::{Sentence, ending, sentence, subject, verb, who};
 use crate::state::Beat;

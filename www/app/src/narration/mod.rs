@@ -2,12 +2,11 @@
 
 mod edgewise;
 
-use superstep::Step;
-use superstep::internal::{Recovery, RecoveryMode, abridged, counted, grouped, listed};
-use superstep_wire::{End, Facts, Few};
+use superstep_wire::{End, Facts, Few, Recovery, RecoveryMode, Step, abridged, counted, grouped, listed};
+
+use crate::state::Beat;
 
 pub use self::edgewise::{gas, graphx};
-use crate::state::Beat;
 
 /// The middle part is stressed.
 pub type Sentence = [String; 3];

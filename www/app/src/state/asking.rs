@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
-use superstep::Error;
-use superstep::internal::Headway;
-use superstep_wire::{Inquiry, Request, decode};
+use superstep_wire::{Error, Inquiry, JobProgress, Request, decode};
 
 use super::{App, State};
 
@@ -17,7 +15,7 @@ pub struct Mailbox {
     bytes: RwSignal<Option<Vec<u8>>>,
     pub error: RwSignal<Option<Error>>,
     /// `None` unless the host is working on it.
-    pub headway: RwSignal<Option<Headway>>,
+    pub headway: RwSignal<Option<JobProgress>>,
 }
 
 impl Mailbox {
@@ -138,7 +136,7 @@ impl State {
                 all.waiting.insert(number, (inquiry.clone(), mailbox));
                 all.count += 1;
             });
-            mailbox.headway.set(Some(Headway::default()));
+            mailbox.headway.set(Some(JobProgress::default()));
             self.send(Request::Ask(number, inquiry));
             on_cleanup(move || {
                 if all.write_value().waiting.remove(&number).is_some() {
@@ -148,7 +146,7 @@ impl State {
         });
     }
 
-    pub(super) fn take_headway(&self, number: u32, headway: Headway) {
+    pub(super) fn take_headway(&self, number: u32, headway: JobProgress) {
         let mailbox = self.link.inquiries.with_value(|all| Some(all.waiting.get(&number)?.1));
         mailbox.into_iter().for_each(|mailbox| mailbox.headway.set(Some(headway.clone())));
     }

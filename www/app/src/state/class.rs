@@ -1,7 +1,7 @@
 //! What a class is doing: a lesson, an exercise, or watching the projector.
 
 use leptos::prelude::*;
-use superstep::internal::{Exercise, GraphSpec, ScenarioFile};
+use superstep_scenario::{Exercise, GraphSpec, ScenarioFile};
 use superstep_wire::{Inquiry, Lesson, LessonStep, Passage};
 use web_sys::UrlSearchParams;
 
@@ -80,7 +80,7 @@ impl State {
         let own = || window().session_storage().ok()??.get_item(OWN_KEY).ok()?.filter(|_| name == OWN);
         match LESSONS.iter().find(|(other, _)| *other == name).map(|(_, text)| (*text).to_owned()).or_else(own) {
             Some(markdown) => self.prepare(name, markdown, place),
-            None => self.complain(format!("there is no lesson called `{}`", superstep::internal::abridged(name, 40))),
+            None => self.complain(format!("there is no lesson called `{}`", superstep_wire::abridged(name, 40))),
         }
     }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use superstep::Partition;
-use superstep::internal::{Bill, CheckpointSize, Failure, FailurePlan, Recovery};
-use superstep_wire::{Drilled, Inquiry, Part, Share};
+use superstep_wire::{
+    CheckpointSize, CostSums, Drilled, Failure, FailurePlan, Inquiry, Part, Partition, Recovery, Share,
+};
 
 use super::{App, Asking, Spotlight, State};
 
@@ -38,7 +38,7 @@ pub struct Cluster {
     pub plan: RwSignal<FailurePlan>,
     pub drill: Asking<Drilled>,
     /// A scenario's title and bill, kept to hold the open one against.
-    pub kept: RwSignal<Option<(String, Bill)>>,
+    pub kept: RwSignal<Option<(String, CostSums)>>,
     pub marks_cut: RwSignal<bool>,
     /// Drawn in place of the run while a partitioner is stepped through.
     pub placing: RwSignal<Option<Arc<Placing>>>,
@@ -84,7 +84,7 @@ impl State {
     /// Lights the worker that sets `w` in a superstep, or the one that sets `h`.
     pub fn light_bottleneck(&self, superstep: u32, of_work: bool) {
         let Some(step) = self.run.steps.read_untracked().get(superstep as usize).cloned() else { return };
-        let sets = |load: &superstep::WorkerLoad| if of_work { load.w == step.w() } else { load.h() == step.h() };
+        let sets = |load: &superstep_wire::WorkerLoad| if of_work { load.w == step.w() } else { load.h() == step.h() };
         step.workers
             .iter()
             .position(sets)

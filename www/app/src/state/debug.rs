@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use superstep::internal::{Breakpoint, Chain, Hit, Link, Named, Question};
-use superstep_wire::{Inquiry, ProgramText, Share};
+use superstep_wire::{Breakpoint, Chain, ChainLink, Hit, Inquiry, NamedVertex, ProgramText, Question, Share};
 
 use super::{App, Asking, Beat, Position, State};
 
@@ -39,7 +38,7 @@ pub enum Spotlight {
 }
 
 impl Spotlight {
-    pub fn on(vertices: &[Named], text: String) -> Self {
+    pub fn on(vertices: &[NamedVertex], text: String) -> Self {
         let mut slots: Vec<u32> = vertices.iter().map(|vertex| vertex.slot).collect();
         slots.sort_unstable();
         Self::These(Arc::new(Hit { superstep: 0, slots, first: vertices.first().cloned(), text }))
@@ -136,14 +135,14 @@ impl Debug {
 
 impl State {
     /// Shows one call: its superstep, its vertex and its line.
-    pub fn show_call(&self, vertex: Option<&Named>, superstep: Option<u32>, line: Option<usize>) {
+    pub fn show_call(&self, vertex: Option<&NamedVertex>, superstep: Option<u32>, line: Option<usize>) {
         self.go(superstep.map_or(Position::START, |superstep| Position::at(superstep, Beat::Compute)));
         self.debug.pointed.set(line.map(|line| (line, self.playback.target.get_untracked())));
         vertex.into_iter().for_each(|vertex| self.select(vertex.slot));
     }
 
     /// Goes to the last link of the open chain that `wanted` picks. Returns whether there is one.
-    pub fn follow_link(&self, wanted: impl Fn(&Link) -> bool) -> bool {
+    pub fn follow_link(&self, wanted: impl Fn(&ChainLink) -> bool) -> bool {
         let chain = self.debug.chain.answer.get_untracked();
         let link = chain.as_ref().and_then(|chain| chain.links.iter().rfind(|link| wanted(link)));
         link.inspect(|link| self.show_call(Some(&link.vertex), link.superstep, link.line)).is_some()

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
-use superstep::internal::{BEATS, ScenarioFile};
+use superstep_scenario::{BEATS, ScenarioFile};
 use superstep_wire::{Cell, Marks};
 use wasm_bindgen::JsValue;
 
@@ -40,7 +40,7 @@ fn state(app: App) -> Option<Json> {
     let value = |cell: &Cell| match cell {
         Cell::Blank => Json::Null,
         Cell::Number(number) if number.is_finite() => json!(number),
-        Cell::Number(number) => json!(superstep::Value::Float(*number).to_string()),
+        Cell::Number(number) => json!(superstep_wire::Value::Float(*number).to_string()),
         Cell::Text(text) => json!(text),
     };
     let existing = (0..).zip(&frame.after).zip(&frame.marks).filter(|(_, marks)| marks.has(Marks::EXISTS));
@@ -83,7 +83,7 @@ pub(super) fn listen(app: App) {
                 Ok(())
             }
             "state" => Ok(()),
-            _ => Err(superstep::Error::input("a message is `load`, `step` or `state`")),
+            _ => Err(superstep_wire::Error::input("a message is `load`, `step` or `state`")),
         });
         match done {
             Ok(()) => asker.set(Some(origin)),

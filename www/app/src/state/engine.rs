@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use js_sys::Uint8Array;
 use leptos::prelude::*;
-use superstep::Error;
-use superstep::internal::{CALL_SECONDS, GraphText};
-use superstep_wire::{GraphChoice, Reply, Request, Scenario, Side, View, decode, encode, is_drawn};
+use superstep_scenario::GraphText;
+use superstep_wire::{
+    CALL_SECONDS, Error, GraphChoice, Reply, Request, Scenario, Side, View, decode, encode, is_drawn,
+};
 use wasm_bindgen::prelude::*;
 
 use super::asking::Inquiries;
-use super::room;
 use super::saved::Arrival;
-use super::{App, State};
+use super::{App, State, room};
 use crate::browser::{Engine, unless_rerun};
 
 /// A program is run once typing has paused for this long.

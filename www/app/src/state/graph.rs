@@ -1,9 +1,8 @@
 //! Choosing the graph, and opening files of every kind.
 
 use leptos::prelude::*;
-use superstep::internal::ScenarioFile;
-use superstep::{Error, Result};
-use superstep_wire::GraphChoice;
+use superstep_scenario::ScenarioFile;
+use superstep_wire::{Error, GraphChoice, Result};
 use web_sys::File;
 
 use super::{App, State, Topic};

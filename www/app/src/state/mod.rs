@@ -19,25 +19,24 @@ mod sketching;
 mod url;
 
 use leptos::prelude::*;
-use superstep::internal::{Look, Model, Reading};
-use superstep::{Error, Machine, Options};
-use superstep_wire::{GraphChoice, ProgramText, Scenario, Style};
+use superstep_wire::{Error, GraphChoice, Look, Machine, Model, Options, ProgramText, Reading, Scenario, Style};
 
-pub use self::asking::{Asking, Errand, Mailbox};
 use self::class::Class;
-pub use self::class::{LESSONS, Place};
 use self::cluster::Cluster;
-pub use self::cluster::{Bench, Placing};
 use self::debug::Debug;
-pub use self::debug::{Spotlight, Topic};
 use self::drafts::Draft;
 use self::engine::Link;
 use self::playback::Playback;
+use self::sketching::Sketching;
+
+pub use self::asking::{Asking, Errand, Mailbox};
+pub use self::class::{LESSONS, Place};
+pub use self::cluster::{Bench, Placing};
+pub use self::debug::{Spotlight, Topic};
 pub use self::position::{Beat, Position};
 pub use self::program::{Origin, TEMPLATES};
 pub use self::run::Run;
 pub use self::saved::{MOST_SUPERSTEPS, position_in, spec_of, written};
-use self::sketching::Sketching;
 pub use self::sketching::Stroke;
 pub use self::url::link_to;
 

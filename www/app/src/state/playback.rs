@@ -1,8 +1,7 @@
 //! Moving through a run.
 
 use leptos::prelude::*;
-use superstep::Step;
-use superstep_wire::Request;
+use superstep_wire::{Request, Step};
 
 use super::{App, Beat, Position, Run, State};
 use crate::browser::unless_rerun;

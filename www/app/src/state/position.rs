@@ -1,6 +1,6 @@
 //! A moment of a run.
 
-use superstep::internal::Model;
+use superstep_wire::Model;
 
 /// Named as in Pregel. The other models have three too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

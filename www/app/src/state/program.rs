@@ -1,9 +1,8 @@
 //! Choosing and editing the program. No edit is ever lost: the first one turns any text into a draft of its own.
 
 use leptos::prelude::*;
-use superstep::Options;
-use superstep::internal::{CATALOGUE, Entry};
-use superstep_wire::{GraphChoice, ProgramText};
+use superstep_scenario::{CATALOGUE, Entry};
+use superstep_wire::{GraphChoice, Options, ProgramText};
 
 use super::drafts::{self, Draft};
 use super::{Position, State};

@@ -1,9 +1,7 @@
 //! A second run on the same graph, kept in step with the first.
 
 use leptos::prelude::*;
-use superstep::internal::Model;
-use superstep::{GasSchedule, Step};
-use superstep_wire::{Reply, Request, Scenario, Side, View};
+use superstep_wire::{GasSchedule, Model, Reply, Request, Scenario, Side, Step, View};
 
 use super::{App, Beat, Position, State, Topic};
 

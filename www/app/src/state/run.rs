@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use superstep::internal::{Outline, Slow};
-use superstep::{Error, Step};
-use superstep_wire::{Arrangement, Cell, End, Frame, GraphInfo, Inspection, Lines, Progress, Rows, RunInfo};
+use superstep_wire::{
+    Arrangement, Cell, End, Error, Frame, GraphInfo, Inspection, Lines, Outline, Progress, Rows, RunInfo, Step,
+    Straggler,
+};
 
 use super::Position;
 
@@ -28,7 +29,7 @@ pub struct Run {
     /// With the `slow` worker's work multiplied.
     pub steps: RwSignal<Vec<Step>>,
     /// Its factor is a whole number, so that it can be taken out of the counts again.
-    pub slow: RwSignal<Option<Slow>>,
+    pub slow: RwSignal<Option<Straggler>>,
     /// Under `async`, the vertex of each update. The steps are then empty ones, which only count.
     pub updated: RwSignal<Vec<u32>>,
     /// At each barrier.
@@ -40,7 +41,7 @@ pub struct Run {
     pub rows: Latest<Rows>,
 }
 
-fn scale_work(step: &mut Step, slow: Option<Slow>, scale: fn(u64, u64) -> u64) {
+fn scale_work(step: &mut Step, slow: Option<Straggler>, scale: fn(u64, u64) -> u64) {
     if let Some((load, slow)) = slow.and_then(|slow| Some((step.workers.get_mut(usize::from(slow.worker))?, slow))) {
         load.w = scale(load.w, slow.factor as u64);
     }
@@ -97,7 +98,7 @@ impl Run {
         step
     }
 
-    pub fn set_slow(&self, slow: Option<Slow>) {
+    pub fn set_slow(&self, slow: Option<Straggler>) {
         for step in self.steps.write().iter_mut() {
             scale_work(step, self.slow.get_untracked(), u64::saturating_div);
             scale_work(step, slow, u64::saturating_mul);

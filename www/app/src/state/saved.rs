@@ -1,9 +1,10 @@
 //! The page's state as a scenario file, and back.
 
 use leptos::prelude::*;
-use superstep::internal::{BEATS, CATALOGUE, GraphSpec, GraphText, PANELS, ProgramSpec, ScenarioFile, TABS, grouped};
-use superstep::{Error, GraphFormat, ReadOptions, Result};
-use superstep_wire::{GraphChoice, MAX_WORKERS, ProgramText, Scenario};
+use superstep_scenario::{BEATS, CATALOGUE, GraphSpec, GraphText, PANELS, ProgramSpec, ScenarioFile, TABS};
+use superstep_wire::{
+    Error, GraphChoice, GraphFormat, MAX_WORKERS, ProgramText, ReadOptions, Result, Scenario, grouped,
+};
 use web_sys::File;
 
 use super::{Beat, Bench, Origin, Position, State, Tab, Topic};

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use superstep::internal::Sketch;
-use superstep::{Error, Result};
-use superstep_wire::{GraphChoice, Point};
+use superstep_wire::{Error, GraphChoice, Point, Result, Sketch};
 
 use super::{State, Topic};
 

@@ -3,9 +3,8 @@
 //! Short settings are in the query. What has no short form is a scenario in the fragment, or in storage if it is too large.
 
 use leptos::prelude::*;
-use superstep::Error;
-use superstep::internal::{GraphExport, GraphSpec, PartitionSpec, ProgramSpec, ScenarioFile, abridged};
-use superstep_wire::{Export, Inquiry};
+use superstep_scenario::{GraphSpec, PartitionSpec, ProgramSpec, ScenarioFile};
+use superstep_wire::{Error, Export, GraphExport, Inquiry, abridged};
 use wasm_bindgen::JsValue;
 use web_sys::{File, UrlSearchParams};
 
@@ -51,7 +50,7 @@ pub fn link_to(saved: &ScenarioFile, query: &str) -> Option<String> {
     Some(format!("{}{query}{FRAGMENT}{}", home(), saved.to_link()?))
 }
 
-async fn long_parts() -> superstep::Result<Option<(ScenarioFile, Option<File>)>> {
+async fn long_parts() -> superstep_wire::Result<Option<(ScenarioFile, Option<File>)>> {
     if let Some(link) = window().location().hash().unwrap_or_default().strip_prefix(FRAGMENT) {
         return ScenarioFile::from_link(link).and_then(|saved| check_for_page(&saved).map(|()| Some((saved, None))));
     }

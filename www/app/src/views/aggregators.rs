@@ -1,8 +1,7 @@
 //! What the whole run shares: aggregators, the master's decisions, and the log.
 
 use leptos::prelude::*;
-use superstep::internal::grouped;
-use superstep_wire::{Cell, End};
+use superstep_wire::{Cell, End, grouped};
 
 use crate::state::{App, Beat};
 

@@ -2,8 +2,8 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use superstep::internal::{Diagnosis, WORDS};
-use superstep_wire::Inquiry;
+use superstep_scenario::WORDS;
+use superstep_wire::{Diagnosis, Inquiry};
 use wasm_bindgen::prelude::*;
 
 use super::debug::{debug_menu, keep_marking, stepper};
@@ -40,7 +40,7 @@ pub fn code(app: App) -> impl IntoView {
         let (message, (begin, end)) = (Some(&*fault.message).filter(|text| !text.is_empty()), fault.columns.unzip());
         editor.read().iter().for_each(|editor| editor.underline(message, fault.line, begin, end));
     });
-    let shown = move |error: superstep::Error| {
+    let shown = move |error: superstep_wire::Error| {
         let last = error.fault().superstep.map(|superstep| Position::after(superstep as usize));
         let elsewhere = move || last.filter(|last| *last != app.playback.target.get());
         let vertex = StoredValue::new(error.fault().vertex.clone());

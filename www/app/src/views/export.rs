@@ -1,8 +1,7 @@
 //! Files to take away: the graph, the table, the pictures and the results.
 
 use leptos::prelude::*;
-use superstep::internal::{Format, GraphExport, Table, WorksheetExport};
-use superstep_wire::{Export, Inquiry};
+use superstep_wire::{Export, Format, GraphExport, Inquiry, Table, WorksheetExport};
 
 use super::parts::{close_menus, menu, switch, waiting};
 use crate::browser::download;

@@ -1,7 +1,8 @@
 //! The pickers of program, graph and cluster, and the ways in and out for files.
 
 use leptos::prelude::*;
-use superstep::internal::{CATALOGUE, Model};
+use superstep_scenario::CATALOGUE;
+use superstep_wire::Model;
 
 use super::cluster::cluster_menu;
 use super::export::export_menu;

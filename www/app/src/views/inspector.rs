@@ -1,8 +1,7 @@
 //! One vertex in one superstep: what it read, what it sent, and what became of it.
 
 use leptos::prelude::*;
-use superstep::internal::{Breakpoint, Model, abridged, counted, grouped, listed};
-use superstep_wire::{Inspection, Marks, Mention};
+use superstep_wire::{Breakpoint, Inspection, Marks, Mention, Model, abridged, counted, grouped, listed};
 
 use super::debug::awake;
 use crate::state::{App, Beat, Position, Topic};

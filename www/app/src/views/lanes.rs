@@ -2,8 +2,7 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use superstep::internal::{counted, grouped};
-use superstep::{Step, WorkerLoad};
+use superstep_wire::{Step, WorkerLoad, counted, grouped};
 
 use super::parts::{amount, compact};
 use crate::browser::size_of;

@@ -1,8 +1,7 @@
 //! The prices `g` and `L`, and the real threads under the simulated workers.
 
 use leptos::prelude::*;
-use superstep::Machine;
-use superstep::internal::counted;
+use superstep_wire::{Machine, counted};
 
 use crate::state::App;
 

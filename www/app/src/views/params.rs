@@ -1,8 +1,7 @@
 //! The form made from a program's `PARAMS`.
 
 use leptos::prelude::*;
-use superstep::internal::Model;
-use superstep::{GasSchedule, QueueOrder, Value};
+use superstep_wire::{GasSchedule, Model, QueueOrder, Value};
 
 use super::parts::{chooser, counter, switch};
 use crate::state::{App, Position, Topic};

@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 
 use leptos::prelude::*;
-use superstep::internal::grouped;
-use superstep::{Error, Value};
+use superstep_wire::{Error, Value, grouped};
 
 use crate::narration::capital;
 use crate::state::Mailbox;

@@ -1,8 +1,8 @@
 //! The scenario and its beat as a link, a file, or a frame for another page.
 
 use leptos::prelude::*;
-use superstep::internal::{GraphExport, GraphSpec, ScenarioFile};
-use superstep_wire::{Export, Inquiry};
+use superstep_scenario::{GraphSpec, ScenarioFile};
+use superstep_wire::{Export, GraphExport, Inquiry};
 
 use super::parts::{menu, waiting};
 use crate::browser::download;

@@ -1,8 +1,7 @@
 //! The middle of the page: the tabs, and the tools for looking.
 
 use leptos::prelude::*;
-use superstep::internal::{Look, Model, counted};
-use superstep_wire::{End, Side, Style, is_drawn};
+use superstep_wire::{End, Look, Model, Side, Style, counted, is_drawn};
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
 use super::cluster::{bench_picker, summary, workers};
@@ -195,7 +194,7 @@ fn legend(app: App, theme: Memo<Theme>) -> impl IntoView {
     });
     let ramp = move |(least, most): (f64, f64)| {
         let stops = [0.0, 0.33, 0.67, 1.0].map(|share| theme.get().ramp(share).css()).join(",");
-        let [least, most] = [least, most].map(|end| superstep::Value::Float(end).brief(9));
+        let [least, most] = [least, most].map(|end| superstep_wire::Value::Float(end).brief(9));
         view! { <li>{least} <i class="ramp" style:background=format!("linear-gradient(90deg,{stops})") /> {most}</li> }
     };
     let marks = move || {

@@ -1,7 +1,7 @@
 //! The buttons that move through the run, and the sentence that tells where it stands.
 
 use leptos::prelude::*;
-use superstep::internal::{Model, counted};
+use superstep_wire::{Model, counted};
 
 use super::parts::bytes;
 use crate::narration::{self, Sentence, capital, sentence};

@@ -4,7 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::hint::black_box;
 
-use superstep::internal::Metered;
+use superstep_programs::Metered;
 
 use super::heap::Cached;
 

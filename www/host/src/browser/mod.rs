@@ -5,14 +5,16 @@ mod heap;
 
 use std::cell::Cell;
 
-use superstep::Error;
-use superstep::internal::guard::{self, Guard, Site};
+use superstep_base::Error;
+use superstep_programs::guard;
+use superstep_programs::guard::{Guard, Site};
 use superstep_wire::{decode, encode};
 use wasm_bindgen::prelude::*;
-// Linking it is what exports `initThreadPool`.
 use wasm_bindgen_rayon as _;
 
 use crate::Host;
+
+// Linking it is what exports `initThreadPool`.
 
 #[wasm_bindgen(raw_module = "./signals.js")]
 extern "C" {

@@ -1,9 +1,12 @@
 //! Experiments that run the scenario again on another cluster.
 
-use superstep::internal::{
-    Conditions, Determinism, Drill, FailurePlan, Fit, Headway, Probe, Simulation, Slow, Stopwatch, Survey,
-};
-use superstep::{Error, Options, Partition, Result, Source};
+use superstep_answers::{Fit, JobProgress};
+use superstep_base::{Error, Result};
+use superstep_cluster::{DeterminismCheck, FailureRun, MachineProbe, StepTimer, Sweep, assorted_conditions};
+use superstep_engine::Simulation;
+use superstep_model::{FailurePlan, Options, Straggler};
+use superstep_partition::Partition;
+use superstep_programs::Source;
 use superstep_wire::{Drilled, MOST_RERUN, Measured};
 use web_time::Instant;
 
@@ -12,39 +15,42 @@ use super::{Task, task};
 const WORKER_COUNTS: [usize; 10] = [1, 2, 3, 4, 6, 8, 12, 16, 32, 64];
 
 fn starter(source: &Source, start: &dyn Simulation) -> impl Fn(&Options) -> Result<Box<dyn Simulation>> + use<> {
-    let (source, graph) = (source.clone(), start.graph().clone());
+    let (source, graph) = (source.clone(), start.setup().graph().clone());
     move |options| source.start(&graph, options)
 }
 
-fn run_of(done: usize, all: usize) -> Headway {
-    Headway { text: format!("Run {} of {all}", all.min(done + 1)), share: Some(done as f32 / all as f32) }
+fn run_of(done: usize, all: usize) -> JobProgress {
+    JobProgress { text: format!("Run {} of {all}", all.min(done + 1)), share: Some(done as f32 / all as f32) }
 }
 
-fn survey(mut survey: Survey, all: usize) -> Task {
+fn survey(mut survey: Sweep, all: usize) -> Task {
     task(move |_, headway| {
         *headway = run_of(survey.trials().len(), all);
         Ok((!survey.advance()?).then(|| survey.trials().to_vec()))
     })
 }
 
-pub fn partitions(source: &Source, start: &dyn Simulation, slow: Option<Slow>) -> Task {
-    let all = Partition::METHODS.len() + usize::from(!Partition::METHODS.contains(&start.options().partition));
-    survey(Survey::of_partitions(starter(source, start), start.graph(), start.options(), slow), all)
+pub fn partitions(source: &Source, start: &dyn Simulation, slow: Option<Straggler>) -> Task {
+    let all = Partition::METHODS.len() + usize::from(!Partition::METHODS.contains(&start.setup().options.partition));
+    survey(Sweep::of_partitions(starter(source, start), start.setup().graph(), &start.setup().options, slow), all)
 }
 
-pub fn scaling(source: &Source, start: &dyn Simulation, slow: Option<Slow>) -> Task {
-    let fitting = WORKER_COUNTS.into_iter().filter(|&count| count <= 2 * start.graph().num_vertices());
-    let mut counts: Vec<usize> = fitting.chain([1, start.options().workers]).collect();
+pub fn scaling(source: &Source, start: &dyn Simulation, slow: Option<Straggler>) -> Task {
+    let fitting = WORKER_COUNTS.into_iter().filter(|&count| count <= 2 * start.setup().graph().num_vertices());
+    let mut counts: Vec<usize> = fitting.chain([1, start.setup().options.workers]).collect();
     counts.sort_unstable();
     counts.dedup();
-    survey(Survey::of_workers(starter(source, start), start.graph(), start.options(), slow, &counts), counts.len())
+    survey(
+        Sweep::of_workers(starter(source, start), start.setup().graph(), &start.setup().options, slow, &counts),
+        counts.len(),
+    )
 }
 
 pub fn drill(start: &dyn Simulation, plan: &FailurePlan, until: u32) -> Result<Task> {
-    let mut drill = Drill::new(start, plan)?;
+    let mut drill = FailureRun::new(start, plan)?;
     Ok(task(move |history, headway| {
         let reached = drill.run().supersteps();
-        *headway = Headway { text: format!("Running with failures: superstep {reached}"), share: None };
+        *headway = JobProgress { text: format!("Running with failures: superstep {reached}"), share: None };
         // The run without failures goes ahead, so that one which is cut short by an error is never run into.
         if history.supersteps() <= reached && history.extend() {
             return Ok(None);
@@ -55,21 +61,21 @@ pub fn drill(start: &dyn Simulation, plan: &FailurePlan, until: u32) -> Result<T
         }
         let undisturbed = if drill.is_done() { history.last() } else { history.state(reached) };
         let fingerprints = [drill.run(), &*undisturbed].map(|run| run.fingerprint());
-        Ok(Some(Drilled { incidents: drill.incidents().clone(), supersteps: reached, fingerprints }))
+        Ok(Some(Drilled { incidents: drill.failure_log().clone(), supersteps: reached, fingerprints }))
     }))
 }
 
 fn shortened(start: &dyn Simulation) -> Options {
-    let mut options = start.options().clone();
+    let mut options = start.setup().options.clone();
     options.max_supersteps = options.max_supersteps.min(MOST_RERUN);
     options
 }
 
 pub fn determinism(source: &Source, start: &dyn Simulation, sorts: bool) -> Task {
     let options = shortened(start);
-    let mut conditions = Conditions::assorted(options.workers, options.seed);
+    let mut conditions = assorted_conditions(options.workers, options.seed);
     conditions.iter_mut().for_each(|conditions| conditions.network.sorts = sorts);
-    let mut job = Determinism::new(starter(source, start), &options, conditions);
+    let mut job = DeterminismCheck::new(starter(source, start), &options, conditions);
     task(move |_, headway| {
         *headway = run_of(job.reruns().iter().filter(|rerun| rerun.is_done).count(), job.reruns().len());
         Ok((!job.advance()).then(|| job.reruns().to_vec()))
@@ -77,9 +83,9 @@ pub fn determinism(source: &Source, start: &dyn Simulation, sorts: bool) -> Task
 }
 
 pub fn measure(source: &Source, start: &dyn Simulation) -> Result<Task> {
-    let (mut probe, mut options, started) = (Probe::default(), shortened(start), Instant::now());
+    let (mut probe, mut options, started) = (MachineProbe::default(), shortened(start), Instant::now());
     (options.workers, options.partition) = (probe.threads(), Partition::Range);
-    let mut stopwatch = Stopwatch::new(starter(source, start)(&options)?);
+    let mut stopwatch = StepTimer::new(starter(source, start)(&options)?);
     Ok(task(move |_, headway| {
         let clock = || started.elapsed().as_secs_f64();
         let probing = probe.advance(&clock);

@@ -2,8 +2,9 @@
 
 use std::io;
 
-use superstep::internal::{History, Snapshot, Worksheet};
-use superstep::{Error, Result};
+use superstep_base::{Error, Result};
+use superstep_debug::History;
+use superstep_formats::{Snapshot, Worksheet};
 use superstep_wire::Export;
 
 use super::{Task, task};
@@ -22,14 +23,16 @@ pub fn export(export: Export) -> Task {
     task(move |history: &mut History, headway| {
         headway.text = format!("Running to the end: superstep {}", history.supersteps().max(column));
         match &export {
-            Export::Loaded(format) => text(|out| Snapshot::of_graph(history.start().graph()).write(*format, out)),
+            Export::Loaded(format) => {
+                text(|out| Snapshot::of_graph(history.start().setup().graph()).write(*format, out))
+            }
             Export::Graph { after, format, points } => {
                 let state = history.state(after.map_or(0, |superstep| superstep.saturating_add(1)));
                 text(|out| Snapshot::of_run(&*state).placed(points).write(*format, out))
             }
             Export::Results(..) if history.extend() => Ok(None),
             Export::Results(table, format, machine) => {
-                text(|out| table.write(*format, &*history.last(), history.trail(), *machine, out))
+                text(|out| table.write(*format, &*history.last(), history.step_log(), *machine, out))
             }
             Export::Worksheet { .. } if column > history.supersteps() && history.extend() => Ok(None),
             Export::Worksheet { format, blank, .. } if column > history.supersteps() => {

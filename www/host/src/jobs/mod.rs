@@ -10,8 +10,12 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use serde::Serialize;
-use superstep::internal::{Debugger, Headway, History, Job, Sketch, Walkthrough};
-use superstep::{File, Graph, Partition, Result, Source};
+use superstep_answers::JobProgress;
+use superstep_base::{File, Result};
+use superstep_debug::{Debugger, History, Job};
+use superstep_graph::{Graph, Sketch};
+use superstep_partition::{Partition, Walkthrough};
+use superstep_programs::Source;
 use superstep_wire::{Inquiry, MAX_WORKERS, ProgramText, Reply, encode};
 use web_time::Instant;
 
@@ -24,9 +28,9 @@ pub fn load(program: &ProgramText, params: &[(String, String)]) -> Result<Source
 }
 
 /// Each call does one piece, and the last gives the answer, encoded.
-type Task = Box<dyn FnMut(&mut History, &mut Headway) -> Result<Option<Vec<u8>>>>;
+type Task = Box<dyn FnMut(&mut History, &mut JobProgress) -> Result<Option<Vec<u8>>>>;
 
-fn task<T: Serialize>(mut piece: impl FnMut(&mut History, &mut Headway) -> Result<Option<T>> + 'static) -> Task {
+fn task<T: Serialize>(mut piece: impl FnMut(&mut History, &mut JobProgress) -> Result<Option<T>> + 'static) -> Task {
     Box::new(move |history, headway| Ok(piece(history, headway)?.map(|answer| encode(&answer))))
 }
 
@@ -37,7 +41,7 @@ fn at_once<T: Serialize>(mut answer: impl FnMut(&mut History) -> Result<T> + 'st
 fn debugging<T: Serialize + 'static>(mut job: Job<T>) -> Task {
     task(move |history, headway| {
         let answer = job.work(history).transpose();
-        headway.clone_from(job.headway());
+        headway.clone_from(job.progress());
         answer
     })
 }
@@ -69,13 +73,13 @@ impl Jobs {
 
     /// Works for about a `slice`, and returns what there is to tell.
     pub fn work(&mut self, history: &mut History, slice: Duration) -> Vec<Reply> {
-        let (started, mut news, mut headway) = (Instant::now(), Vec::new(), Headway::default());
+        let (started, mut news, mut headway) = (Instant::now(), Vec::new(), JobProgress::default());
         while let Some((number, task)) = self.tasks.front_mut().filter(|_| started.elapsed() < slice) {
             if let Some(answer) = task(history, &mut headway).transpose() {
                 news.push(Reply::Answer(*number, answer));
                 self.tasks.pop_front();
             } else if started.elapsed() >= slice {
-                news.push(Reply::Headway(*number, std::mem::take(&mut headway)));
+                news.push(Reply::JobProgress(*number, std::mem::take(&mut headway)));
                 self.tasks.rotate_left(1);
             }
         }
@@ -100,11 +104,11 @@ impl Jobs {
 
             Inquiry::Share(share) => at_once(move |history| Ok(share::vertices(history, share))),
             Inquiry::Walkthrough => at_once(|history| {
-                let (graph, options) = (history.start().graph(), history.start().options());
+                let (graph, options) = (history.start().setup().graph(), &history.start().setup().options);
                 Walkthrough::new(graph, options.workers, &options.partition)
             }),
             Inquiry::ReadPartition { name, bytes } => at_once(move |history| {
-                Partition::read(File { name: &name, bytes: &bytes }, history.start().graph(), MAX_WORKERS)
+                Partition::read(File { name: &name, bytes: &bytes }, history.start().setup().graph(), MAX_WORKERS)
             }),
             Inquiry::Partitions(slow) => cluster::partitions(source, start, slow),
             Inquiry::Scaling(slow) => cluster::scaling(source, start, slow),
@@ -117,7 +121,7 @@ impl Jobs {
             Inquiry::Dialects => models::dialects(start, &self.params)?,
             Inquiry::VertexCut(placement) => models::vertex_cut(start, placement),
 
-            Inquiry::Sketch => at_once(|history| Sketch::from_graph(history.start().graph())),
+            Inquiry::Sketch => at_once(|history| Sketch::from_graph(history.start().setup().graph())),
             Inquiry::Export(export) => export::export(export),
 
             Inquiry::Lesson(markdown) => teaching::lesson(&markdown)?,
@@ -129,7 +133,7 @@ impl Jobs {
                 // The source is a vertex of the open graph.
                 let general: Vec<_> = self.params.iter().filter(|(name, _)| name != "source").cloned().collect();
                 let others = graphs.iter().map(|name| case(name.clone(), Graph::built_in(name), &general));
-                let own = case("this graph".into(), Ok(start.graph().clone()), &self.params);
+                let own = case("this graph".into(), Ok(start.setup().graph().clone()), &self.params);
                 teaching::mark([own].into_iter().chain(others).collect::<Result<_>>()?, start)
             }
         })

@@ -1,7 +1,13 @@
 //! Lessons, predictions and marking.
 
-use superstep::internal::{Debugger, Diagnosis, Headway, History, Job, Simulation, Smallest};
-use superstep::{Graph, Options, Partition, Result, Source};
+use superstep_answers::{Diagnosis, JobProgress, Smallest};
+use superstep_base::Result;
+use superstep_debug::{Debugger, History, Job};
+use superstep_engine::Simulation;
+use superstep_graph::Graph;
+use superstep_model::Options;
+use superstep_partition::Partition;
+use superstep_programs::Source;
 use superstep_wire::{Fate, Marking};
 
 use super::{Task, task};
@@ -31,14 +37,16 @@ pub fn fates(superstep: u32) -> Task {
         let (before, after) = (history.state(superstep), history.state(superstep.saturating_add(1)));
         let mut slots = if history.supersteps() > superstep { before.vertices() } else { Vec::new() };
         if slots.len() > MOST_FATES {
-            slots.sort_by_cached_key(|&slot| (before.value(slot) == after.value(slot), !before.standing(slot).due()));
+            slots.sort_by_cached_key(|&slot| {
+                (before.value(slot) == after.value(slot), !before.vertex_status(slot).due())
+            });
             slots.truncate(MOST_FATES / 2);
         }
         let fate = |slot| Fate {
             name: called(&*before, slot),
             before: before.value(slot),
             after: after.value(slot),
-            halted: !after.standing(slot).active,
+            halted: !after.vertex_status(slot).active,
         };
         Ok(Some(slots.into_iter().map(fate).collect::<Vec<_>>()))
     })
@@ -57,7 +65,7 @@ enum Work {
 }
 
 pub fn mark(cases: Vec<Case>, start: &dyn Simulation) -> Task {
-    let mut options: Options = start.options().clone();
+    let mut options: Options = start.setup().options.clone();
     (options.partition, options.max_supersteps) = (Partition::Hash, options.max_supersteps.min(MOST_SUPERSTEPS));
     let (mut marking, mut running) = (Marking::default(), None::<(History, Work, usize)>);
     task(move |_, headway| {
@@ -72,7 +80,7 @@ pub fn mark(cases: Vec<Case>, start: &dyn Simulation) -> Task {
             return Ok(None);
         };
         let Case { name, programs: [_, reference], .. } = &cases[*index];
-        *headway = Headway { text: format!("Marking on {name}"), share: Some(*index as f32 / cases.len() as f32) };
+        *headway = JobProgress { text: format!("Marking on {name}"), share: Some(*index as f32 / cases.len() as f32) };
         match work {
             Work::Checking(job, debugger) => {
                 let Some(Diagnosis { findings, .. }) = job.work(history).transpose()? else { return Ok(None) };

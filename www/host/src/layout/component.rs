@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use fjadra::{Collide, Link, ManyBody, Simulation, SimulationBuilder};
-use superstep::Graph;
-use superstep::internal::Random;
+use superstep_base::Random;
+use superstep_graph::Graph;
 use superstep_wire::Point;
 
 use super::distances::{self, Neighbours};

@@ -1,6 +1,6 @@
 //! Layouts in which distance on the page follows distance in hops.
 
-use superstep::internal::Random;
+use superstep_base::Random;
 use superstep_wire::Point;
 
 use super::distance;

@@ -8,8 +8,9 @@ mod simple;
 
 use std::time::Duration;
 
-use superstep::Graph;
-use superstep::internal::{Random, Simulation};
+use superstep_base::Random;
+use superstep_engine::Simulation;
+use superstep_graph::Graph;
 use superstep_wire::{Arrangement, Lines, Point, Style, is_drawn};
 use web_time::Instant;
 
@@ -82,10 +83,11 @@ impl Layout {
             return;
         }
         let count = self.graph.num_vertices();
-        let usual = if count > GROUPED_ABOVE && start.options().workers > 1 { Style::ByWorker } else { Style::Own };
+        let usual =
+            if count > GROUPED_ABOVE && start.setup().options.workers > 1 { Style::ByWorker } else { Style::Own };
         let style = style.unwrap_or(usual);
         let worker_of = || (0..count as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect();
-        let groups = (style == Style::ByWorker).then(|| (start.options().workers, worker_of()));
+        let groups = (style == Style::ByWorker).then(|| (start.setup().options.workers, worker_of()));
         if style != self.style || groups != self.groups {
             self.fixed = match style {
                 Style::Own | Style::ByWorker => self.graph.points().to_vec(),
@@ -142,7 +144,7 @@ impl Layout {
         let [low, high] = bounds(points);
         let whole =
             [[low[0], low[1].min(high[1] - spacing)], [high[0].max(low[0] + spacing), high[1].max(low[1] + spacing)]];
-        for slot in (points.len() + self.added.len()) as u32..last.slots() {
+        for slot in (points.len() + self.added.len()) as u32..last.setup().slots() {
             let mut random = Random::new(slot.into());
             let [low, high] = last.worker(slot).and_then(|worker| boxes.get(worker as usize)).copied().unwrap_or(whole);
             let mut anywhere = || [0, 1].map(|i| low[i] + (high[i] - low[i]) * random.unit() as f32);
@@ -201,7 +203,7 @@ fn pack(components: &[Component]) -> Vec<Point> {
 
 #[cfg(test)]
 mod tests {
-    use superstep::GraphBuilder;
+    use superstep_graph::GraphBuilder;
 
     use super::*;
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use superstep::internal::Simulation;
+use superstep_engine::Simulation;
 use superstep_wire::Point;
 
 use super::ASPECT;
@@ -22,7 +22,7 @@ pub fn grid(count: usize) -> Vec<Point> {
 
 /// A column for each number of hops from `source`, and a last one for the vertices that it cannot reach.
 pub fn layers(start: &dyn Simulation, source: u32) -> Vec<Point> {
-    let count = start.graph().num_vertices();
+    let count = start.setup().graph().num_vertices();
     let mut is_new = vec![true; count];
     let mut discover = |vertex: &u32| is_new.get_mut(*vertex as usize).is_some_and(std::mem::take);
     let (mut layers, mut layer) = (Vec::new(), Vec::from_iter(Some(source).filter(&mut discover)));
@@ -56,7 +56,9 @@ pub fn layers(start: &dyn Simulation, source: u32) -> Vec<Point> {
 
 #[test]
 fn layers_follow_the_hops() {
-    use superstep::{Graph, Options, Source};
+    use superstep_graph::Graph;
+    use superstep_model::Options;
+    use superstep_programs::Source;
     let start =
         Source::catalogue("bfs").unwrap().start(&Graph::built_in("detour").unwrap(), &Options::default()).unwrap();
     let [a, b, c, d, e, f] = layers(&*start, 2).iter().map(|point| point[0]).collect::<Vec<_>>()[..] else { panic!() };

@@ -2,8 +2,12 @@
 
 use std::collections::HashSet;
 
-use superstep::internal::{Drill, History, Quality, ScenarioFile, Simulation, abridged, grouped};
-use superstep::{Error, Result, Value};
+use superstep_base::{Error, Result, Value, abridged, grouped};
+use superstep_cluster::FailureRun;
+use superstep_debug::History;
+use superstep_engine::Simulation;
+use superstep_partition::Quality;
+use superstep_scenario::ScenarioFile;
 use superstep_wire::ProgramText;
 
 use crate::jobs::load;
@@ -16,7 +20,10 @@ pub struct Facts([(ScenarioFile, Option<History>); 2]);
 fn run(scenario: &ScenarioFile) -> Result<History> {
     let (file, text) = scenario.program.resolve()?;
     let source = load(&ProgramText { file, text }, &scenario.params())?;
-    let mut history = History::new(source.start(&scenario.load_graph()?.graph, &scenario.options()?)?, HISTORY_BYTES);
+    let mut history = History::new(
+        source.start(&scenario.load_graph(superstep_formats::load)?.graph, &scenario.options()?)?,
+        HISTORY_BYTES,
+    );
     while history.extend() {}
     Ok(history)
 }
@@ -56,7 +63,7 @@ impl Facts {
 fn look_up(words: &[&str], scenario: &ScenarioFile, history: &mut History) -> Option<Value> {
     let count = |count: u64| Value::Int(count as i64);
     let amount = |amount: f64| if amount.fract() == 0.0 { count(amount as u64) } else { Value::Float(amount) };
-    let (steps, updates, last) = (history.trail().steps.clone(), history.trail().updated.len(), history.last());
+    let (steps, updates, last) = (history.step_log().steps.clone(), history.step_log().updated.len(), history.last());
     let step = |number: &str| steps.get(number.parse::<usize>().ok()?);
     let mut after = |number: &[&str]| match number {
         [] => Some(last.fork()),
@@ -69,7 +76,7 @@ fn look_up(words: &[&str], scenario: &ScenarioFile, history: &mut History) -> Op
         ["updates"] => count(steps.iter().map(|step| step.ran).sum::<u64>() + updates as u64),
         ["total"] => amount(scenario.machine().total(&steps)),
         ["vertices"] => count(last.vertices().len() as u64),
-        ["edges"] => count(last.graph().summary().edges as u64),
+        ["edges"] => count(last.setup().graph().summary().edges as u64),
         ["workers"] => count(scenario.workers as u64),
         ["g"] => amount(scenario.g),
         ["L"] => amount(scenario.l),
@@ -84,23 +91,24 @@ fn look_up(words: &[&str], scenario: &ScenarioFile, history: &mut History) -> Op
         ["sent", number] => count(step(number)?.sent),
         ["crossing", number] => count(step(number)?.remote()),
         ["work", number, worker] => count(step(number)?.workers.get(worker.parse::<usize>().ok()?)?.w),
-        ["value", vertex, ref number @ ..] => after(number)?.value(last.find(vertex)?),
-        ["aggregate", name, ref number @ ..] => {
-            after(number)?.aggregates().get(last.aggregator_names().iter().position(|other| other == name)?)?.clone()
-        }
+        ["value", vertex, ref number @ ..] => after(number)?.value(last.setup().find(vertex)?),
+        ["aggregate", name, ref number @ ..] => after(number)?
+            .aggregates()
+            .get(last.setup().aggregators.clone().iter().position(|other| other == name)?)?
+            .clone(),
         _ => return None,
     })
 }
 
 fn cut(run: &dyn Simulation) -> Option<u64> {
-    let worker_of = run.options().partition.assign(run.graph(), run.options().workers).ok()?;
-    Some(Quality::of(run.graph(), run.options().workers, &worker_of).ok()?.cut)
+    let worker_of = run.setup().options.partition.assign(run.setup().graph(), run.setup().options.workers).ok()?;
+    Some(Quality::of(run.setup().graph(), run.setup().options.workers, &worker_of).ok()?.cut)
 }
 
 fn recomputed(start: &dyn Simulation, scenario: &ScenarioFile) -> Option<u64> {
-    let mut drill = Drill::new(start, &scenario.plan().ok()?).ok()?;
+    let mut drill = FailureRun::new(start, &scenario.plan().ok()?).ok()?;
     while !drill.is_done() {
         drill.advance().ok()?;
     }
-    Some(drill.incidents().recoveries.iter().map(|recovery| recovery.recomputed()).sum())
+    Some(drill.failure_log().recoveries.iter().map(|recovery| recovery.recomputed()).sum())
 }

@@ -5,8 +5,8 @@ mod outline;
 
 use pulldown_cmark::{CowStr, Event, Tag, TagEnd};
 use serde_json::{Map, Value as Json};
-use superstep::internal::ScenarioFile;
-use superstep::{Error, Result};
+use superstep_base::{Error, Result};
+use superstep_scenario::ScenarioFile;
 use superstep_wire::{Lesson, LessonStep, POINTS, Passage};
 
 use self::facts::Facts;

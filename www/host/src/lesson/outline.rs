@@ -1,7 +1,7 @@
 //! A lesson's headings, blocks and choices.
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
-use superstep::{Error, Result};
+use superstep_base::{Error, Result};
 
 const MOST_STEPS: usize = 100;
 

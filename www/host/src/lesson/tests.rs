@@ -1,6 +1,6 @@
 use std::fs;
 
-use superstep::Value;
+use superstep_base::Value;
 
 use super::*;
 

@@ -1,14 +1,17 @@
 //! The parts of structured values, and how values would best be drawn.
 
-use superstep::Value;
-use superstep::internal::{Look, Simulation};
+use superstep_base::Value;
+use superstep_catalogue::Look;
+use superstep_engine::Simulation;
 
 const SAMPLE: u32 = 200;
 const MOST_FIELDS: usize = 12;
 const LENGTH: &str = "len()";
 
 fn sample(state: &dyn Simulation) -> impl Iterator<Item = (u32, Value)> {
-    (0..state.slots()).step_by(state.slots().div_ceil(SAMPLE).max(1) as usize).map(|slot| (slot, state.value(slot)))
+    (0..state.setup().slots())
+        .step_by(state.setup().slots().div_ceil(SAMPLE).max(1) as usize)
+        .map(|slot| (slot, state.value(slot)))
 }
 
 /// The keys and indices that the values of these states have, and the one to draw unless the user picks another.
@@ -54,10 +57,10 @@ pub fn part(value: Value, field: &str) -> Value {
 /// A guess from the values at the end of the run.
 pub fn look(last: &dyn Simulation, field: &str) -> Look {
     let values: Vec<(u32, Value)> = sample(last).map(|(slot, value)| (slot, part(value, field))).collect();
-    let is_own_id = |slot: u32| part(last.value(slot), field) == last.id(slot).into();
+    let is_own_id = |slot: u32| part(last.value(slot), field) == last.setup().id(slot).into();
     // A label names a vertex that bears it too.
     let is_label =
-        |value: &Value| matches!(value, Value::Int(_)) && last.find(&value.to_string()).is_some_and(is_own_id);
+        |value: &Value| matches!(value, Value::Int(_)) && last.setup().find(&value.to_string()).is_some_and(is_own_id);
     let is_rank = |value: &Value| matches!(value, Value::Float(x) if *x > 0.0 && x.fract() > 0.0);
     let all = |test: &dyn Fn(&Value) -> bool| values.iter().all(|(_, value)| *value == Value::None || test(value));
     match () {

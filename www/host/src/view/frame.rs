@@ -1,7 +1,8 @@
 //! The picture of one superstep.
 
-use superstep::Value;
-use superstep::internal::{Model, Simulation};
+use superstep_base::Value;
+use superstep_engine::{Simulation, Traffic};
+use superstep_model::Model;
 use superstep_wire::{Added, Cell, Facts, Few, Frame, Marks, Queues, is_drawn};
 
 use super::{Watched, called, field, lines, mail};
@@ -21,10 +22,10 @@ pub fn frame(
 ) -> Frame {
     let Watched { before, after, record, .. } = watched;
     let last = &**landmarks.last().unwrap_or(after);
-    let (before, after, slots) = (&**before, &**after, 0..last.slots());
+    let (before, after, slots) = (&**before, &**after, 0..last.setup().slots());
     let (fields, first_field) = field::fields(&[last, after, before]);
     let field = field.filter(|field| field.is_empty() || fields.contains(field)).unwrap_or(first_field);
-    let is_drawn = is_drawn(&last.graph().summary());
+    let is_drawn = is_drawn(&last.setup().graph().summary());
     let cells = |state: &dyn Simulation| {
         slots
             .clone()
@@ -40,7 +41,7 @@ pub fn frame(
     let marks: Vec<Marks> = slots.clone().map(|slot| watched.marks(slot)).collect();
     let (mut payloads, mut arrived, signal) = (Vec::new(), vec![0u32; slots.len()], Value::from("!"));
     mail::messages(after, record).for_each(|(_, target, _)| arrived[target as usize] += 1);
-    let (is_gas, sent) = (after.model() == Model::Gas, arrived.iter().map(|&count| count as usize).sum());
+    let (is_gas, sent) = (after.setup().model == Model::Gas, arrived.iter().map(|&count| count as usize).sum());
     let letters =
         mail::messages(after, record).map(|(from, to, message)| (from, to, if is_gas { &signal } else { message }));
     let letters = mail::sample(letters.take_while(|_| is_drawn), sent, &mut payloads);
@@ -61,7 +62,10 @@ pub fn frame(
             .map(|slot| (slot, arrived[slot as usize], brief_inbox(&after.inbox(slot))))
             .collect(),
     };
-    let (traffic, leaving) = mail::traffic(after, record);
+    let (traffic, leaving) = match &record.traffic {
+        Some(Traffic { matrix, leaving, .. }) => (matrix.clone(), *leaving),
+        None => (vec![0; after.setup().options.workers.pow(2)], 0),
+    };
     let facts = Facts {
         sent: sent as u64,
         leaving,
@@ -70,17 +74,17 @@ pub fn frame(
         ..facts(after, &marks)
     };
     let queue = |state: &dyn Simulation| {
-        let all = if state.asynchronous() { state.queue() } else { Vec::new() };
+        let all = if state.setup().asynchronous { state.queue() } else { Vec::new() };
         (all.iter().copied().take(MOST_QUEUED).collect(), all.len())
     };
-    let names = after.aggregator_names();
+    let names = after.setup().aggregators.clone();
     let who = |vertex: &Option<_>| vertex.as_ref().map_or("master".into(), ToString::to_string);
     let log = record.log.iter().take(MOST_LOG_LINES).map(|line| (who(&line.vertex), line.text.clone()));
     let lines = (after.reshaped() && is_drawn).then(|| lines::between(before, after));
     let added = if is_drawn { layout.place_added(last, lines.as_ref()) } else { &[] };
-    let added = added.iter().zip(last.graph().num_vertices() as u32..last.slots());
+    let added = added.iter().zip(last.setup().graph().num_vertices() as u32..last.setup().slots());
     let added = added
-        .map(|(&point, slot)| Added { name: last.id(slot).to_string(), point, worker: last.worker(slot) })
+        .map(|(&point, slot)| Added { name: last.setup().id(slot).to_string(), point, worker: last.worker(slot) })
         .collect();
     Frame {
         superstep: watched.superstep,
@@ -109,15 +113,16 @@ pub fn frame(
 }
 
 fn queues(Watched { before, record, .. }: &Watched) -> Vec<Queues> {
-    let mut all = vec![Queues::default(); before.options().workers];
-    for slot in (0..before.slots()).filter(|&slot| before.standing(slot).exists) {
+    let mut all = vec![Queues::default(); before.setup().options.workers];
+    for slot in (0..before.setup().slots()).filter(|&slot| before.vertex_status(slot).exists) {
         let Queues { vertices, inbox, .. } = &mut all[usize::from(before.worker(slot).unwrap_or(0))];
         vertices.names.extend((vertices.count < MOST_NAMES).then(|| called(&**before, slot)));
         vertices.count += 1;
-        *inbox += before.standing(slot).mail as u64;
+        *inbox += before.vertex_status(slot).mail as u64;
     }
     for sending in &record.mail {
-        all[usize::from(before.worker(sending.sender).unwrap_or(0))].outbox += before.targets(sending).len() as u64;
+        all[usize::from(before.worker(sending.sender).unwrap_or(0))].outbox +=
+            sending.targets(before.setup()).len() as u64;
     }
     all
 }
@@ -141,7 +146,7 @@ fn facts(after: &dyn Simulation, marks: &[Marks]) -> Facts {
         appeared: few(Marks::EXISTS, Marks::EXISTED),
         vanished: few(Marks::EXISTED, Marks::EXISTS),
         voted: few(Marks::RAN, Marks::ACTIVE).count,
-        waiting: (0..marks.len() as u32).map(|slot| after.standing(slot).mail as u64).sum(),
+        waiting: (0..marks.len() as u32).map(|slot| after.vertex_status(slot).mail as u64).sum(),
         ..Facts::default()
     }
 }

@@ -1,7 +1,9 @@
 //! One vertex in one superstep.
 
-use superstep::Value;
-use superstep::internal::{Evaluated, History, Model, counted};
+use superstep_base::{Value, counted};
+use superstep_debug::History;
+use superstep_engine::EvaluatedTriplet;
+use superstep_model::Model;
 use superstep_wire::{Inspection, Mention};
 
 use super::{Watched, called};
@@ -17,7 +19,7 @@ pub fn inspect(watched: &mut Watched, history: &mut History, vertex: u32) -> Opt
         watched.earlier.get_or_insert_with(|| history.watch(earlier).record);
     }
     let Watched { before, after, record, earlier, .. } = &*watched;
-    let id = (vertex < after.slots()).then(|| after.id(vertex))?;
+    let id = (vertex < after.setup().slots()).then(|| after.setup().id(vertex))?;
     let worker = after.worker(vertex);
     let mentions = |all: &mut dyn Iterator<Item = (u32, &Value)>| {
         let mention = |(other, payload): (u32, &Value)| Mention {
@@ -33,18 +35,22 @@ pub fn inspect(watched: &mut Watched, history: &mut History, vertex: u32) -> Opt
     let inbox = before.inbox(vertex);
     let mail_before = earlier.iter().filter(|_| !inbox.is_empty()).flat_map(|record| &record.mail);
     let read = mentions(&mut mail_before.flat_map(|sending| {
-        after.targets(sending).iter().filter(|&&target| target == vertex).map(|_| (sending.sender, &sending.message))
+        sending
+            .targets(after.setup())
+            .iter()
+            .filter(|&&target| target == vertex)
+            .map(|_| (sending.sender, &sending.message))
     }));
     let gathered =
         record.gathers.iter().filter(|gather| gather.vertex == vertex).map(|gather| (gather.other, &gather.value));
-    let (is_gas, total) = (after.model() == Model::Gas, record.totals.iter().find(|(slot, _)| *slot == vertex));
+    let (is_gas, total) = (after.setup().model == Model::Gas, record.totals.iter().find(|(slot, _)| *slot == vertex));
     let read = if is_gas { mentions(&mut { gathered }) } else { read };
     let merged = if is_gas {
         total.map(|(_, total)| total).filter(|_| read.1 > 1)
     } else {
         inbox.first().filter(|_| read.1 > inbox.len())
     };
-    let triplet = |Evaluated { src, dst, value, messages }: &Evaluated| {
+    let triplet = |EvaluatedTriplet { src, dst, value, messages }: &EvaluatedTriplet| {
         let end = |slot: u32| format!("{} ({})", called(&**after, slot), after.value(slot).brief(12));
         format!(
             "{} → {}, weight {}: {}",
@@ -62,14 +68,19 @@ pub fn inspect(watched: &mut Watched, history: &mut History, vertex: u32) -> Opt
         .map(triplet);
     let own_mail = record.mail.iter().filter(|sending| sending.sender == vertex);
     let sent = mentions(
-        &mut own_mail.flat_map(|sending| after.targets(sending).iter().map(|&target| (target, &sending.message))),
+        &mut own_mail
+            .flat_map(|sending| sending.targets(after.setup()).iter().map(|&target| (target, &sending.message))),
     );
     let texts =
         |value: Value| (value.brief(60), if value.as_f64().is_some() { value.to_string() } else { value.brief(2000) });
     Some(Inspection {
         vertex,
         superstep,
-        name: after.graph().label(vertex as usize).map_or_else(|| id.to_string(), |label| format!("{label} ({id})")),
+        name: after
+            .setup()
+            .graph()
+            .label(vertex as usize)
+            .map_or_else(|| id.to_string(), |label| format!("{label} ({id})")),
         worker,
         marks: watched.marks(vertex),
         before: texts(before.value(vertex)),
@@ -94,7 +105,7 @@ fn values(history: &mut History, vertex: u32, until: u32) -> (Vec<(Option<u32>, 
     let (from, mut values) = (until.saturating_sub(LOOK_BACK), Vec::<(Option<u32>, Value)>::new());
     history.visit(from..=until, |state| {
         let value = state.value(vertex);
-        if state.standing(vertex).exists && values.last().is_none_or(|(_, last)| *last != value) {
+        if state.vertex_status(vertex).exists && values.last().is_none_or(|(_, last)| *last != value) {
             values.push((state.supersteps().checked_sub(1), value));
         }
     });

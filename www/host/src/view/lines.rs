@@ -1,7 +1,7 @@
 //! Arcs as the lines that stand for them.
 
-use superstep::Value;
-use superstep::internal::Simulation;
+use superstep_base::Value;
+use superstep_engine::Simulation;
 use superstep_wire::{Cell, Lines, is_drawn};
 
 /// Weights are left out of drawings with more lines.
@@ -25,18 +25,19 @@ fn collect(all: impl Iterator<Item = ([u32; 2], u8, Value)>) -> Lines {
 
 /// The graph before any change.
 pub fn of_graph(start: &dyn Simulation) -> Lines {
-    if !is_drawn(&start.graph().summary()) {
+    if !is_drawn(&start.setup().graph().summary()) {
         return Lines::default();
     }
-    let kind = if start.symmetric() { 0 } else { Lines::DIRECTED };
-    let arcs = (0..start.slots()).flat_map(|a| start.edges(a).into_iter().map(move |(b, value)| ([a, b], kind, value)));
+    let kind = if start.setup().symmetric() { 0 } else { Lines::DIRECTED };
+    let arcs = (0..start.setup().slots())
+        .flat_map(|a| start.edges(a).into_iter().map(move |(b, value)| ([a, b], kind, value)));
     collect(arcs.filter(|([a, b], ..)| kind != 0 || a <= b))
 }
 
 /// The arcs of both states, marked as added or removed. In an undirected graph, two that mirror each other are one line.
 pub fn between(before: &dyn Simulation, after: &dyn Simulation) -> Lines {
     let mut arcs = Vec::new();
-    for source in 0..after.slots() {
+    for source in 0..after.setup().slots() {
         let [mut old, mut new] = [before, after].map(|state| state.edges(source));
         old.sort_by_key(|(target, _)| *target);
         new.sort_by_key(|(target, _)| *target);
@@ -51,7 +52,7 @@ pub fn between(before: &dyn Simulation, after: &dyn Simulation) -> Lines {
     }
     let pair = |([a, b], kind, _): &([u32; 2], u8, Value)| (*a.min(b), *a.max(b), *kind);
     arcs.sort_by_key(pair);
-    let symmetric = after.symmetric();
+    let symmetric = after.setup().symmetric();
     collect(arcs.chunk_by(|a, b| pair(a) == pair(b)).flat_map(|group| {
         let (up, down) = group.split_at(group.partition_point(|([a, b], ..)| a <= b));
         let mirrored = up.iter().zip(down).take_while(|(up, down)| symmetric && up.2 == down.2).count();

@@ -7,8 +7,9 @@ pub mod lines;
 pub mod mail;
 mod table;
 
-use superstep::Value;
-use superstep::internal::{History, Record, Simulation, Standing, Superstep};
+use superstep_base::Value;
+use superstep_debug::{History, ReplayedStep};
+use superstep_engine::{Record, Simulation, VertexStatus};
 use superstep_wire::Marks;
 
 pub use self::frame::frame;
@@ -17,7 +18,7 @@ pub use self::table::table;
 
 /// A vertex's label, or else its name.
 pub fn called(state: &dyn Simulation, slot: u32) -> String {
-    state.graph().label(slot as usize).map_or_else(|| state.id(slot).to_string(), str::to_owned)
+    state.setup().graph().label(slot as usize).map_or_else(|| state.setup().id(slot).to_string(), str::to_owned)
 }
 
 /// The superstep that the page is looking at.
@@ -42,23 +43,30 @@ impl Watched {
             _ => None,
         };
         let (before, after, record) = match superstep.map(|superstep| history.watch(superstep)) {
-            Some(Superstep { before, after, record, .. }) => (before, after, record),
+            Some(ReplayedStep { before, after, record, .. }) => (before, after, record),
             None => (history.state(0), history.state(0), Record::default()),
         };
-        let mut queued = vec![false; if after.asynchronous() { after.slots() as usize } else { 0 }];
-        after.asynchronous().then(|| after.queue()).into_iter().flatten().for_each(|slot| queued[slot as usize] = true);
+        let mut queued = vec![false; if after.setup().asynchronous { after.setup().slots() as usize } else { 0 }];
+        after
+            .setup()
+            .asynchronous
+            .then(|| after.queue())
+            .into_iter()
+            .flatten()
+            .for_each(|slot| queued[slot as usize] = true);
         Self { superstep, before, after, record, earlier, queued }
     }
 
     fn marks(&self, slot: u32) -> Marks {
         let Self { before, after, .. } = self;
-        let marks = marks((before.standing(slot), &before.value(slot)), (after.standing(slot), &after.value(slot)));
+        let marks =
+            marks((before.vertex_status(slot), &before.value(slot)), (after.vertex_status(slot), &after.value(slot)));
         let marks = marks.0 | if self.queued.get(slot as usize) == Some(&true) { Marks::ACTIVE } else { 0 };
         Marks(if self.superstep.is_some() { marks } else { marks & !Marks::RAN })
     }
 }
 
-fn marks((was, old): (Standing, &Value), (is, new): (Standing, &Value)) -> Marks {
+fn marks((was, old): (VertexStatus, &Value), (is, new): (VertexStatus, &Value)) -> Marks {
     let all = [
         (was.exists, Marks::EXISTED),
         (was.active, Marks::WAS_ACTIVE),

@@ -1,6 +1,7 @@
 //! A window on the table of vertices by supersteps.
 
-use superstep::internal::{History, Simulation};
+use superstep_debug::History;
+use superstep_engine::Simulation;
 use superstep_wire::{Marks, Row, Rows, Window};
 
 use super::{called, field};
@@ -8,9 +9,10 @@ use super::{called, field};
 pub fn table(history: &mut History, window: &Window) -> Rows {
     let last = history.last();
     let wanted = |slot: &u32| window.only.as_ref().is_none_or(|only| only.binary_search(slot).is_ok());
-    let mut slots: Vec<u32> = (0..last.slots()).filter(|&slot| last.worker(slot).is_some()).filter(wanted).collect();
-    if last.slots() as usize > last.graph().num_vertices() {
-        slots.sort_by_cached_key(|&slot| last.id(slot));
+    let mut slots: Vec<u32> =
+        (0..last.setup().slots()).filter(|&slot| last.worker(slot).is_some()).filter(wanted).collect();
+    if last.setup().slots() as usize > last.setup().graph().num_vertices() {
+        slots.sort_by_cached_key(|&slot| last.setup().id(slot));
     }
     let field = window.field.clone().unwrap_or_default();
     let first_row = window.rows.start.min(slots.len());
@@ -21,14 +23,14 @@ pub fn table(history: &mut History, window: &Window) -> Rows {
     let columns = window.columns.start.min(history.supersteps())..window.columns.end.min(history.supersteps() + 1);
     let mut earlier = Vec::new();
     history.visit(columns.start.saturating_sub(1)..=columns.end.saturating_sub(1), |state: &dyn Simulation| {
-        let now: Vec<_> = shown.iter().map(|&slot| (state.standing(slot), state.value(slot))).collect();
-        for (i, (standing, value)) in now.iter().enumerate().filter(|_| columns.contains(&state.supersteps())) {
+        let now: Vec<_> = shown.iter().map(|&slot| (state.vertex_status(slot), state.value(slot))).collect();
+        for (i, (vertex_status, value)) in now.iter().enumerate().filter(|_| columns.contains(&state.supersteps())) {
             let marks = earlier.get(i).map_or_else(
-                || Marks(super::marks((*standing, value), (*standing, value)).0 & !Marks::RAN),
-                |(was, old)| super::marks((*was, old), (*standing, value)),
+                || Marks(super::marks((*vertex_status, value), (*vertex_status, value)).0 & !Marks::RAN),
+                |(was, old)| super::marks((*was, old), (*vertex_status, value)),
             );
             // Under `async`, only the first in the queue counts as active, and the table has no room to tell the rest apart.
-            let marks = Marks(marks.0 | if state.asynchronous() { Marks::ACTIVE } else { 0 });
+            let marks = Marks(marks.0 | if state.setup().asynchronous { Marks::ACTIVE } else { 0 });
             rows[i].cells.push((field::part(value.clone(), &field).brief(40), marks));
         }
         earlier = now;

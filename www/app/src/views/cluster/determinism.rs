@@ -1,8 +1,7 @@
 //! The scenario again under other conditions: mail arrives in another order, and no barrier differs.
 
 use leptos::prelude::*;
-use superstep::internal::{Barrier, CallOrder, Conditions, Rerun, abridged, counted, grouped};
-use superstep_wire::{Inquiry, MOST_RERUN};
+use superstep_wire::{BarrierDigest, CallOrder, Conditions, Inquiry, MOST_RERUN, Rerun, abridged, counted, grouped};
 
 use crate::state::App;
 use crate::views::parts::{switch, waiting};
@@ -54,9 +53,9 @@ fn table(app: App, reruns: &[Rerun]) -> Option<impl IntoView + use<>> {
     let receiver = reruns.iter().find_map(|rerun| at(rerun, superstep)?.arrivals.receiver);
     let row = |rerun: &Rerun| {
         let ([title, detail], differs) = (circumstances(rerun.conditions.as_ref()), rerun.first_difference(own));
-        let Barrier { fingerprint, arrivals } =
-            at(rerun, superstep).unwrap_or(Barrier { fingerprint: 0, arrivals: Default::default() });
-        let letters = arrivals.letters.iter().take(6).map(|letter| view! { <span class="letter" title=format!("{}, at tick {}", letter.message, letter.tick)>{abridged(&letter.sender, 5)}</span> });
+        let BarrierDigest { fingerprint, arrivals } =
+            at(rerun, superstep).unwrap_or(BarrierDigest { fingerprint: 0, arrivals: Default::default() });
+        let letters = arrivals.messages.iter().take(6).map(|letter| view! { <span class="letter" title=format!("{}, at tick {}", letter.message, letter.tick)>{abridged(&letter.sender, 5)}</span> });
         let is_own = rerun.conditions.is_none();
         view! {
             <tr>

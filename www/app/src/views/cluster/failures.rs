@@ -1,7 +1,7 @@
 //! Checkpoints and killed workers: the plan, what recovery took, and how often checkpoints pay.
 
 use leptos::prelude::*;
-use superstep::internal::{Failure, FailurePlan, Recovery, RecoveryMode, Risk, counted, grouped};
+use superstep_wire::{Failure, FailurePlan, FailureRisk, Recovery, RecoveryMode, counted, grouped};
 
 use super::gantt::gantt;
 use super::swatch;
@@ -96,7 +96,7 @@ fn interval(app: App) -> impl IntoView {
     let price_shown = Signal::derive(move || price.get().unwrap_or_else(|| usual.get()));
     let curve = Memo::new(move |_| {
         let (failure_rate, recovery) = (percent.get() as f64 / 100.0, app.cluster.plan.read().recovery);
-        Risk { failure_rate, checkpoint_cost: price_shown.get() as f64, recovery }
+        FailureRisk { failure_rate, checkpoint_cost: price_shown.get() as f64, recovery }
             .curve(&app.run.steps.read(), app.machine.get())
     });
     let best = move || curve.get().ok()?.into_iter().min_by(|a, b| a.total().total_cmp(&b.total()));
@@ -107,7 +107,7 @@ fn interval(app: App) -> impl IntoView {
             let (reach, ceiling) =
                 best().map_or((0, 1.0), |best| (best.every.saturating_mul(6).max(10), 3.0 * best.total()));
             let curve: Vec<_> = curve.into_iter().filter(|point| point.every <= reach).collect();
-            let line = |name, class, of: fn(&superstep::internal::Expected) -> f64| {
+            let line = |name, class, of: fn(&superstep_wire::ExpectedCost) -> f64| {
                 series(name, class, curve.iter().map(|point| [point.every.into(), of(point)]))
             };
             let lines = vec![

@@ -1,8 +1,7 @@
 //! Each worker's time over the run: computing, sending, and waiting at each barrier. What a failure repeats is in its place.
 
 use leptos::prelude::*;
-use superstep::Step;
-use superstep::internal::Lane;
+use superstep_wire::{Lane, Step};
 
 use super::swatch;
 use crate::state::App;

@@ -1,9 +1,7 @@
 //! The cost model as something to try: other prices, a straggler, more workers, another scenario.
 
 use leptos::prelude::*;
-use superstep::Machine;
-use superstep::internal::{Bill, Slow, Trial, counted, grouped};
-use superstep_wire::Inquiry;
+use superstep_wire::{CostSums, Inquiry, Machine, Straggler, Trial, counted, grouped};
 
 use super::measure::measure;
 use super::menu::title;
@@ -22,7 +20,7 @@ const PRESETS: [(&str, f64, f64); 5] = [
 ];
 
 /// A bill as one bar of three parts, on a scale up to `most`.
-pub fn stack(bill: &Bill, machine: Machine, most: f64) -> impl IntoView + use<> {
+pub fn stack(bill: &CostSums, machine: Machine, most: f64) -> impl IntoView + use<> {
     let parts = [("w", bill.w), ("h", bill.h * machine.g), ("l", f64::from(bill.supersteps) * machine.l)];
     view! { <div class="stacked">{parts.map(|(class, cost)| view! { <i class=class style:width=format!("{:.2}%", 100.0 * cost / most) /> })}</div> }
 }
@@ -74,7 +72,7 @@ fn settings(app: App) -> impl IntoView {
     let slow = app.run.slow;
     let factor = Signal::derive(move || slow.get().map_or(3, |slow| slow.factor as u64));
     let set = move |worker: Option<u16>, factor: u64| {
-        app.run.set_slow(worker.map(|worker| Slow { worker, factor: factor as f64 }))
+        app.run.set_slow(worker.map(|worker| Straggler { worker, factor: factor as f64 }))
     };
     let worker = Signal::derive(move || slow.get().map(|slow| slow.worker));
     view! {
@@ -118,12 +116,12 @@ fn scenario_title(app: App) -> String {
 
 fn rivals(app: App) -> impl IntoView {
     let open =
-        Memo::new(move |_| app.run.end.get().map(|_| (scenario_title(app), Bill::of(&app.run.steps.read(), None))));
+        Memo::new(move |_| app.run.end.get().map(|_| (scenario_title(app), CostSums::of(&app.run.steps.read(), None))));
     let both = Memo::new(move |_| app.cluster.kept.get().zip(open.get()));
     let bars = move || {
         let (machine, (a, b)) = (app.machine.get(), both.get()?);
         let most = a.1.cost(machine).max(b.1.cost(machine)).max(1e-9);
-        let bar = |(letter, (title, bill)): (&'static str, &(String, Bill))| {
+        let bar = |(letter, (title, bill)): (&'static str, &(String, CostSums))| {
             view! { <p class="field"><span title=title.clone()><b>{letter}</b> " " {title.clone()}</span> <b>{amount(bill.cost(machine))}</b></p> {stack(bill, machine, most)} }
         };
         Some(view! { {[("A", &a), ("B", &b)].map(bar)} <div aria-live="polite">{verdict(&a.1, &b.1, machine)}</div> })
@@ -145,7 +143,7 @@ fn rivals(app: App) -> impl IntoView {
     }
 }
 
-fn verdict(a: &Bill, b: &Bill, machine: Machine) -> impl IntoView + use<> {
+fn verdict(a: &CostSums, b: &CostSums, machine: Machine) -> impl IntoView + use<> {
     let (lead, crossover) = (b.cost(machine) - a.cost(machine), a.crossover(b, machine));
     let now = match lead {
         0.0 => "They cost the same.".to_owned(),
@@ -166,11 +164,11 @@ fn verdict(a: &Bill, b: &Bill, machine: Machine) -> impl IntoView + use<> {
 }
 
 /// Both costs against the price that can change the winner.
-fn crossing(a: Bill, b: Bill, machine: Machine) -> impl IntoView {
+fn crossing(a: CostSums, b: CostSums, machine: Machine) -> impl IntoView {
     let crossover = a.crossover(&b, machine);
     let by_g = crossover.l.is_none() && crossover.g.is_some();
     let (now, even) = if by_g { (machine.g, crossover.g) } else { (machine.l, crossover.l) };
-    let cost = |bill: Bill, price: f64| {
+    let cost = |bill: CostSums, price: f64| {
         [price, bill.cost(if by_g { Machine { g: price, ..machine } } else { Machine { l: price, ..machine } })]
     };
     let ends = [0.0, 1.6 * now.max(even.unwrap_or(0.0)).max(1.0)];

@@ -1,9 +1,7 @@
 //! The master and each worker in one superstep, and who sent how much to whom.
 
 use leptos::prelude::*;
-use superstep::internal::{Failure, counted, grouped};
-use superstep::{Step, WorkerLoad};
-use superstep_wire::{End, Frame, Queues};
+use superstep_wire::{End, Failure, Frame, Queues, Step, WorkerLoad, counted, grouped};
 
 use super::gantt::gantt;
 use super::swatch;

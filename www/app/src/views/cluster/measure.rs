@@ -1,9 +1,7 @@
 //! This browser as a BSP machine: its own `g` and `L`, and how well they predict a run.
 
 use leptos::prelude::*;
-use superstep::Machine;
-use superstep::internal::counted;
-use superstep_wire::{Inquiry, Measured};
+use superstep_wire::{Inquiry, Machine, Measured, counted};
 
 use crate::state::App;
 use crate::views::parts::{amount, problem, waiting};

@@ -1,9 +1,7 @@
 //! The picker of the cluster: how many workers, and how vertices get onto them.
 
 use leptos::prelude::*;
-use superstep::Partition;
-use superstep::internal::{counted, grouped};
-use superstep_wire::MAX_WORKERS;
+use superstep_wire::{MAX_WORKERS, Partition, counted, grouped};
 
 use crate::state::{App, Bench, MOST_SUPERSTEPS, Tab};
 use crate::views::parts::{chooser, close_menus, counter, menu};

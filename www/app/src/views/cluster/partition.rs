@@ -1,9 +1,7 @@
 //! Every way to place the vertices, with what the run costs under each.
 
 use leptos::prelude::*;
-use superstep::Partition;
-use superstep::internal::{MAX_WALKTHROUGH, Trial, grouped};
-use superstep_wire::{Inquiry, Style};
+use superstep_wire::{Inquiry, MAX_WALKTHROUGH, Partition, Style, Trial, grouped};
 
 use super::menu::{about, quality, title};
 use super::survey;
@@ -61,7 +59,7 @@ pub fn partition(app: App) -> impl IntoView {
 
 fn methods(app: App, trials: &[Trial]) -> impl IntoView + use<> {
     let machine = app.machine.get();
-    let costs = || trials.iter().map(|trial| trial.bill.cost(machine));
+    let costs = || trials.iter().map(|trial| trial.sums.cost(machine));
     let (least, most) = (costs().fold(f64::INFINITY, f64::min), costs().fold(1e-9, f64::max));
     let row = |Trial { partition, quality, bill, .. }: &Trial| {
         let (name, cost) = (partition.clone(), bill.cost(machine));

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use superstep::internal::{Choice, MAX_WALKTHROUGH, Phase, Stage, Walkthrough, counted, grouped};
-use superstep::{Partition, Value};
-use superstep_wire::Inquiry;
+use superstep_wire::{
+    Inquiry, MAX_WALKTHROUGH, MultilevelPhase, MultilevelStage, Partition, StreamChoice, Value, Walkthrough, counted,
+    grouped,
+};
 
 use super::swatch;
 use crate::state::{App, Placing};
@@ -65,7 +66,7 @@ pub fn placement(app: App) -> impl IntoView {
     }
 }
 
-fn turn(name: &str, Choice { neighbors, loads, scores, worker }: &Choice) -> impl IntoView + use<> {
+fn turn(name: &str, StreamChoice { neighbors, loads, scores, worker }: &StreamChoice) -> impl IntoView + use<> {
     let row = |(other, score): (usize, &Option<f64>)| {
         view! {
             <tr class:selected=other == usize::from(*worker)>
@@ -85,13 +86,17 @@ fn turn(name: &str, Choice { neighbors, loads, scores, worker }: &Choice) -> imp
     }
 }
 
-fn level(Stage { phase, level, groups, cut, .. }: &Stage) -> String {
+fn level(MultilevelStage { phase, level, groups, cut, .. }: &MultilevelStage) -> String {
     let (groups, cut) = (counted(*groups, if *level == 0 { "vertex" } else { "group" }), counted(*cut, "edge"));
     match phase {
-        Phase::Coarsen if *level == 0 => format!("The graph itself has {groups}. First it is made smaller."),
-        Phase::Coarsen => format!("Coarsening, level {level}: close neighbours have merged, which leaves {groups}."),
-        Phase::Split => format!("The coarsest level's {groups} are split between the workers, cutting {cut}."),
-        Phase::Refine => {
+        MultilevelPhase::Coarsen if *level == 0 => format!("The graph itself has {groups}. First it is made smaller."),
+        MultilevelPhase::Coarsen => {
+            format!("Coarsening, level {level}: close neighbours have merged, which leaves {groups}.")
+        }
+        MultilevelPhase::Split => {
+            format!("The coarsest level's {groups} are split between the workers, cutting {cut}.")
+        }
+        MultilevelPhase::Refine => {
             format!("Refining, level {level}: of {groups}, those on a border move if that helps. It cuts {cut}.")
         }
     }

@@ -1,8 +1,7 @@
 //! Breakpoints, running to their next hit either way, and using one as a filter.
 
 use leptos::prelude::*;
-use superstep::internal::{Breakpoint, Hit, abridged};
-use superstep_wire::Inquiry;
+use superstep_wire::{Breakpoint, Hit, Inquiry, abridged};
 use web_sys::SubmitEvent;
 
 use crate::state::{App, Spotlight};

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use superstep::internal::{Diagnosis, Finding, FindingKind, Sketch, Smallest, counted};
-use superstep_wire::{End, GraphChoice, Inquiry};
+use superstep_wire::{Diagnosis, End, Finding, FindingKind, GraphChoice, Inquiry, Sketch, Smallest, counted};
 
 use super::compare::against;
 use crate::state::{App, Spotlight, Topic};

@@ -1,8 +1,8 @@
 //! Two programs on one graph: where they first part, and whether they end alike.
 
 use leptos::prelude::*;
-use superstep::internal::{CATALOGUE, Comparison, Parting, counted};
-use superstep_wire::{Inquiry, ProgramText};
+use superstep_scenario::CATALOGUE;
+use superstep_wire::{Comparison, Divergence, Inquiry, ProgramText, counted};
 
 use crate::state::{App, Origin, Spotlight};
 use crate::views::parts::{chooser, waiting};
@@ -34,7 +34,7 @@ pub fn against(app: App) -> impl IntoView {
 pub fn compare(app: App) -> impl IntoView {
     app.debug.against.update(|against| *against = against.take().or_else(|| untrack(|| before_edits(app))));
     let asking = app.ask::<Comparison>(move || app.debug.against.get().map(Inquiry::Compare));
-    let parting = move |Parting { superstep, vertex, text }: Parting| {
+    let parting = move |Divergence { superstep, vertex, text }: Divergence| {
         view! { <p>{text} " " <button class="link" on:click=move |_| app.show_call(Some(&vertex), superstep, None)>"Go there"</button></p> }
     };
     let told = move || {

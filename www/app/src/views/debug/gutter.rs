@@ -2,8 +2,7 @@
 
 use leptos::prelude::*;
 use serde_json::json;
-use superstep::internal::{Breakpoint, LineCount, counted};
-use superstep_wire::Inquiry;
+use superstep_wire::{Breakpoint, Inquiry, LineCount, counted};
 use wasm_bindgen::prelude::*;
 
 use crate::browser::Editor;

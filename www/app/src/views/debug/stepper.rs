@@ -1,8 +1,7 @@
 //! One call of the selected vertex, line by line. It stands under the editor, which lights the line.
 
 use leptos::prelude::*;
-use superstep::internal::{Trace, abridged, grouped};
-use superstep_wire::Inquiry;
+use superstep_wire::{Inquiry, Trace, abridged, grouped};
 
 use crate::state::App;
 use crate::views::parts::{scrubber, waiting};

@@ -1,8 +1,7 @@
 //! The chain of causes behind a value, from the latest back to the first.
 
 use leptos::prelude::*;
-use superstep::internal::{Cause, Chain, Link, Question, abridged, counted};
-use superstep_wire::Inquiry;
+use superstep_wire::{Cause, Chain, ChainLink, Inquiry, Question, abridged, counted};
 
 use crate::state::App;
 use crate::views::parts::{waiting, with_code};
@@ -27,7 +26,7 @@ fn links(app: App, Chain { links }: Chain) -> impl IntoView {
     // The link on the screen is open, or else the one that was.
     let open = Memo::new(move |earlier: Option<&usize>| {
         let (vertex, superstep) = (app.gaze.selected.get(), app.playback.target.get().superstep());
-        let is_shown = |link: &Link| Some(link.vertex.slot) == vertex && link.superstep == superstep;
+        let is_shown = |link: &ChainLink| Some(link.vertex.slot) == vertex && link.superstep == superstep;
         links.read_value().iter().rposition(is_shown).or(earlier.copied()).unwrap_or(count.saturating_sub(1))
     });
     let listed = Memo::new(move |_| {
@@ -68,11 +67,12 @@ fn links(app: App, Chain { links }: Chain) -> impl IntoView {
     }
 }
 
-fn causes(app: App, link: &Link) -> impl IntoView + use<> {
+fn causes(app: App, link: &ChainLink) -> impl IntoView + use<> {
     let (all, question, own) = (RwSignal::new(false), link.question, link.clone());
-    let longer = app.ask::<Link>(move || all.get().then_some(Inquiry::Causes(question)));
+    let longer = app.ask::<ChainLink>(move || all.get().then_some(Inquiry::Causes(question)));
     let list = move || {
-        let Link { causes, more, .. } = longer.answer.get().map_or_else(|| own.clone(), |link| Link::clone(&link));
+        let ChainLink { causes, more, .. } =
+            longer.answer.get().map_or_else(|| own.clone(), |link| ChainLink::clone(&link));
         let strongest = causes.iter().map(|cause| cause.strength).filter(|it| it.is_finite()).fold(0.0, f64::max);
         let ranked = causes.len() > 1 && strongest > 0.0;
         let cause = |Cause { strength, text, question, .. }: Cause| {

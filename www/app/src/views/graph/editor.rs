@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
-use superstep::internal::Sketch;
-use superstep::{Error, Value};
-use superstep_wire::{GraphChoice, Inquiry, Style};
+use superstep_wire::{Error, GraphChoice, Inquiry, Sketch, Style, Value};
 
 use crate::state::App;
 use crate::views::parts::{chooser, problem, switch};
@@ -160,7 +158,7 @@ fn edges(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> i
     let touching = move || {
         let sketch = sketch.get();
         let vertex = chosen.get().and_then(|name| sketch.index(&name).ok());
-        let named = |(index, edge): (usize, &superstep::internal::SketchEdge)| {
+        let named = |(index, edge): (usize, &superstep_wire::SketchEdge)| {
             Some((index, edge.ends.map(|end| sketch.vertices[end].name.clone())))
                 .filter(|_| vertex.is_some_and(|vertex| edge.ends.contains(&vertex)))
         };

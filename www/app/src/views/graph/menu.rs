@@ -1,8 +1,7 @@
 //! The picker of the graph: examples, generators, and its direction.
 
 use leptos::prelude::*;
-use superstep::internal::{EXAMPLES, Generator, Shape, counted};
-use superstep_wire::GraphChoice;
+use superstep_wire::{EXAMPLES, Generator, GraphChoice, Shape, counted};
 
 use super::reading::{description, undirected_switch};
 use crate::browser::file_of;
@@ -23,7 +22,7 @@ pub fn graph_menu(app: App) -> impl IntoView {
         let (scenario, graph) = (app.accepted().get()?, app.run.graph.get()?);
         Some(format!("{} · {}", title(&scenario.graph), counted(graph.summary.graph.vertices, "vertex")))
     };
-    let example = move |example: &'static superstep::internal::Example| {
+    let example = move |example: &'static superstep_wire::Example| {
         let choose = move |_| {
             app.choose_graph(GraphChoice::built_in(example.name));
             close_menus();

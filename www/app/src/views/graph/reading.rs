@@ -1,9 +1,7 @@
 //! What was read from a file, and the means to read it another way.
 
 use leptos::prelude::*;
-use superstep::internal::{Column, Columns, LoadSummary, Reading, counted};
-use superstep::{GraphFormat, ReadOptions};
-use superstep_wire::GraphChoice;
+use superstep_wire::{Column, Columns, GraphChoice, GraphFormat, LoadSummary, ReadOptions, Reading, counted};
 
 use crate::narration::capital;
 use crate::state::{App, Topic};

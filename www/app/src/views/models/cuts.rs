@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use superstep::internal::{EdgePlacement, VertexCut, grouped};
-use superstep_wire::Inquiry;
+use superstep_wire::{EdgePlacement, Inquiry, VertexCut, grouped};
 
 use crate::state::{App, Placing, Tab};
 use crate::views::parts::{chooser, waiting};

@@ -1,8 +1,8 @@
 //! The three PageRanks on the open graph, in one table.
 
 use leptos::prelude::*;
-use superstep::internal::{CATALOGUE, Dialect, Dialects, abridged};
-use superstep_wire::Inquiry;
+use superstep_scenario::CATALOGUE;
+use superstep_wire::{Dialect, Dialects, Inquiry, abridged};
 
 use crate::state::{App, Origin};
 use crate::views::parts::{waiting, with_code};

@@ -1,8 +1,7 @@
 //! Under `async`, the scheduled vertices. They stand where the lanes would.
 
 use leptos::prelude::*;
-use superstep::QueueOrder;
-use superstep::internal::{abridged, counted, grouped};
+use superstep_wire::{QueueOrder, abridged, counted, grouped};
 
 use crate::state::{App, Beat};
 

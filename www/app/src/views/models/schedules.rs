@@ -1,18 +1,16 @@
 //! One GAS program under both schedules: error against updates, and the spread over seeds.
 
 use leptos::prelude::*;
-use superstep::internal::{
-    CONTRASTS, Contrast, Convergence, Curve, GraphSpec, Model, ProgramSpec, ScenarioFile, SeedRun, Spread, counted,
-    grouped,
+use superstep_scenario::{GraphSpec, ProgramSpec, SCHEDULE_EXAMPLES, ScenarioFile, ScheduleExample};
+use superstep_wire::{
+    Convergence, ErrorCurve, GasSchedule, Inquiry, Model, QueueOrder, SeedRun, Spread, Status, counted, grouped,
 };
-use superstep::{GasSchedule, QueueOrder, Status};
-use superstep_wire::Inquiry;
 
 use crate::state::App;
 use crate::views::parts::waiting;
 use crate::views::plot::{Plot, plot, series};
 
-fn open(app: App, contrast: &Contrast) {
+fn open(app: App, contrast: &ScheduleExample) {
     let mut saved = ScenarioFile::default();
     (saved.program, saved.graph) =
         (ProgramSpec::Named(contrast.program.into()), Some(GraphSpec::Named(contrast.graph.into())));
@@ -26,11 +24,11 @@ pub fn schedules(app: App) -> impl IntoView {
     let is_gas = move || app.model() == Model::Gas;
     let curves = app.ask::<Convergence>(move || is_gas().then_some(Inquiry::Convergence));
     let spread = app.ask::<Spread>(move || is_gas().then_some(Inquiry::Spread));
-    let is_open = move |contrast: &Contrast| {
+    let is_open = move |contrast: &ScheduleExample| {
         app.scenario.read().graph.name == contrast.graph
             && app.origin.get().entry().is_some_and(|entry| entry.name == contrast.program)
     };
-    let contrast = move |contrast: &'static Contrast| {
+    let contrast = move |contrast: &'static ScheduleExample| {
         view! { <button class="item" aria-current=move || is_open(contrast).to_string() on:click=move |_| open(app, contrast)><b>{contrast.title}</b> <small>{contrast.text}</small></button> }
     };
     let close = move || app.debug.topic.set(None);
@@ -41,12 +39,12 @@ pub fn schedules(app: App) -> impl IntoView {
         {waiting(spread.mailbox, close)}
         {move || spread.answer.get().map(|spread| seeds(app, &spread))}
         <h2 hidden=move || !is_gas()>"Three contrasts"</h2>
-        {CONTRASTS.iter().map(contrast).collect_view()}
+        {SCHEDULE_EXAMPLES.iter().map(contrast).collect_view()}
     }
 }
 
 fn convergence(Convergence { curves, sums_distances: powers, text }: &Convergence) -> impl IntoView + use<> {
-    let line = |Curve { schedule, points, .. }: &Curve| {
+    let line = |ErrorCurve { schedule, points, .. }: &ErrorCurve| {
         let class = if *schedule == GasSchedule::Sync { "w" } else { "h dashed" };
         series(
             schedule.name(),
@@ -54,7 +52,7 @@ fn convergence(Convergence { curves, sums_distances: powers, text }: &Convergenc
             points.iter().map(|&(updates, error)| [updates as f64, if *powers { error.log10() } else { error }]),
         )
     };
-    let ending = |Curve { schedule, points, status }: &Curve| {
+    let ending = |ErrorCurve { schedule, points, status }: &ErrorCurve| {
         let (updates, name) = (counted(points.last().map_or(0, |(updates, _)| *updates), "update"), schedule.name());
         let verb = if *status == Some(Status::Halted) { "settles" } else { "has not settled" };
         format!("{name} {verb} after {updates}")

@@ -1,8 +1,8 @@
 //! A program to write or to mend, marked against a reference, and the form in which a teacher sets one.
 
 use leptos::prelude::*;
-use superstep::internal::{Exercise, Finding, Smallest, abridged, counted};
-use superstep_wire::{Inquiry, Marking, ProgramText};
+use superstep_scenario::Exercise;
+use superstep_wire::{Finding, Inquiry, Marking, ProgramText, Smallest, abridged, counted};
 
 use crate::state::{App, Position, position_in, spec_of};
 use crate::views::debug::{finding_title, open_smallest, programs};

@@ -6,15 +6,16 @@ mod predict;
 mod present;
 
 use leptos::prelude::*;
-use superstep::Value;
+use superstep_wire::Value;
+
+use super::parts::{close_menus, menu};
+use crate::browser::picked;
+use crate::state::{App, LESSONS, Place, Topic};
 
 pub use self::exercise::{composer, task};
 pub use self::lesson::lesson;
 pub use self::predict::predict;
 pub use self::present::{leave_button, zoom};
-use super::parts::{close_menus, menu};
-use crate::browser::picked;
-use crate::state::{App, LESSONS, Place, Topic};
 
 /// Whether what was typed is `value`. A fraction need only be right to about two digits.
 fn agrees(typed: &str, value: &Value) -> bool {

@@ -1,9 +1,7 @@
 //! Predict, then reveal: the next superstep's values, who halts, and its cost.
 
 use leptos::prelude::*;
-use superstep::Value;
-use superstep::internal::{abridged, counted};
-use superstep_wire::{Fate, Inquiry};
+use superstep_wire::{Fate, Inquiry, Value, abridged, counted};
 
 use super::agrees;
 use crate::state::{App, Beat, Position};

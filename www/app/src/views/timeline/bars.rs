@@ -1,8 +1,7 @@
 //! The stacked bars: `w`, `h·g`, `L`, and on top what a failure had done again.
 
 use leptos::prelude::*;
-
-use superstep::internal::abridged;
+use superstep_wire::abridged;
 
 use super::plan::{HEADROOM, Plan};
 use crate::state::App;
@@ -31,7 +30,7 @@ pub struct Bars {
 impl Bars {
     pub fn new(app: App, plan: &Plan) -> Self {
         let (machine, drill) = (app.machine.get(), app.cluster.drill.answer.get());
-        let bar = |step: &superstep::Step| match app.run.updated.read().get(step.superstep as usize) {
+        let bar = |step: &superstep_wire::Step| match app.run.updated.read().get(step.superstep as usize) {
             Some(&vertex) => Bar { updated: Some(abridged(&app.run.title(vertex), 6)), ..Bar::default() },
             None => Bar { costs: [step.w() as f64, step.h() as f64 * machine.g, machine.l, 0.0], ..Bar::default() },
         };

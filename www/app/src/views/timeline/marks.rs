@@ -1,8 +1,7 @@
 //! What is drawn on the timeline beside its bars.
 
 use leptos::prelude::*;
-use superstep::internal::{Chain, CheckpointSize, Link, abridged};
-use superstep::{Machine, Step};
+use superstep_wire::{Chain, ChainLink, CheckpointSize, Machine, Step, abridged};
 
 use super::plan::{AXIS, OVERVIEW, Plan};
 use crate::views::parts::bytes;
@@ -22,7 +21,7 @@ pub fn checkpoints(plan: &Plan, all: &[CheckpointSize]) -> impl IntoView + use<>
 
 /// A chain of causes, with each link on its superstep.
 pub fn links(plan: &Plan, chain: &Chain) -> impl IntoView + use<> {
-    let placed = |link: &Link| {
+    let placed = |link: &ChainLink| {
         let superstep = Some(link.superstep? as usize).filter(|superstep| plan.shown.contains(superstep))?;
         let name =
             Some(abridged(&link.vertex.name, 8)).filter(|name| 7.0 * name.chars().count() as f64 + 16.0 < plan.slot);

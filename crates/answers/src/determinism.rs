@@ -1,0 +1,45 @@
+//! Reruns under other conditions, barrier by barrier.
+
+use serde::{Deserialize, Serialize};
+use superstep_base::Error;
+use superstep_model::{Arrivals, CallSchedule, Network};
+use superstep_partition::Partition;
+
+/// All that must have no say in a result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conditions {
+    pub workers: usize,
+    pub partition: Partition,
+    pub schedule: CallSchedule,
+    pub network: Network,
+}
+
+/// The end of one superstep.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BarrierDigest {
+    pub fingerprint: u64,
+    /// Empty for the scenario's own run, in which no mail travels.
+    pub arrivals: Arrivals,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rerun {
+    /// `None` for the scenario's own run, by the engine's usual route.
+    pub conditions: Option<Conditions>,
+    /// By superstep.
+    pub barriers: Vec<BarrierDigest>,
+    /// The program's error, if that is how the run ended.
+    pub error: Option<Error>,
+    pub is_done: bool,
+}
+
+impl Rerun {
+    /// The first superstep after which the two differ, as far as both have got.
+    pub fn first_difference(&self, other: &Self) -> Option<u32> {
+        let (short, long) = if self.barriers.len() <= other.barriers.len() { (self, other) } else { (other, self) };
+        let differs = short.barriers.iter().zip(&long.barriers).position(|(a, b)| a.fingerprint != b.fingerprint);
+        let ends_alone =
+            short.barriers.len() < long.barriers.len() || long.is_done && short.error.is_some() != long.error.is_some();
+        differs.or((short.is_done && ends_alone).then_some(short.barriers.len())).map(|superstep| superstep as u32)
+    }
+}

@@ -1,0 +1,24 @@
+//! What the debugger and the experiments on the cluster are asked, and what they answer, as plain data.
+//!
+//! The page shows these without depending on the crates that work them out.
+
+mod contrast;
+mod debugger;
+mod determinism;
+mod interval;
+mod placement;
+mod recovery;
+mod sums;
+mod timing;
+
+pub use contrast::{Convergence, Dialect, Dialects, ErrorCurve, SeedRun, Spread};
+pub use debugger::{
+    AwakeReason, Breakpoint, Cause, CauseKind, Chain, ChainLink, Comparison, Cycle, Diagnosis, Divergence, Finding,
+    FindingKind, Hit, JobProgress, LineCount, NamedVertex, NeighborAction, Question, Smallest, Trace, TraceStep,
+};
+pub use determinism::{BarrierDigest, Conditions, Rerun};
+pub use interval::{ExpectedCost, FailureRisk};
+pub use placement::{EdgePlacement, Trial, VertexCut};
+pub use recovery::{CheckpointSize, FailureLog, Recovery};
+pub use sums::{CostSums, Crossover, Lane};
+pub use timing::{Fit, Prediction, TimingSample};

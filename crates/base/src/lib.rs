@@ -1,0 +1,14 @@
+//! What every other crate speaks in: the error type, dynamic values, seeded random numbers, named bytes, and
+//! pieces of English for messages. It knows nothing of graphs.
+
+mod english;
+mod error;
+mod file;
+mod random;
+mod value;
+
+pub use english::{abridged, choices, counted, grouped, listed, suggestion};
+pub use error::{Error, Fault, Result};
+pub use file::{File, line_at};
+pub use random::{Random, test_seed};
+pub use value::Value;

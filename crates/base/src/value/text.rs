@@ -1,0 +1,114 @@
+//! Values as people read them: exactly, as Python's `str` does, or briefly, for a picture.
+
+use std::fmt::{self, Write};
+
+use crate::Value;
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => f.write_str(text),
+            _ => write(self, exact, f),
+        }
+    }
+}
+
+impl Value {
+    /// As Python's `repr` gives it.
+    #[doc(hidden)]
+    pub fn repr(&self) -> String {
+        Capped::of(self, exact, usize::MAX)
+    }
+
+    /// At most `most` characters, with floats rounded. Takes time for those characters only.
+    #[doc(hidden)]
+    pub fn brief(&self, most: usize) -> String {
+        match self {
+            Self::Text(text) => crate::abridged(text, most),
+            _ => Capped::of(self, rounded, most),
+        }
+    }
+}
+
+struct Capped {
+    text: String,
+    room: usize,
+}
+
+impl Capped {
+    fn of(value: &Value, float: fn(f64) -> String, most: usize) -> String {
+        let mut out = Self { text: String::new(), room: most };
+        if write(value, float, &mut out).is_err() {
+            out.text.pop();
+            out.text.push('…');
+        }
+        out.text
+    }
+}
+
+impl Write for Capped {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for c in text.chars() {
+            self.room = self.room.checked_sub(1).ok_or(fmt::Error)?;
+            self.text.push(c);
+        }
+        Ok(())
+    }
+}
+
+fn write(value: &Value, float: fn(f64) -> String, out: &mut dyn Write) -> fmt::Result {
+    let (open, close) = match value {
+        Value::None => return out.write_str("None"),
+        Value::Bool(flag) => return out.write_str(if *flag { "True" } else { "False" }),
+        Value::Int(int) => return write!(out, "{int}"),
+        Value::BigInt(digits) => return out.write_str(digits),
+        Value::Float(x) => return out.write_str(&float(*x)),
+        Value::Text(text) => return write!(out, "{text:?}"),
+        Value::Set(items) if items.is_empty() => return out.write_str("set()"),
+        Value::List(_) => ("[", "]"),
+        Value::Tuple(items) => ("(", if items.len() == 1 { ",)" } else { ")" }),
+        Value::Set(_) | Value::Dict(_) => ("{", "}"),
+    };
+    out.write_str(open)?;
+    let pairs = if let Value::Dict(pairs) = value { &pairs[..] } else { &[] };
+    let items = value.items().unwrap_or_default().iter().map(|item| (None, item));
+    for (i, (key, item)) in items.chain(pairs.iter().map(|(key, item)| (Some(key), item))).enumerate() {
+        out.write_str(if i == 0 { "" } else { ", " })?;
+        if let Some(key) = key {
+            write(key, float, out)?;
+            out.write_str(": ")?;
+        }
+        write(item, float, out)?;
+    }
+    out.write_str(close)
+}
+
+fn exact(x: f64) -> String {
+    if x.is_nan() { "nan".into() } else { format!("{x:?}") }
+}
+
+/// Three significant digits, but a whole number stays whole.
+fn rounded(x: f64) -> String {
+    let trimmed = |text: &str| text.trim_end_matches('0').trim_end_matches('.').to_owned();
+    match x.abs() {
+        size if size.is_nan() => "nan".into(),
+        f64::INFINITY => if x < 0.0 { "−∞" } else { "∞" }.into(),
+        0.0 => "0".into(),
+        100.0..1e9 => format!("{x:.0}"),
+        size @ 1e-3..100.0 => trimmed(&format!("{x:.*}", (2.0 - libm::log10(size).floor()) as usize)),
+        _ => {
+            let text = format!("{x:.2e}");
+            text.split_once('e').map_or(text.clone(), |(digits, power)| format!("{}e{power}", trimmed(digits)))
+        }
+    }
+}
+
+#[test]
+fn values_read_exactly_or_briefly() {
+    let value = Value::Dict([("d".into(), Value::Tuple([Value::Float(1.0 / 3.0)].into()))].into());
+    assert_eq!(value.to_string(), r#"{"d": (0.3333333333333333,)}"#);
+    assert_eq!(value.brief(20), r#"{"d": (0.333,)}"#);
+    assert_eq!(value.brief(6), r#"{"d":…"#);
+    let briefs = [5.0, 10.0, 99.99, 12345.6, 0.015625, 0.00014055, f64::INFINITY].map(|x| Value::Float(x).brief(9));
+    assert_eq!(briefs, ["5", "10", "100", "12346", "0.0156", "1.41e-4", "∞"]);
+}

@@ -1,0 +1,212 @@
+//! The built-in programs. Each is its `.py` text.
+
+use serde::{Deserialize, Serialize};
+
+/// How values are best drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Look {
+    /// A colour ramp, for distances and counts.
+    #[default]
+    Ramp,
+    /// Size, for ranks.
+    Size,
+    /// A colour for each distinct value.
+    Labels,
+}
+
+pub struct Entry {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub text: &'static str,
+    pub look: Look,
+    /// A built-in graph that shows it off.
+    pub graph: &'static str,
+    /// What to watch for.
+    pub watch: &'static str,
+}
+
+macro_rules! entry {
+    ($name:literal, $title:literal, $look:ident, $graph:literal, $watch:literal) => {
+        Entry {
+            name: $name,
+            title: $title,
+            text: include_str!(concat!("../programs/", $name, ".py")),
+            look: Look::$look,
+            graph: $graph,
+            watch: $watch,
+        }
+    };
+}
+
+pub const CATALOGUE: &[Entry] = &[
+    entry!(
+        "sssp",
+        "Shortest paths",
+        Ramp,
+        "detour",
+        "Every vertex votes to halt in every superstep. Only mail keeps the run alive, and a vertex can be woken \
+         again by a shorter way."
+    ),
+    entry!(
+        "bfs",
+        "Breadth-first search",
+        Ramp,
+        "grid:64",
+        "The wavefront moves one hop in each superstep. The work follows its length, but each barrier costs L all the same."
+    ),
+    entry!(
+        "max-value",
+        "Largest value",
+        Ramp,
+        "figure2",
+        "A vertex that learns nothing new votes to halt, and a message wakes it. The run ends when all have halted \
+         and no mail waits."
+    ),
+    entry!(
+        "wcc",
+        "Connected components",
+        Labels,
+        "kite",
+        "The smallest id floods each component. Labels must also travel against the edges, so the program asks for \
+         their reverses."
+    ),
+    entry!(
+        "scc",
+        "Strong components",
+        Labels,
+        "web",
+        "Labels travel with the edges and against them. The master starts a new round whenever nothing has moved."
+    ),
+    entry!(
+        "pagerank",
+        "PageRank",
+        Size,
+        "web",
+        "Every vertex runs and sends in every superstep. Set a tolerance such as 0.001, and the master ends the run \
+         once the summed change is below it."
+    ),
+    entry!(
+        "pagerank-ldbc",
+        "PageRank (LDBC)",
+        Size,
+        "web",
+        "A vertex without out-edges gives its rank to an aggregator, and all get a share. The ranks sum to 1."
+    ),
+    entry!(
+        "pagerank-graphx",
+        "PageRank (Spark)",
+        Size,
+        "web",
+        "Ranks start at 1 and leak through dead ends. One last superstep scales them to sum to the number of vertices."
+    ),
+    entry!(
+        "label-propagation",
+        "Label propagation",
+        Labels,
+        "clusters:48,degree=6,seed=1",
+        "Dense groups agree on a label within a few supersteps. Votes are counted, so no combiner can merge them."
+    ),
+    entry!(
+        "clustering",
+        "Clustering coefficient",
+        Ramp,
+        "kite",
+        "Three supersteps: learn who points at you, swap lists of links, count. The lists make for large messages."
+    ),
+    entry!(
+        "triangles",
+        "Triangles",
+        Ramp,
+        "kite",
+        "Each vertex tells its neighbours who its neighbours are. A name on both lists closes a triangle."
+    ),
+    entry!(
+        "k-core",
+        "k-core",
+        Ramp,
+        "kite",
+        "Vertices remove themselves at the barrier. Each tells its neighbours first, so the tail unravels one vertex at a time."
+    ),
+    entry!(
+        "bipartite-matching",
+        "Bipartite matching",
+        Labels,
+        "bipartite:10,degree=3,seed=1",
+        "Once the sides are known, the master calls four phases in turn. Another seed gives another matching."
+    ),
+    entry!(
+        "semi-clustering",
+        "Semi-clustering",
+        Labels,
+        "kite",
+        "Clusters travel as messages and grow by the vertices that they visit. A vertex can be in several."
+    ),
+    entry!(
+        "independent-set",
+        "Independent set",
+        Labels,
+        "karate",
+        "Undecided vertices draw tickets. The lowest around joins the set, and its neighbours drop out."
+    ),
+    entry!(
+        "prefix-sum",
+        "Prefix sums",
+        Ramp,
+        "line:8",
+        "Messages ignore the edges and jump twice as far in each superstep."
+    ),
+    entry!(
+        "broadcast",
+        "Broadcast",
+        Labels,
+        "line:16",
+        "A large fanout needs few barriers but a large h. Which is cheaper depends on g and L: compare two under Workers, in the Cost lab."
+    ),
+    entry!(
+        "gas-pagerank",
+        "PageRank (GAS)",
+        Size,
+        "web",
+        "A vertex gathers from its in-neighbours, and signals only while its rank still moves. Under async the \
+         same text needs fewer updates."
+    ),
+    entry!(
+        "gas-sssp",
+        "Shortest paths (GAS)",
+        Ramp,
+        "detour",
+        "Nothing is sent: a vertex reads its in-edges, and a signal only says “look again”."
+    ),
+    entry!(
+        "gas-wcc",
+        "Connected components (GAS)",
+        Labels,
+        "kite",
+        "A label moves one edge in each superstep. Under async it can cross the whole tail in one pass."
+    ),
+    entry!(
+        "gas-coloring",
+        "Greedy colouring (GAS)",
+        Labels,
+        "ring:8",
+        "Under sync all change colour at once, and clash again for ever. Switch to async, and they settle."
+    ),
+    entry!(
+        "graphx-sssp",
+        "Shortest paths (GraphX)",
+        Ramp,
+        "detour",
+        "A triplet sees both its ends, so it sends only what is an improvement. Compare the mail with that of sssp."
+    ),
+    entry!(
+        "graphx-wcc",
+        "Connected components (GraphX)",
+        Labels,
+        "kite",
+        "Only the triplets at a vertex that had mail are evaluated, and each can send to either of its ends."
+    ),
+];
+
+pub fn entry(name: &str) -> Option<&'static Entry> {
+    CATALOGUE.iter().find(|entry| entry.name == name)
+}

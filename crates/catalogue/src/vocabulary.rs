@@ -1,0 +1,120 @@
+//! The names that programs define and use, with a line of help for each.
+
+use serde::Serialize;
+
+/// A name that the language provides, or looks for.
+#[derive(Serialize)]
+pub struct Word {
+    /// `vertex`, `edge`, `master` or `math` for what follows a dot, `file` for what a program defines, or `global`.
+    /// The `edge` of `gather` and `scatter` is a `gas_edge`, and `send_msg` gets a `triplet`.
+    pub owner: &'static str,
+    /// The name, with its parameters if it is a function.
+    pub usage: &'static str,
+    pub help: &'static str,
+}
+
+impl Word {
+    pub fn name(&self) -> &'static str {
+        self.usage.split('(').next().unwrap_or(self.usage)
+    }
+}
+
+/// The names that belong to `owner`.
+pub fn names(owner: &str) -> impl Iterator<Item = &'static str> + '_ {
+    WORDS.iter().filter(move |word| word.owner == owner).map(Word::name)
+}
+
+macro_rules! words {
+    ($($owner:ident { $($usage:literal: $help:literal,)* })*) => {
+        &[$($(Word { owner: stringify!($owner), usage: $usage, help: $help },)*)*]
+    };
+}
+
+pub const WORDS: &[Word] = words! {
+    file {
+        "compute(vertex, messages)": "Runs in each superstep for each vertex that is active or has mail. `messages` is a list, ordered by sender.",
+        "init(vertex)": "Returns a vertex's first value. Without it, that is the graph's value for the vertex, or None.",
+        "combine(a, b)": "Merges two messages for the same vertex into one.",
+        "master(master)": "Runs before the vertices in each superstep.",
+        "PARAMS": "The parameters and their defaults. It holds the run's values. `source` names a vertex.",
+        "AGGREGATORS": "Maps each name to \"sum\", \"min\", \"max\", \"and\" or \"or\", perhaps after \"persistent \".",
+        "UNDIRECTED": "If True, adds the reverse of every edge of a directed graph.",
+        "MISSING": "What becomes of mail for a missing vertex: \"error\", \"drop\" or \"create\".",
+        "gather(vertex, edge)": "GAS: returns what one gather edge gives.",
+        "merge(a, b)": "GAS: merges two gathered values into one.",
+        "apply(vertex, total)": "GAS: sets `vertex.value`. `total` is the merged gathers, or None without gather edges.",
+        "scatter(vertex, edge, old)": "GAS: returns True to schedule `edge.other`. `old` is the value before apply.",
+        "GATHER_EDGES": "GAS: the edges that gather is called for: \"in\" (the default), \"out\", \"all\" or \"none\".",
+        "SCATTER_EDGES": "GAS: the edges that scatter is called for: \"out\" (the default), \"in\", \"all\" or \"none\".",
+        "vprog(id, value, message)": "GraphX: returns the new value of a vertex that has mail.",
+        "send_msg(triplet)": "GraphX: returns a list of (id, message), each for one end of the triplet.",
+        "merge_msg(a, b)": "GraphX: merges two messages for the same vertex into one.",
+        "INITIAL_MESSAGE": "GraphX: the message that vprog gets for every vertex in superstep 0.",
+        "ACTIVE_DIRECTION": "GraphX: which ends must have had mail for send_msg to run: \"either\" (the default), \"out\" (src), \"in\" (dst) or \"both\".",
+    }
+    vertex {
+        "id": "This vertex's id: an integer, or text.",
+        "value": "This vertex's value. Set it, or change it in place.",
+        "edges": "The out-edges, ordered by target. Each has a `target` and a `value`.",
+        "superstep": "The number of this superstep, from 0.",
+        "num_vertices": "The number of vertices at the start of this superstep.",
+        "num_edges": "The number of arcs at the start of this superstep.",
+        "params": "The run's parameters, as in PARAMS.",
+        "send(target, message)": "Sends a copy of the message to any vertex. It arrives in the next superstep.",
+        "send_to_neighbors(message)": "Sends a copy of the message along each out-edge.",
+        "vote_to_halt()": "Sleeps from the next superstep on, until mail comes. The rest of this call still runs.",
+        "aggregate(name, x)": "Contributes to an aggregator. All vertices see the result in the next superstep.",
+        "aggregated(name)": "What the aggregator came to in the last superstep, or what the master set it to.",
+        "add_edge(target, value=1)": "Adds an out-edge, at once.",
+        "remove_edges(target)": "Removes all out-edges to the target, at once.",
+        "request_add_vertex(id, value)": "Adds an active vertex at the barrier, unless it exists.",
+        "request_remove_vertex(id)": "Removes a vertex and its out-edges at the barrier. Edges into it stay.",
+        "request_add_edge(source, target, value=1)": "Adds an edge at the barrier.",
+        "request_remove_edges(source, target)": "Removes all edges from source to target at the barrier.",
+        "random()": "A number in [0, 1), decided by the seed, the id, the superstep and the earlier draws of this call.",
+        "work(units)": "Declares extra local work, which counts towards w.",
+    }
+    edge {
+        "target": "The id of the vertex that this edge leads to.",
+        "value": "The edge's weight at first. It can be set.",
+    }
+    gas_edge {
+        "source": "The id of the vertex that this edge comes from.",
+        "target": "The id of the vertex that this edge leads to.",
+        "value": "The edge's weight.",
+        "source_value": "The source's value.",
+        "target_value": "The target's value.",
+        "source_degree": "The number of the source's out-edges.",
+        "other": "The id of the far end.",
+        "other_value": "The far end's value.",
+    }
+    triplet {
+        "src": "The id of the vertex that this edge comes from.",
+        "dst": "The id of the vertex that this edge leads to.",
+        "src_value": "The source's value, after this superstep's vprog.",
+        "dst_value": "The destination's value, after this superstep's vprog.",
+        "value": "The edge's weight.",
+    }
+    master {
+        "superstep": "The number of the superstep that is about to run.",
+        "num_vertices": "The number of vertices.",
+        "params": "The run's parameters, as in PARAMS.",
+        "aggregated(name)": "What the aggregator came to in the last superstep.",
+        "set(name, x)": "Replaces what vertices see in this superstep, and what a persistent aggregator goes on from.",
+        "halt()": "Ends the run. No vertex runs, and this superstep is not counted.",
+    }
+    global {
+        "inf": "Infinity.",
+        "math": "The common functions of Python's math module. It needs no import.",
+        "sum(items, start=0)": "Adds the items up, from left to right.",
+        "round(x, ndigits=None)": "Rounds as Python does: a half goes to the even neighbour.",
+        "pow(x, y)": "x to the power y, since there is no ** operator.",
+        "divmod(a, b)": "The pair (a // b, a % b).",
+        "set(items)": "A set that keeps insertion order. There is no {1, 2}.",
+        "print(*things)": "Adds one line to this call's log. It works in every function but those that merge.",
+        "fail(text)": "Stops the run as a program error.",
+    }
+};
+
+/// How long one call may take. Steps and memory run out first, unless single operations are slow.
+pub const CALL_SECONDS: u32 = 8;

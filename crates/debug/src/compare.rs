@@ -1,0 +1,115 @@
+//! Runs another program in step with this one.
+
+use superstep_answers::{Comparison, Divergence, NamedVertex};
+use superstep_base::{Result, Value, counted, grouped};
+use superstep_engine::Simulation;
+use superstep_graph::Id;
+use superstep_model::Status;
+use superstep_programs::Source;
+
+use crate::debuggee::{Debuggee, contrasted, said, some_of};
+use crate::job::{history, pause, report_progress};
+use crate::past::{reach, with_state};
+use crate::tolerance::{Tolerance, all_ids};
+
+pub struct Compared {
+    pub comparison: Comparison,
+    pub other_end: Result<Status>,
+}
+
+/// This run is followed no further than state `until`.
+pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<Compared> {
+    let mut theirs = other.start(debuggee.start.setup().graph(), &debuggee.options())?;
+    let (mut parting, mut waking, mut failure) = (None, None, None);
+    let (alike, mut ran) = (Tolerance::for_values(&*debuggee.start), None);
+    // An update and a superstep are no match for each other, so then only the ends are compared.
+    let (unit, in_step) =
+        (debuggee.start.setup().unit(), debuggee.start.setup().asynchronous == theirs.setup().asynchronous);
+    for state in 0..u32::MAX {
+        report_progress(format!("Comparing: {unit} {}", grouped(state)), None);
+        let going = state <= until && reach(state).await;
+        if !going && theirs.supersteps() < state {
+            break;
+        }
+        if in_step && parting.is_none() && failure.is_none() {
+            let superstep = state.checked_sub(1);
+            let when = superstep.map_or(format!("before {unit} 0"), |superstep| format!("in {unit} {superstep}"));
+            with_state(state.min(until), |ours| {
+                let both = [ours, &*theirs];
+                // Only a call or a request can change a value.
+                let ids =
+                    ran.take().filter(|_| !ours.reshaped() && !theirs.reshaped()).unwrap_or_else(|| all_ids(both));
+                parting = alike.differences(both, ids).first().map(|(id, values)| {
+                    let text = format!("The values first part {when}, where {}.", two_values(id, values));
+                    Divergence { superstep, vertex: debuggee.adopt(id), text }
+                });
+                let due = both.map(due_ids);
+                if parting.is_none() && waking.is_none() {
+                    let alone =
+                        |i: usize| due[i].iter().find(|id| due[1 - i].binary_search(id).is_err()).map(|id| (id, i));
+                    waking = [alone(0), alone(1)].into_iter().flatten().min().map(|(id, i)| {
+                        let text = format!(
+                            "The runs first part {when}, which leaves {id} awake only {}.",
+                            ["here", "in the other run"][i]
+                        );
+                        Divergence { superstep, vertex: debuggee.adopt(id), text }
+                    });
+                }
+                ran = Some(due.concat());
+            })
+            .await;
+        }
+        failure = failure.or_else(|| theirs.step().err());
+        pause().await;
+    }
+
+    let (supersteps, mut sentences) = (until.min(history(|history| history.supersteps())), Vec::new());
+    let our_end = history(|history| history.end().cloned()).filter(|_| until == u32::MAX);
+    let other_end = failure.map_or(Ok(theirs.status().unwrap_or(Status::Limit)), Err);
+    for (whose, end, took, unit) in [
+        ("This", our_end, supersteps, unit),
+        ("The other", Some(other_end.clone()), theirs.supersteps(), theirs.setup().unit()),
+    ] {
+        sentences.extend(match end {
+            Some(Err(error)) => Some(format!("{whose} run fails in {unit} {took}: {}.", error.fault().message)),
+            Some(Ok(Status::Limit)) => Some(format!("{whose} run has not ended after {}.", counted(took, unit))),
+            _ => None,
+        });
+    }
+    let mut differing: Vec<NamedVertex> = Vec::new();
+    // A failed run stands half-way through a superstep.
+    if other_end.is_ok() {
+        let differences = with_state(supersteps, |ours| {
+            Tolerance::for_values(ours).differences([ours, &*theirs], all_ids([ours, &*theirs]))
+        })
+        .await;
+        differing = differences.iter().map(|(id, _)| debuggee.adopt(id)).collect();
+        sentences.push(differences.first().map_or("The last values are the same.".into(), |(id, values)| {
+            format!("The last values differ at {}: {}.", some_of(&differing), two_values(id, values))
+        }));
+    }
+    sentences.push(match parting.as_ref().or(waking.as_ref()) {
+        Some(first) => first.text.clone(),
+        None if !in_step => "Only one of them has barriers, so they cannot be compared on the way.".into(),
+        None if theirs.setup().asynchronous => "They agree after every update.".into(),
+        None => "They agree at every barrier.".into(),
+    });
+    let (supersteps, text) = ([supersteps, theirs.supersteps()], sentences.join(" "));
+    Ok(Compared { comparison: Comparison { parting, waking, differing, supersteps, text }, other_end })
+}
+
+fn due_ids(state: &dyn Simulation) -> Vec<Id> {
+    let mut ids: Vec<Id> = state.due().into_iter().map(|slot| state.setup().id(slot)).collect();
+    ids.sort();
+    ids
+}
+
+fn two_values(id: &Id, values: &[Option<Value>; 2]) -> String {
+    match values {
+        [Some(ours), Some(theirs)] => {
+            format!("{id} has {} in the other run", contrasted(ours, theirs).join(" here and "))
+        }
+        [Some(ours), None] => format!("{id} has {} here and is missing from the other run", said(ours)),
+        [None, _] => format!("{id} exists only in the other run"),
+    }
+}

@@ -1,0 +1,66 @@
+//! The three PageRanks of the catalogue, on one graph.
+
+use superstep_answers::{Dialect, Dialects};
+use superstep_base::{Result, counted};
+use superstep_graph::Graph;
+use superstep_model::Options;
+use superstep_programs::Source;
+
+use super::runner::PiecewiseRun;
+
+const DIALECTS: [(&str, &str); 3] = [
+    ("pagerank", "A sink's rank is lost, so with sinks the ranks sum to less than 1."),
+    ("pagerank-ldbc", "A sink's rank is shared among all vertices in each superstep, so the ranks sum to 1."),
+    ("pagerank-graphx", "A sink's rank is lost, and at the end all ranks are scaled to sum to the number of vertices."),
+];
+
+pub struct DialectsJob {
+    graph: Graph,
+    params: Vec<(String, String)>,
+    /// The run of the next column. `None` after the end.
+    runner: Option<PiecewiseRun>,
+    result: Dialects,
+}
+
+impl DialectsJob {
+    /// Of `params`, all three get `iterations` and `damping`. Any others are ignored.
+    pub fn new(graph: &Graph, params: &[(String, String)]) -> Result<Self> {
+        let params = params.iter().filter(|(name, _)| name == "iterations" || name == "damping").cloned().collect();
+        let outgoing = &graph.arcs(false).outgoing;
+        let sinks: Vec<u32> = (0..graph.num_vertices() as u32).filter(|&slot| outgoing.ends(slot).is_empty()).collect();
+        let text = match sinks.len() {
+            0 => "Every vertex has an out-edge, so the three differ only in scale.".into(),
+            all => format!("The graph has {}, from which no edge passes the rank on.", counted(all, "sink")),
+        };
+        let result = Dialects { columns: Vec::new(), sinks, text };
+        let mut job = Self { graph: graph.clone(), params, runner: None, result };
+        job.start_next().map(|()| job)
+    }
+
+    pub fn result(&self) -> &Dialects {
+        &self.result
+    }
+
+    /// An error ends the job.
+    pub fn advance(&mut self) -> Result<bool> {
+        let Some(mut runner) = self.runner.take() else { return Ok(false) };
+        if runner.advance(|_| {})? {
+            self.runner = Some(runner);
+        } else {
+            let (program, text) = DIALECTS[self.result.columns.len()];
+            let ranks: Vec<f64> = runner.values().map(|rank| rank.as_f64().unwrap_or(f64::NAN)).collect();
+            let sum = ranks.iter().sum();
+            self.result.columns.push(Dialect { program: program.into(), ranks, sum, text: text.into() });
+            self.start_next()?;
+        }
+        Ok(self.runner.is_some())
+    }
+
+    fn start_next(&mut self) -> Result<()> {
+        let Some((name, _)) = DIALECTS.get(self.result.columns.len()) else { return Ok(()) };
+        let source =
+            self.params.iter().fold(Source::catalogue(name)?, |source, (name, value)| source.param(name, value));
+        self.runner = Some(PiecewiseRun::start(&source, &self.graph, &Options::default())?);
+        Ok(())
+    }
+}

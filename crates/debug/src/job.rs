@@ -1,0 +1,93 @@
+//! Long work in short pieces.
+//!
+//! A job is a future that nobody wakes: `async` serves only to keep its place between pieces. Its owner needs the
+//! history between them, so the history is lent to the thread for one piece at a time.
+
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+
+use rayon::prelude::*;
+use scoped_tls_hkt::scoped_thread_local;
+use superstep_answers::JobProgress;
+use superstep_base::{Error, Result};
+
+use crate::History;
+
+/// Calls in one piece.
+const BATCH: usize = 512;
+
+scoped_thread_local!(static mut HISTORY: History);
+scoped_thread_local!(static mut PROGRESS: JobProgress);
+
+/// An answer that is being worked out. Dropping it cancels it.
+#[must_use = "a job does nothing until it is worked on"]
+pub struct Job<T> {
+    rest: Option<Pin<Box<dyn Future<Output = Result<T>>>>>,
+    progress: JobProgress,
+}
+
+impl<T> Job<T> {
+    pub(super) fn new(work: impl Future<Output = Result<T>> + 'static) -> Self {
+        Self { rest: Some(Box::pin(work)), progress: JobProgress::default() }
+    }
+
+    /// Does one piece: about a superstep, or a few hundred calls. `None` while there is more to do.
+    pub fn work(&mut self, history: &mut History) -> Option<Result<T>> {
+        let Some(rest) = &mut self.rest else { return Some(Err(Error::input("this job has ended"))) };
+        let piece = || rest.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        let Poll::Ready(answer) = HISTORY.set(history, || PROGRESS.set(&mut self.progress, piece)) else { return None };
+        self.rest = None;
+        Some(answer)
+    }
+
+    pub fn progress(&self) -> &JobProgress {
+        &self.progress
+    }
+
+    /// Does all the pieces.
+    pub fn finish(mut self, history: &mut History) -> Result<T> {
+        loop {
+            if let Some(answer) = self.work(history) {
+                return answer;
+            }
+        }
+    }
+
+    /// The same job, with its answer passed through `change`. Jobs of different kinds can then share one place.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U + 'static) -> Job<U>
+    where
+        T: 'static,
+    {
+        let rest = self.rest.map(|rest| Box::pin(async move { rest.await.map(change) }) as _);
+        Job { rest, progress: self.progress }
+    }
+}
+
+pub(super) fn history<R>(work: impl FnOnce(&mut History) -> R) -> R {
+    HISTORY.with(work)
+}
+
+pub(super) fn report_progress(text: String, share: Option<f32>) {
+    PROGRESS.with(|progress| *progress = JobProgress { text, share });
+}
+
+/// Ends this piece.
+pub(super) async fn pause() {
+    let mut paused = false;
+    std::future::poll_fn(|_| if std::mem::replace(&mut paused, true) { Poll::Ready(()) } else { Poll::Pending }).await
+}
+
+/// Does `work` for each item on the pool's threads, a batch to a piece, and hands the results to `take` in order.
+pub(super) async fn each<I: Sync, R: Send>(items: &[I], work: impl Fn(&I) -> R + Sync, mut take: impl FnMut(&I, R)) {
+    for (done, batch) in items.chunks(BATCH).enumerate() {
+        let results: Vec<R> = match batch.len() {
+            ..64 => batch.iter().map(&work).collect(),
+            _ => batch.par_iter().with_min_len(16).map(&work).collect(),
+        };
+        batch.iter().zip(results).for_each(|(item, result)| take(item, result));
+        if items.len() > BATCH {
+            PROGRESS.with(|progress| progress.share = Some((done * BATCH + batch.len()) as f32 / items.len() as f32));
+        }
+        pause().await;
+    }
+}

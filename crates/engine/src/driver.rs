@@ -1,0 +1,198 @@
+//! The one superstep of all models: the master, the compute phase, the barrier, and whether the run goes on.
+
+use std::mem::take;
+use std::sync::{Arc, OnceLock};
+
+use superstep_base::{Error, Result, Value};
+use superstep_graph::{Graph, Id};
+use superstep_model::{GasSchedule, Ids, LogLine, Model, Options, Setup, Status, Step, WorkerLoad};
+
+use crate::barrier::{exchange, publish};
+use crate::compute_model::{ComputeModel, ComputePhase};
+use crate::mail::{Route, RouteBuffers, Sent};
+use crate::outbox::Outbox;
+use crate::placement::Placement;
+use crate::vertices::{Totals, Vertices};
+use crate::{Aggregator, Context, Master, Rules, Traffic, Tuning};
+
+/// What all copies of a run share.
+pub(crate) struct Shared<P> {
+    pub program: P,
+    pub setup: Setup,
+    pub rules: Rules,
+    pub tuning: Tuning,
+    /// What crosses between workers when every arc carries one message.
+    pub full_broadcast: OnceLock<Vec<WorkerLoad>>,
+}
+
+impl<P> Shared<P> {
+    pub fn context<'a>(&'a self, step: u32, totals: Totals, aggregates: &'a [Value]) -> Context<'a> {
+        Context {
+            ids: &self.setup.ids,
+            outgoing: &self.setup.arcs().outgoing,
+            aggregators: &self.rules.aggregators,
+            aggregates,
+            superstep: step,
+            step,
+            asynchronous: self.setup.asynchronous,
+            num_vertices: totals.vertices,
+            num_edges: totals.arcs,
+            seed: self.setup.options.seed,
+        }
+    }
+
+    pub fn phase<'a>(&'a self, context: Context<'a>) -> ComputePhase<'a> {
+        ComputePhase { context, setup: &self.setup, tuning: self.tuning }
+    }
+}
+
+/// What a superstep did on the way to its barrier, kept only when someone asks.
+pub(crate) struct Observation<P: ComputeModel> {
+    /// The aggregates that the vertices saw.
+    pub seen: Vec<Value>,
+    pub set_by_master: Vec<usize>,
+    pub output: Option<P::Output>,
+    /// In sender order, mail for missing vertices included.
+    pub mail: Vec<Sent<P::Message>>,
+    /// Counted only if it is there.
+    pub traffic: Option<Traffic>,
+}
+
+/// A program of any model, stopped at a barrier. Under `async` a superstep is one update.
+pub(crate) struct Driver<P: ComputeModel> {
+    pub shared: Arc<Shared<P>>,
+    pub vertices: Vertices<P>,
+    pub aggregates: Vec<Value>,
+    pub superstep: u32,
+    /// What the latest superstep printed.
+    pub log: Vec<LogLine>,
+    end: Option<Result<Status>>,
+    buffers: RouteBuffers<P::Message>,
+}
+
+impl<P: ComputeModel> Clone for Driver<P> {
+    fn clone(&self) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            vertices: self.vertices.clone(),
+            aggregates: self.aggregates.clone(),
+            superstep: self.superstep,
+            log: Vec::new(),
+            end: self.end.clone(),
+            buffers: RouteBuffers::default(),
+        }
+    }
+}
+
+impl<P: ComputeModel> Driver<P> {
+    /// Gives every vertex its first value, and stops before superstep 0.
+    pub fn new(program: P, graph: &Graph, options: &Options, tuning: Tuning) -> Result<Self> {
+        let placement = Placement::new(graph, options.workers, &options.partition)?;
+        let (rules, model) = (program.rules(), program.model());
+        let setup = Setup {
+            ids: Ids::new(graph),
+            options: options.clone(),
+            model,
+            aggregators: rules.aggregators.iter().map(|aggregator| aggregator.name.to_string()).collect(),
+            combines: options.combiner && program.combiner(true).is_some(),
+            undirected: rules.undirected,
+            asynchronous: model == Model::Gas && options.schedule == GasSchedule::Async,
+            interpreted: !tuning.cheap_calls,
+        };
+        let aggregates: Vec<Value> = rules.aggregators.iter().map(Aggregator::start).collect();
+        let totals = Totals { vertices: graph.num_vertices(), arcs: setup.arcs().outgoing.count() };
+        let shared = Arc::new(Shared { program, setup, rules, tuning, full_broadcast: OnceLock::new() });
+        let vertices =
+            Vertices::new(&shared.program, &shared.phase(shared.context(0, totals, &aggregates)), placement)?;
+        // Only a Pregel program has a master, which runs even without vertices.
+        let end = match vertices.frontier.is_empty() && model != Model::Pregel {
+            true => Some(Ok(Status::Halted)),
+            false => (shared.setup.limit() == 0).then_some(Ok(Status::Limit)),
+        };
+        Ok(Self { shared, vertices, aggregates, superstep: 0, log: Vec::new(), end, buffers: RouteBuffers::default() })
+    }
+
+    /// How the run ended. `None` while it goes on, and after an error.
+    pub fn ending(&self) -> Option<Status> {
+        self.end.as_ref()?.as_ref().ok().copied()
+    }
+
+    /// Each vertex that exists and its value, in vertex order.
+    pub fn typed_values(&self) -> impl Iterator<Item = (Id, &P::Value)> {
+        let ids = &self.shared.setup.ids;
+        self.vertices.in_order(ids).into_iter().map(|slot| (ids.id(slot), self.vertices.value(slot)))
+    }
+
+    /// `None` once the run has ended. After an error, every later call gives the same error.
+    pub fn run_superstep(&mut self, mut observation: Option<&mut Observation<P>>) -> Result<Option<Step>> {
+        if !self.begin(observation.as_deref_mut())? {
+            return Ok(None);
+        }
+        let Self { shared, vertices, aggregates, log, superstep, .. } = self;
+        let phase = shared.phase(vertices.context(shared, *superstep, aggregates));
+        let observed = observation.as_deref_mut().map(|observation| &mut observation.output);
+        match shared.program.compute(&phase, vertices, log, observed) {
+            Ok(outboxes) => self.barrier(outboxes, self.shared.tuning, observation).map(Some),
+            Err(error) => Err(self.fail(error)),
+        }
+    }
+
+    /// Runs the master, unless the run has ended. Returns whether a compute phase is to follow.
+    pub fn begin(&mut self, observation: Option<&mut Observation<P>>) -> Result<bool> {
+        self.log.clear();
+        if let Some(end) = &self.end {
+            return end.clone().map(|_| false);
+        }
+        let Self { shared, vertices, aggregates, log, superstep, .. } = self;
+        let mut master = Master::new(*superstep, vertices.totals.vertices, &shared.rules.aggregators, aggregates, log);
+        let ended = shared.program.master(&mut master);
+        let Master { set, halted, .. } = master;
+        ended.map_err(|error| self.fail(error))?;
+        if let Some(observation) = observation {
+            (observation.seen, observation.set_by_master) = (self.aggregates.clone(), set);
+        }
+        self.end = halted.then_some(Ok(Status::Halted));
+        Ok(!halted)
+    }
+
+    /// Ends the run with `error`, and returns that with its superstep.
+    pub fn fail(&mut self, error: Error) -> Error {
+        let error = error.in_step(self.superstep, self.shared.setup.asynchronous);
+        self.end = Some(Err(error.clone()));
+        error
+    }
+
+    /// Ends the superstep. `outboxes` are in sender order.
+    pub fn barrier(
+        &mut self,
+        mut outboxes: Vec<Outbox<P>>,
+        tuning: Tuning,
+        observation: Option<&mut Observation<P>>,
+    ) -> Result<Step> {
+        let Self { shared, vertices, aggregates, log, buffers, superstep, .. } = self;
+        log.extend(outboxes.iter_mut().flat_map(|outbox| take(&mut outbox.log)));
+        let traffic = observation.and_then(|observation| {
+            observation.mail = outboxes.iter().flat_map(|outbox| &outbox.mail).cloned().collect();
+            observation.traffic.as_mut()
+        });
+        let sum = |count: fn(&Outbox<P>) -> u64| outboxes.iter().map(count).sum();
+        let (ran, sent) = (sum(|outbox| outbox.ran), sum(|outbox| outbox.sent + outbox.reads.len() as u64));
+
+        let context = shared.context(*superstep, vertices.totals, aggregates);
+        let route = Route { tuning, buffers: Some(buffers), traffic };
+        let exchanged = exchange(shared, vertices, &context, &mut outboxes, route)
+            .and_then(|loads| publish(&shared.rules.aggregators, aggregates, &mut outboxes).map(|()| loads));
+        let mut workers = exchanged.map_err(|error| self.fail(error))?;
+        for outbox in &outboxes {
+            workers.iter_mut().zip(&outbox.work).for_each(|(load, work)| load.w = load.w.saturating_add(*work));
+        }
+        let step = Step::new(self.superstep, ran, self.vertices.halted(), sent, workers);
+
+        self.superstep += 1;
+        self.end = match self.vertices.frontier.is_empty() {
+            true => Some(Ok(Status::Halted)),
+            false => (self.superstep == self.shared.setup.limit()).then_some(Ok(Status::Limit)),
+        };
+        Ok(step)
+    }
+}

@@ -1,0 +1,46 @@
+//! Runs supersteps: the master, the calls, the barrier.
+//!
+//! One driver has the frontier, the barrier, the counts, checkpoints and failures. A model (`pregel`, `edgewise`)
+//! gives it a compute phase. [`Run`] and [`GasRun`] keep a program's own types, and a [`Simulation`] erases them.
+//!
+//! Invariant: values, votes and aggregates depend on the graph, the program and the seed alone. Threads, workers
+//! and the route that mail takes change no bit. The tests hold every route to a naive interpreter.
+
+mod aggregates;
+mod barrier;
+mod block;
+mod compute_model;
+mod context;
+mod driver;
+mod edgewise;
+mod erased;
+mod mail;
+mod master;
+mod outbox;
+mod phased;
+mod placement;
+mod pregel;
+mod queue;
+mod record;
+mod rules;
+mod simulation;
+mod tasks;
+mod topology;
+mod vertices;
+
+pub use aggregates::{Aggregator, Fold};
+pub use context::{Context, Edge, NewVertex, VertexId};
+pub use edgewise::{
+    Activation, ActivationOf, ActiveDirection, EdgeProgram, Edges, Gas, GasProgram, GasRun, GraphView, MergeOrder,
+    StepReplay, Triplet, Update, start_edgewise,
+};
+pub use mail::Traffic;
+pub use master::Master;
+pub use phased::{Checkpoint, Phased};
+pub use pregel::{
+    Effects, Inspectable, Program, Run, StepInputs, Vertex, VertexCall, call_again, master_again, start_pregel,
+};
+pub use record::{EvaluatedTriplet, GatherCall, Record, ScatterCall, SentMessage};
+pub use rules::{Combiner, Data, Missing, Rules, Storable};
+pub use simulation::{Distributed, Inspect, Replay, Simulation, VertexStatus};
+pub use tasks::{Tuning, in_pool, threads_used, usual_schedule};

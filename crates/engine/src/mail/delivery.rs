@@ -1,0 +1,106 @@
+//! What the routes for mail share: combining, and filling inboxes.
+
+use std::sync::Mutex;
+
+use superstep_graph::Adjacency;
+use superstep_model::WorkerLoad;
+
+use super::count::{TrafficCounter, add_loads, counts_by_sets};
+use crate::block::{BLOCK, Inboxes};
+use crate::placement::Placement;
+use crate::tasks::LowestFailure;
+use crate::{Combiner, Traffic, Tuning};
+
+/// As a target: one message along each of the sender's arcs in the graph as loaded.
+pub(crate) const ALL_NEIGHBORS: u32 = u32::MAX;
+
+#[derive(Clone, Default)]
+pub(crate) struct Sent<M> {
+    pub sender: u32,
+    pub target: u32,
+    pub message: M,
+}
+
+impl<M> Sent<M> {
+    #[inline]
+    pub fn targets<'a>(&'a self, outgoing: &'a Adjacency) -> &'a [u32] {
+        if self.target == ALL_NEIGHBORS { outgoing.ends(self.sender) } else { std::slice::from_ref(&self.target) }
+    }
+}
+
+/// What the tasks of one delivery share.
+pub(super) struct Delivery<'a, C> {
+    pub combiner: Option<C>,
+    /// Whether all mail from one worker to one vertex counts as one message.
+    pub combined: bool,
+    pub placement: &'a Placement,
+    pub traffic: Option<&'a Mutex<Traffic>>,
+    pub failure: LowestFailure<'a>,
+}
+
+impl<C> Delivery<'_, C> {
+    /// Puts the messages for `target`, which come in inbox order, in its inbox.
+    #[inline(always)]
+    pub fn deliver<'m, M: Clone + Default + 'm>(
+        &self,
+        target: u32,
+        mut messages: impl Iterator<Item = &'m M>,
+        inboxes: &mut Inboxes<M>,
+    ) where
+        C: Combiner<M>,
+    {
+        let Some(first) = messages.next().filter(|_| !self.failure.skips(target)) else { return };
+        let Some(combiner) = &self.combiner else {
+            inboxes.messages.extend(std::iter::once(first).chain(messages).cloned());
+            return inboxes.close(target as usize % BLOCK);
+        };
+        // Making room comes first. A float that had to outlive that call would be summed in memory, at half the speed.
+        let place = inboxes.open(target as usize % BLOCK);
+        match combiner.fold(first, messages) {
+            Ok(merged) => *place = merged,
+            Err(error) => self.failure.report(target, error),
+        }
+    }
+
+    /// Merges one more message for `target` into `merged`.
+    #[inline(always)]
+    pub fn merge<M>(&self, combiner: &C, target: u32, merged: &mut M, next: &M)
+    where
+        C: Combiner<M>,
+    {
+        match combiner.fold(merged, std::iter::once(next)) {
+            Ok(both) => *merged = both,
+            Err(error) => self.failure.report(target, error),
+        }
+    }
+
+    /// The combiner, if it is cheap to call for each message, and the mail can be counted by sets of workers.
+    pub fn pairwise(&self, tuning: Tuning) -> Option<&C> {
+        self.combiner
+            .as_ref()
+            .filter(|_| tuning.cheap_calls && counts_by_sets(self.placement, self.combined, self.traffic))
+    }
+
+    pub fn counter(&self) -> TrafficCounter<'_> {
+        TrafficCounter::new(self.placement, self.combined, self.traffic)
+    }
+}
+
+/// What one task, or all, delivered.
+pub(crate) struct Delivered {
+    /// With `w` left at 0.
+    pub loads: Vec<WorkerLoad>,
+    /// The blocks that now hold mail, ascending.
+    pub blocks: Vec<usize>,
+}
+
+impl Delivered {
+    pub fn sum(parts: Vec<Self>, workers: usize) -> Self {
+        let mut all = Self { loads: vec![WorkerLoad::default(); workers], blocks: Vec::new() };
+        for part in parts {
+            add_loads(&mut all.loads, part.loads);
+            all.blocks.extend(part.blocks);
+        }
+        all
+    }
+}

@@ -1,0 +1,155 @@
+//! The vertices of a run, and the frontier: which of them run next.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use superstep_base::{Result, Value};
+use superstep_model::Ids;
+
+use crate::block::{BLOCK, Block, bits, has, locate};
+use crate::compute_model::{ComputeModel, ComputePhase};
+use crate::driver::Shared;
+use crate::placement::Placement;
+use crate::queue::AsyncQueue;
+use crate::tasks::LowestFailure;
+use crate::{Context, NewVertex, tasks};
+
+/// The size of the graph as it stands.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Totals {
+    pub vertices: usize,
+    pub arcs: usize,
+}
+
+pub(crate) struct Vertices<P: ComputeModel> {
+    pub blocks: Vec<Block<P>>,
+    /// The blocks that hold an active vertex or mail, ascending between supersteps.
+    pub frontier: Vec<usize>,
+    /// Under `async`. Only the first in it is active.
+    pub queue: Option<AsyncQueue>,
+    pub placement: Arc<Placement>,
+    pub totals: Totals,
+    /// Whether any vertex has ever been added or removed.
+    pub changed: bool,
+}
+
+impl<P: ComputeModel> Clone for Vertices<P> {
+    fn clone(&self) -> Self {
+        Self {
+            blocks: self.blocks.clone(),
+            frontier: self.frontier.clone(),
+            queue: self.queue.clone(),
+            placement: self.placement.clone(),
+            ..*self
+        }
+    }
+}
+
+impl<P: ComputeModel> Vertices<P> {
+    /// The graph's vertices with their first values, all active or queued.
+    pub fn new(program: &P, phase: &ComputePhase<'_>, placement: Placement) -> Result<Self> {
+        let (blocks, ComputePhase { context, setup, .. }) = (first_values(program, phase)?, phase);
+        let mut vertices = Self {
+            frontier: (0..blocks.len()).collect(),
+            blocks,
+            queue: setup.asynchronous.then(|| AsyncQueue::of_all(setup.ids.own, &setup.options)),
+            placement: Arc::new(placement),
+            totals: Totals { vertices: context.num_vertices, arcs: context.num_edges },
+            changed: false,
+        };
+        if setup.asynchronous {
+            vertices.activate_first_queued();
+        }
+        Ok(vertices)
+    }
+
+    /// What the calls of the coming step see.
+    pub fn context<'a>(&self, shared: &'a Shared<P>, step: u32, aggregates: &'a [Value]) -> Context<'a> {
+        let superstep = self.queue.as_ref().and_then(AsyncQueue::updates_of_first).unwrap_or(step);
+        Context { superstep, ..shared.context(step, self.totals, aggregates) }
+    }
+
+    pub fn exists(&self, slot: u32) -> bool {
+        self.find(slot).is_some()
+    }
+
+    /// The block of a vertex that exists, and its place there.
+    pub fn find(&self, slot: u32) -> Option<(&Block<P>, usize)> {
+        let (index, i) = locate(slot);
+        self.blocks.get(index).filter(|block| has(block.exists, i)).map(|block| (block, i))
+    }
+
+    #[inline]
+    pub fn value(&self, slot: u32) -> &P::Value {
+        let (index, i) = locate(slot);
+        &self.blocks[index].values[i]
+    }
+
+    /// The slots of those that exist, in vertex order.
+    pub fn in_order(&self, ids: &Ids) -> Vec<u32> {
+        let mut slots = Vec::with_capacity(self.totals.vertices);
+        for (block, first) in self.blocks.iter().zip((0..).step_by(BLOCK)) {
+            slots.extend(bits(block.exists).map(|i| first + i as u32));
+        }
+        if slots.last() >= Some(&ids.own) {
+            slots.sort_by(|&a, &b| ids.order(a, b));
+        }
+        slots
+    }
+
+    /// The slots that run in the coming step, ascending.
+    pub fn due(&self) -> impl Iterator<Item = u32> {
+        self.frontier.iter().flat_map(|&index| bits(self.blocks[index].due()).map(move |i| (index * BLOCK + i) as u32))
+    }
+
+    /// How many have voted to halt, or are not scheduled.
+    pub fn halted(&self) -> u64 {
+        let active = || self.frontier.iter().map(|&index| self.blocks[index].active.count_ones() as usize).sum();
+        (self.totals.vertices - self.queue.as_ref().map_or_else(active, |queue| queue.waiting().len())) as u64
+    }
+
+    /// After a barrier. `with_mail` are the blocks that it delivered to.
+    pub fn advance_frontier(&mut self, with_mail: Vec<usize>) {
+        self.frontier.retain(|&index| self.blocks[index].active != 0);
+        self.frontier.extend(with_mail);
+        self.frontier.sort();
+        self.frontier.dedup();
+    }
+
+    /// After an asynchronous update, which signalled these vertices.
+    pub fn advance_queue(&mut self, signalled: impl Iterator<Item = u32>) {
+        if let Some(queue) = &mut self.queue {
+            queue.advance(signalled);
+            self.activate_first_queued();
+        }
+    }
+
+    fn activate_first_queued(&mut self) {
+        self.frontier.drain(..).for_each(|index| self.blocks[index].active = 0);
+        if let Some((index, i)) = self.queue.as_ref().and_then(|queue| queue.waiting().next()).map(locate) {
+            self.blocks[index].active = 1 << i;
+            self.frontier.push(index);
+        }
+    }
+}
+
+fn first_values<P: ComputeModel>(program: &P, phase: &ComputePhase<'_>) -> Result<Vec<Block<P>>> {
+    let ComputePhase { context, tuning, .. } = phase;
+    let (vertices, failure) = (context.ids.own, LowestFailure::new(context.ids));
+    let first_value = |slot| match failure.skips(slot) {
+        true => None,
+        false => program.init(&NewVertex { context, slot, loaded: true }).map_err(|e| failure.report(slot, e)).ok(),
+    };
+    let firsts: Vec<u32> = (0..vertices).step_by(BLOCK).collect();
+    let shares = firsts.chunks(firsts.len().div_ceil(tuning.tasks(firsts.len())).max(1));
+    let blocks = tasks::map(shares.collect(), |firsts| {
+        let block = |&first| {
+            let mut values = Vec::with_capacity(BLOCK);
+            values.extend((first..vertices.min(first + BLOCK as u32)).filter_map(first_value));
+            Block::new(values)
+        };
+        firsts.iter().map(block).collect::<Vec<_>>()
+    });
+    failure.result()?;
+    Ok(blocks.into_iter().flatten().collect())
+}

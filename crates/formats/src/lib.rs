@@ -1,0 +1,21 @@
+//! Graph files and exports, with one reader or writer in each file. They work on bytes, so a browser runs them too.
+//!
+//! Options and summaries are plain data, which the page uses. The readers and writers need the feature `io`.
+
+mod exports;
+mod options;
+#[cfg(feature = "io")]
+mod read;
+#[cfg(feature = "io")]
+mod spelling;
+mod summary;
+#[cfg(feature = "io")]
+mod write;
+
+pub use exports::{Format, GraphExport, Table, WorksheetExport};
+pub use options::{GraphFormat, ReadOptions};
+#[cfg(feature = "io")]
+pub use read::{load, probe_format, read};
+pub use summary::{Column, Columns, DirectionSource, LoadSummary, Loaded, Reading};
+#[cfg(feature = "io")]
+pub use write::{Snapshot, Worksheet};

@@ -1,0 +1,191 @@
+//! Vertices and edges that come with named attributes, as in XML, GML, DOT and JSON.
+
+use std::borrow::Cow;
+
+use superstep_base::{Error, Result, Value, abridged, choices, counted};
+
+use super::collector::{Collector, located};
+use super::json;
+use crate::{Column, spelling};
+
+/// The summary lists this many attributes, and this many cells of each.
+pub const MOST_COLUMNS: usize = 100;
+pub const SAMPLES: usize = 3;
+
+/// What the file says of a datum's type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Untyped,
+    Text,
+    Float,
+    Json,
+}
+
+impl Kind {
+    /// From the name of a type in GraphML or GEXF.
+    pub fn declared(name: Option<&str>) -> Self {
+        match name.unwrap_or_default().to_lowercase().as_str() {
+            "string" => Self::Text,
+            "float" | "double" => Self::Float,
+            _ => Self::Untyped,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute<'a> {
+    pub name: Cow<'a, str>,
+    pub text: Cow<'a, str>,
+    pub kind: Kind,
+}
+
+impl<'a> Attribute<'a> {
+    pub fn new(name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>, kind: Kind) -> Self {
+        Self { name: name.into(), text: text.into(), kind }
+    }
+
+    /// The text, without JSON's quotes.
+    pub fn plain(&self) -> Cow<'_, str> {
+        match self.kind {
+            Kind::Json => json::string(&self.text).unwrap_or(Cow::Borrowed(&self.text)),
+            _ => Cow::Borrowed(&self.text),
+        }
+    }
+
+    fn value(&self) -> Result<Value> {
+        match (self.kind, self.text.trim().parse()) {
+            (Kind::Json, _) => json::value(&self.text),
+            (Kind::Text, _) => Ok((*self.text).into()),
+            (Kind::Float, Ok(float)) => Ok(Value::Float(float)),
+            _ => Ok(spelling::value_of(&self.text)),
+        }
+    }
+}
+
+/// The last with this name, in any case, so defaults go first in the list.
+pub fn named<'l, 'a>(attributes: &'l [Attribute<'a>], name: &str) -> Option<&'l Attribute<'a>> {
+    attributes.iter().rfind(|attribute| attribute.name.trim().eq_ignore_ascii_case(name))
+}
+
+/// `true` or `false`, however it is spelt.
+pub fn flag(text: &str) -> Result<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "1" | "1.0" | "yes" => Ok(true),
+        "false" | "0" | "0.0" | "no" => Ok(false),
+        _ => Err(Error::input(format!("`{}` is neither true nor false", abridged(text, 40)))),
+    }
+}
+
+/// Whether an edge of this type runs both ways.
+pub fn is_two_way(kind: &str) -> Result<bool> {
+    match kind.trim().to_lowercase().as_str() {
+        "directed" => Ok(false),
+        "undirected" | "mutual" => Ok(true),
+        _ => Err(Error::input(format!("an edge's type is Directed or Undirected, not `{}`", abridged(kind, 40)))),
+    }
+}
+
+#[derive(Default)]
+pub struct Attributed {
+    /// By number, the vertices that the file lists.
+    listed: Vec<bool>,
+    /// Whether any edge has had the attribute `weight`, or the one that the user named.
+    found_weight: bool,
+    /// A `value` that is no number. It is an error only if no `weight` turns up.
+    bad_value: Option<Error>,
+}
+
+impl Collector<'_> {
+    /// Adds a vertex of the file's list, in which each may stand once.
+    pub fn list_vertex(&mut self, name: &str, attributes: &[Attribute<'_>]) -> Result<u32> {
+        let number = self.describe_vertex(name, attributes)?;
+        let listed = &mut self.attributed.listed;
+        listed.resize(listed.len().max(number as usize + 1), false);
+        match std::mem::replace(&mut listed[number as usize], true) {
+            true => Err(Error::input(format!("two vertices have the id `{}`", abridged(name, 40)))),
+            false => Ok(number),
+        }
+    }
+
+    /// Adds a vertex if it is new, and takes its label, position and first value from `attributes`.
+    pub fn describe_vertex(&mut self, name: &str, attributes: &[Attribute<'_>]) -> Result<u32> {
+        let number = self.builder.number(name)?;
+        let said = |name| named(attributes, name).map(Attribute::plain).filter(|text| !text.trim().is_empty());
+        if let Some(label) = said("label").or_else(|| said("name")) {
+            self.builder.set_label(number, &label);
+        }
+        let coordinate = |name| said(name)?.trim().parse().ok();
+        if let (Some(x), Some(y)) = (coordinate("x"), coordinate("y")) {
+            self.builder.set_point(number, [x, y]);
+        }
+        if let Some(value) = named(attributes, "value") {
+            self.builder.set_first_value(number, value.value()?);
+        }
+        Ok(number)
+    }
+
+    /// Adds the edge that stands at byte `at`, and its ends if they are new.
+    pub fn edge(&mut self, at: usize, ends: [&str; 2], all: &[Attribute<'_>], two_way: Option<bool>) -> Result<()> {
+        let ends = [self.builder.number(ends[0])?, self.builder.number(ends[1])?];
+        all.iter().for_each(|attribute| self.sample(attribute));
+        let weight = self.weight_among(at, all)?;
+        self.link(at, ends, weight, two_way)
+    }
+
+    fn weight_among(&mut self, at: usize, attributes: &[Attribute<'_>]) -> Result<Option<f64>> {
+        let chosen = self.options.weight.as_deref();
+        if let Some(weight) = named(attributes, chosen.unwrap_or("weight").trim()) {
+            if !std::mem::replace(&mut self.attributed.found_weight, true) {
+                self.forget_weights();
+                self.attributed.bad_value = None;
+                self.take(weight);
+            }
+            return self.weight(weight.plain().trim());
+        }
+        let fallback = chosen.is_none() && !self.attributed.found_weight && self.attributed.bad_value.is_none();
+        let Some(value) = named(attributes, "value").filter(|_| fallback) else { return Ok(None) };
+        if self.columns.weight.is_none() {
+            self.take(value);
+        }
+        self.weight(value.plain().trim()).or_else(|error| {
+            self.attributed.bad_value = Some(located(error, self.text, at));
+            Ok(None)
+        })
+    }
+
+    fn take(&mut self, weight: &Attribute<'_>) {
+        self.weights_from = format!("attribute “{}”", weight.name);
+        self.columns.weight = self.columns.found.iter().position(|column| column.key == weight.name);
+    }
+
+    fn sample(&mut self, attribute: &Attribute<'_>) {
+        let found = &mut self.columns.found;
+        let index = found.iter().position(|column| column.key == attribute.name).unwrap_or(found.len());
+        if index == found.len() && index < MOST_COLUMNS {
+            let name = attribute.name.to_string();
+            found.push(Column { title: name.clone(), key: name, samples: Vec::new() });
+        }
+        if let Some(column) = found.get_mut(index).filter(|column| column.samples.len() < SAMPLES) {
+            column.samples.push(abridged(&attribute.plain(), 40));
+        }
+    }
+
+    /// For the end of a format that lists its vertices.
+    pub fn doubt_unlisted(&mut self) {
+        let listed = self.attributed.listed.iter().filter(|&&listed| listed).count();
+        let unlisted = self.builder.num_vertices() - listed;
+        if listed > 0 && unlisted > 0 {
+            self.doubts.push(format!("the edges name {} that the file does not list", counted(unlisted, "vertex")));
+        }
+    }
+
+    /// What can be known only at the file's end.
+    pub(super) fn check_attributes(&mut self) -> Result<()> {
+        let missing = !self.format.is_table() && !self.attributed.found_weight && !self.options.unweighted;
+        if let Some(name) = self.options.weight.as_ref().filter(|_| missing) {
+            let known: Vec<&str> = self.columns.found.iter().map(|column| &*column.key).collect();
+            return Err(Error::input(format!("no edge has an attribute called `{name}`")).hint(choices(name, &known)));
+        }
+        self.attributed.bad_value.take().map_or(Ok(()), Err)
+    }
+}

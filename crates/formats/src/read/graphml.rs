@@ -1,0 +1,118 @@
+//! GraphML, with the labels and positions that yEd puts in it. Nested graphs are flattened.
+
+use superstep_base::{Error, Result};
+
+use super::attributes::{Attribute, Kind, flag, is_two_way};
+use super::collector::Collector;
+use super::xml::{Declared, Element, Xml};
+use crate::spelling::JSON_KEY;
+
+struct Graphml<'c, 'a> {
+    graph: &'c mut Collector<'a>,
+    for_vertices: Declared,
+    for_edges: Declared,
+}
+
+pub fn read(graph: &mut Collector<'_>) -> Result<()> {
+    let (text, mut graphs) = (graph.text, 0);
+    let mut file = Graphml { graph, for_vertices: Declared::default(), for_edges: Declared::default() };
+    Xml::read(text, "graphml", |xml, element| match &*element.name {
+        "key" if graphs > 0 => Err(Error::input("a <key> must come before the <graph>")),
+        "key" => file.key(xml, element),
+        "graph" if graphs > 0 => Err(Error::input("the file holds more than one graph")),
+        "graph" => {
+            graphs += 1;
+            file.graph(xml, element, None)
+        }
+        _ => xml.skip(),
+    })?;
+    graph.doubt_unlisted();
+    Ok(())
+}
+
+impl Graphml<'_, '_> {
+    fn key(&mut self, xml: &mut Xml<'_>, key: &Element) -> Result<()> {
+        let (id, default) = (key.need("id")?, xml.default()?);
+        let kind = if id == JSON_KEY { Kind::Json } else { Kind::declared(key.get("attr.type")) };
+        for (domain, declared) in [("node", &mut self.for_vertices), ("edge", &mut self.for_edges)] {
+            if [domain, "all"].contains(&key.get("for").unwrap_or("all")) {
+                declared.add(id, key.get("attr.name").unwrap_or(id), kind, default.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// `outer` is whether the edges of the graph round this one run both ways.
+    fn graph(&mut self, xml: &mut Xml<'_>, graph: &Element, outer: Option<bool>) -> Result<()> {
+        let two_way = graph.get("edgedefault").map(is_two_way).transpose()?.or(outer);
+        if let (None, Some(two_way)) = (outer, two_way) {
+            self.graph.says(!two_way, "`edgedefault`");
+        }
+        xml.children(|xml, element| match &*element.name {
+            "node" => {
+                let attributes = self.attributes(xml, element, two_way)?;
+                self.graph.list_vertex(element.need("id")?, &attributes).map(drop)
+            }
+            "edge" => {
+                let attributes = self.attributes(xml, element, two_way)?;
+                let own = element.get("directed").map(flag).transpose()?.map(|directed| !directed);
+                let ends = [element.need("source")?, element.need("target")?];
+                self.graph.edge(element.at, ends, &attributes, own.or(two_way))
+            }
+            "hyperedge" => Err(Error::input("a <hyperedge> is not an edge between two vertices")),
+            _ => xml.skip(),
+        })
+    }
+
+    fn declared(&self, element: &Element) -> &Declared {
+        if element.name == "node" { &self.for_vertices } else { &self.for_edges }
+    }
+
+    fn attributes(
+        &mut self,
+        xml: &mut Xml<'_>,
+        of: &Element,
+        two_way: Option<bool>,
+    ) -> Result<Vec<Attribute<'static>>> {
+        let (mut drawn, mut attributes) = (Vec::new(), self.declared(of).defaults.clone());
+        attributes.extend(of.data(&["id", "source", "target", "directed", "sourceport", "targetport"]));
+        xml.children(|xml, child| match &*child.name {
+            "data" => {
+                let mut nested = false;
+                let text = xml.content(|xml, shape| {
+                    nested = true;
+                    yed(xml, shape, &mut drawn)
+                })?;
+                if !nested {
+                    attributes.push(self.declared(of).datum(child.need("key")?, text));
+                }
+                Ok(())
+            }
+            "graph" => self.graph(xml, child, two_way),
+            _ => xml.skip(),
+        })?;
+        // The last of a name counts. That should be plain data, or else the first that yEd draws.
+        drawn.reverse();
+        drawn.append(&mut attributes);
+        Ok(drawn)
+    }
+}
+
+fn yed(xml: &mut Xml<'_>, shape: &Element, drawn: &mut Vec<Attribute<'static>>) -> Result<()> {
+    match &*shape.name {
+        "NodeLabel" | "EdgeLabel" | "Label.Text" => {
+            let text = xml.text()?;
+            drawn.extend((!text.trim().is_empty()).then(|| Attribute::new("label", text, Kind::Text)));
+            return Ok(());
+        }
+        "Geometry" => {
+            let number = |name| shape.get(name)?.parse::<f32>().ok();
+            for (axis, size) in [("x", "width"), ("y", "height")] {
+                let centre = number(axis).map(|corner| corner + number(size).unwrap_or(0.0) / 2.0);
+                drawn.extend(centre.map(|centre| Attribute::new(axis, centre.to_string(), Kind::Float)));
+            }
+        }
+        _ => {}
+    }
+    xml.children(|xml, part| yed(xml, part, drawn))
+}

@@ -1,0 +1,159 @@
+//! Pajek: `*Vertices`, and then sections of arcs and edges as pairs, as lists or as a matrix.
+
+use std::str::SplitWhitespace;
+
+use superstep_base::{Error, Result, abridged};
+use superstep_graph::GraphBuilder;
+
+use super::collector::{Collector, located};
+use super::lines::{count, lines, vertex};
+
+/// What may follow an edge's ends in place of a weight, to say how it is drawn.
+const LOOKS: [&str; 20] = [
+    "w", "c", "p", "s", "a", "ap", "l", "lp", "lr", "lphi", "lc", "la", "fos", "font", "h1", "h2", "a1", "a2", "k1",
+    "k2",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Start,
+    Vertices,
+    Pairs { two_way: bool },
+    Lists { two_way: bool },
+    Matrix { cell: u64 },
+}
+
+struct Network {
+    section: Section,
+    vertices: u64,
+    /// In a two-mode network, how many vertices are on the first side.
+    first_side: Option<u64>,
+    /// A matrix of zeros and ones has no weights.
+    weighted: bool,
+}
+
+pub fn read(graph: &mut Collector<'_>) -> Result<()> {
+    let mut network = Network { section: Section::Start, vertices: 0, first_side: None, weighted: false };
+    for line in lines(graph.text).filter(|line| !line.starts_with(['%', '#'])) {
+        let goes_on = graph.at(graph.offset(line), |graph| match line.strip_prefix('*') {
+            Some(heading) => network.heading(heading, graph),
+            None => network.record(line, graph).map(|()| true),
+        })?;
+        if !goes_on {
+            graph.note("all after the first network left out");
+            break;
+        }
+    }
+    if !network.weighted {
+        graph.forget_weights();
+    }
+    network.end_section().map_err(|error| located(error, graph.text, graph.text.len()))
+}
+
+impl Network {
+    /// Returns whether the first network goes on.
+    fn heading(&mut self, heading: &str, graph: &mut Collector<'_>) -> Result<bool> {
+        self.end_section()?;
+        let mut words = heading.split_whitespace();
+        self.section = match (&*words.next().unwrap_or_default().to_lowercase(), self.section) {
+            ("network", Section::Start) => Section::Start,
+            ("vertices", Section::Start) => {
+                self.vertices = count(words.next(), "vertices")?;
+                self.first_side = words.next().and_then(|word| word.parse().ok()).filter(|&n| n < self.vertices);
+                graph.builder = GraphBuilder::named_from_one(self.vertices)?;
+                Section::Vertices
+            }
+            (_, Section::Start) => return Err(no_start()),
+            ("arcs", _) => Section::Pairs { two_way: false },
+            ("edges", _) => Section::Pairs { two_way: true },
+            ("arcslist", _) => Section::Lists { two_way: false },
+            ("edgeslist", _) => Section::Lists { two_way: true },
+            ("matrix", _) => Section::Matrix { cell: 0 },
+            ("network" | "partition" | "vector" | "permutation" | "cluster" | "hierarchy", _) => return Ok(false),
+            (word, _) => return Err(Error::input(format!("a section `*{}` cannot stand here", abridged(word, 40)))),
+        };
+        Ok(true)
+    }
+
+    /// A matrix's rows and columns, and the number of the first column's vertex.
+    fn shape(&self) -> (u64, u64, u64) {
+        self.first_side.map_or((self.vertices, self.vertices, 0), |rows| (rows, self.vertices - rows, rows))
+    }
+
+    fn end_section(&self) -> Result<()> {
+        let (rows, columns, _) = self.shape();
+        match self.section {
+            Section::Matrix { cell } if cell != rows * columns => {
+                Err(Error::input(format!("the matrix has {cell} cells, not {rows} × {columns}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn record(&mut self, line: &str, graph: &mut Collector<'_>) -> Result<()> {
+        let (at, mut words) = (graph.offset(line), line.split_whitespace());
+        match self.section {
+            Section::Start => Err(no_start()),
+            Section::Vertices => self.vertex(line, &mut graph.builder),
+            Section::Pairs { two_way } => {
+                // `2: 1 3` is an edge of the second relation.
+                let mut words = words.skip_while(|word| word.ends_with(':'));
+                let ends = [vertex(words.next(), self.vertices)?, vertex(words.next(), self.vertices)?];
+                let cell =
+                    words.next().filter(|word| !LOOKS.contains(&&*word.to_lowercase()) && !word.starts_with('['));
+                self.weighted |= cell.is_some();
+                let weight = graph.weight(cell.unwrap_or_default())?;
+                graph.link(at, ends, weight, Some(two_way))
+            }
+            Section::Lists { two_way } => {
+                let source = vertex(words.next(), self.vertices)?;
+                words.try_for_each(|word| {
+                    graph.link(at, [source, vertex(Some(word), self.vertices)?], None, Some(two_way))
+                })
+            }
+            Section::Matrix { cell } => self.cells(at, cell, words, graph),
+        }
+    }
+
+    fn cells(&mut self, at: usize, mut cell: u64, words: SplitWhitespace<'_>, graph: &mut Collector<'_>) -> Result<()> {
+        let (rows, columns, first_column) = self.shape();
+        for word in words {
+            if cell == rows * columns {
+                return Err(Error::input(format!("the matrix has more than {rows} × {columns} cells")));
+            }
+            let weight = graph.weights.parse(word)?;
+            if weight != Some(0.0) {
+                self.weighted |= weight != Some(1.0);
+                let ends = [cell / columns, first_column + cell % columns].map(|end| end as u32);
+                graph.link(at, ends, weight, Some(self.first_side.is_some()))?;
+            }
+            cell += 1;
+        }
+        self.section = Section::Matrix { cell };
+        Ok(())
+    }
+
+    /// `3 "a label" 0.2 0.7`, of which only the number must be there.
+    fn vertex(&self, line: &str, builder: &mut GraphBuilder) -> Result<()> {
+        let (name, rest) = first_word(line);
+        let number = vertex(Some(name), self.vertices)?;
+        let (label, rest) = match rest.strip_prefix('"') {
+            Some(rest) => rest.split_once('"').ok_or_else(|| Error::input("a quotation mark is never closed"))?,
+            None => first_word(rest),
+        };
+        builder.set_label(number, &html_escape::decode_html_entities(&label.replace("\\n", " ")));
+        let mut coordinates = rest.split_whitespace().map_while(|word| word.parse().ok());
+        if let (Some(x), Some(y)) = (coordinates.next(), coordinates.next()) {
+            builder.set_point(number, [x, y]);
+        }
+        Ok(())
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+fn no_start() -> Error {
+    Error::input("a Pajek file starts with a line such as `*Vertices 5`")
+}

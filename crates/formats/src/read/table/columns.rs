@@ -1,0 +1,149 @@
+//! Finds which column of a table holds what.
+
+use superstep_base::{Error, Result, abridged, choices};
+
+use super::header::{self, named_ends, word};
+use super::preamble::Preamble;
+use super::rows::{Row, SAMPLE, looks_numeric};
+use crate::read::attributes::{MOST_COLUMNS, SAMPLES};
+use crate::{Column, Columns, ReadOptions};
+
+/// Where the parts of an edge stand in a row.
+#[derive(Debug)]
+pub struct Layout {
+    /// Source and target.
+    pub ends: [usize; 2],
+    pub weight: Option<usize>,
+    /// Gephi's `Type`.
+    pub direction: Option<usize>,
+    /// For each end, the columns such as `source_value` that tell of its vertex, with the attribute's name.
+    pub traits: [Vec<(&'static str, usize)>; 2],
+    pub width: usize,
+    /// Empty without a header.
+    pub header: Vec<String>,
+    /// The place in the sample at which the edges start.
+    pub first_row: usize,
+}
+
+impl Layout {
+    pub fn find(sample: &[Row], preamble: &Preamble, options: &ReadOptions) -> Result<Self> {
+        let (header, first_row) = header::find(sample, &preamble.last_comment, options.header);
+        let rows = &sample[first_row..];
+        if header.is_empty() && options.source.is_none() && options.target.is_none() {
+            refuse_other_layouts(rows)?;
+        }
+        let first = rows.first().map_or(&[][..], |(_, row)| row);
+        let width = if header.is_empty() { first.len() } else { header.len() };
+        let mut layout =
+            Self { ends: [0, 1], weight: None, direction: None, traits: Default::default(), width, header, first_row };
+        let chosen = |choice: &Option<String>| choice.as_deref().map(|name| layout.chosen(name)).transpose();
+        let (source, target, weight) = (chosen(&options.source)?, chosen(&options.target)?, chosen(&options.weight)?);
+        let found = named_ends(&layout.header).or_else(|| layout.unnamed_ends(rows, weight)).unwrap_or([0, 1]);
+        // A user who takes one end's column for the other means them swapped.
+        let usual = |end: usize, other: Option<usize>| found[if other == Some(found[end]) { 1 - end } else { end }];
+        layout.ends = [source.unwrap_or(usual(0, target)), target.unwrap_or(usual(1, source))];
+        if layout.ends[0] == layout.ends[1] {
+            return Err(Error::input(format!(
+                "{} cannot hold both ends of the edges",
+                layout.describe(layout.ends[0])
+            )));
+        }
+        let third = first.get(2).is_some_and(|cell| looks_numeric(cell) || cell.starts_with('{'));
+        let third = (width == 3 && third || width > 3 && preamble.third_is_weight).then_some(2);
+        let usual = [layout.called("weight"), layout.called("value"), third]
+            .into_iter()
+            .flatten()
+            .find(|column| !layout.ends.contains(column));
+        layout.weight = weight.or(usual).filter(|_| !options.unweighted);
+        let says_direction = |column: &usize| {
+            rows.iter().any(|(_, row)| row.get(*column).is_some_and(|cell| word(cell).ends_with("directed")))
+        };
+        layout.direction = layout.called("type").filter(says_direction);
+        layout.traits = layout.ends.map(|end| {
+            let column = |name| layout.called(&format!("{}_{name}", layout.header.get(end)?));
+            ["value", "label", "x", "y"].into_iter().filter_map(|name| Some((name, column(name)?))).collect()
+        });
+        Ok(layout)
+    }
+
+    fn called(&self, name: &str) -> Option<usize> {
+        let alike = || self.header.iter().position(|cell| word(cell) == word(name) && !word(name).is_empty());
+        self.header.iter().position(|cell| cell == name).or_else(alike)
+    }
+
+    fn chosen(&self, name: &str) -> Result<usize> {
+        let numbered = name.trim().parse().ok().filter(|n| (1..=self.width).contains(n)).map(|n: usize| n - 1);
+        numbered.or_else(|| self.called(name)).ok_or_else(|| {
+            let numbers = || format!("The file has no header, so give the column's number, from 1 to {}.", self.width);
+            Error::input(format!("there is no column called `{name}`"))
+                .hint(choices(name, &self.header).unwrap_or_else(numbers))
+        })
+    }
+
+    /// The first two columns that hold neither weights nor row numbers, which pandas and R write under no name.
+    fn unnamed_ends(&self, rows: &[Row], weight: Option<usize>) -> Option<[usize; 2]> {
+        let all = |column: usize, test: fn(&str) -> bool| {
+            rows.iter().all(|(_, row)| row.get(column).is_some_and(|cell| test(cell)))
+        };
+        let texts = (0..self.width).filter(|&column| all(column, |cell| !looks_numeric(cell))).count();
+        let may_be_end = |&column: &usize| {
+            let heading = word(&self.header[column]);
+            let numbers_rows = ["id", "index", "row", "no", "edge", "edgeid"].contains(&&*heading) && texts >= 2;
+            !heading.is_empty()
+                && heading != "weight"
+                && Some(column) != weight
+                && !(numbers_rows && all(column, looks_numeric))
+        };
+        let mut columns = (0..self.header.len()).filter(may_be_end);
+        Some([columns.next()?, columns.next()?])
+    }
+
+    fn heading(&self, column: usize) -> Option<&str> {
+        self.header.get(column).map(|name| name.trim_start_matches('#')).filter(|name| !name.is_empty())
+    }
+
+    /// `column “km”`, or `column 3`.
+    pub fn describe(&self, column: usize) -> String {
+        self.heading(column).map_or_else(|| format!("column {}", column + 1), |name| format!("column “{name}”"))
+    }
+
+    pub fn summary(&self, sample: &[Row]) -> Columns {
+        let column = |i: usize| {
+            let cells =
+                sample[self.first_row..].iter().take(SAMPLES).map(|(_, row)| row.get(i).map_or("", |cell| cell));
+            Column {
+                title: self.heading(i).map_or_else(|| self.describe(i), |name| abridged(name, 60)),
+                key: (i + 1).to_string(),
+                samples: cells.map(|cell| abridged(cell, 40)).collect(),
+            }
+        };
+        let found: Vec<Column> = (0..self.width.min(MOST_COLUMNS)).map(column).collect();
+        let [source, target, weight] =
+            [Some(self.ends[0]), Some(self.ends[1]), self.weight].map(|taken| taken.filter(|&i| i < found.len()));
+        Columns { found, header: !self.header.is_empty(), source, target, weight }
+    }
+}
+
+/// These would pass for rows of edges, and give the wrong graph.
+fn refuse_other_layouts(rows: &[Row]) -> Result<()> {
+    let Some((_, first)) = rows.first() else { return Ok(()) };
+    let is_bit = |cell: &String| ["0", "1", "0.0", "1.0"].contains(&cell.as_str());
+    let layout = match &first[..] {
+        [_, arrow, _, ..] if ["->", "-->", "--", "-", "<-", "<->", "=>", "→"].contains(&arrow.as_str()) => {
+            format!("the rows have `{arrow}` between the names")
+        }
+        [open, .., close] if open.starts_with('(') && !open.contains(')') && close.ends_with(')') => {
+            "the rows are in brackets".into()
+        }
+        [name, _, ..] if name.ends_with(':') && rows.iter().all(|(_, row)| row[0].ends_with(':')) => {
+            "this looks like a list of each vertex's neighbours".into()
+        }
+        [_, _, _, _, ..]
+            if first.len().min(SAMPLE) == rows.len() && rows.iter().all(|(_, row)| row.iter().all(is_bit)) =>
+        {
+            "this looks like an adjacency matrix".into()
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::input(layout).hint("Write one edge a line: source, target and perhaps a weight.".to_owned()))
+}

@@ -1,0 +1,69 @@
+//! Where a table was read by the rules, but its author may well have meant something else.
+
+use foldhash::HashMap;
+use superstep_base::{abridged, listed};
+use superstep_graph::{Names, plain_integer};
+use unicode_normalization::UnicodeNormalization;
+
+use super::columns::Layout;
+use super::header::word;
+use super::rows::{Row, looks_numeric};
+
+/// Beyond this many vertices, names are not compared.
+const COMPARED: usize = 100_000;
+
+fn shown(cells: &[String]) -> String {
+    abridged(&cells.join(" "), 40)
+}
+
+/// A title as wide as the header could be an edge.
+pub fn titles(layout: &Layout, sample: &[Row]) -> Option<String> {
+    let (_, row) = sample[..layout.first_row.saturating_sub(1)].iter().find(|(_, row)| row.len() == layout.width)?;
+    Some(format!("the row `{}` stands above the header, and was left out", shown(row)))
+}
+
+/// For a table from which no weights were taken.
+pub fn unused_numbers(layout: &Layout, sample: &[Row]) -> Option<String> {
+    let rows = &sample[layout.first_row..];
+    let could_weigh = |&column: &usize| {
+        let numbers = rows.iter().filter(|(_, row)| row.get(column).is_some_and(|cell| looks_numeric(cell))).count();
+        let is_id = layout.header.get(column).map(|cell| word(cell)).is_some_and(|w| w.is_empty() || w.ends_with("id"));
+        numbers > 0 && numbers * 2 >= rows.len() && !is_id && !layout.ends.contains(&column)
+    };
+    let columns: Vec<String> = (0..layout.width).filter(could_weigh).take(3).map(|i| layout.describe(i)).collect();
+    (!columns.is_empty()).then(|| format!("no weights were taken, though there are numbers in {}", listed(columns)))
+}
+
+/// Exercises often start with the numbers of vertices and edges. The counts here include that row.
+pub fn counts(first: &[String], vertices: usize, edges: usize) -> Option<String> {
+    let (n, m) = (first[0].parse::<usize>().ok()?, first[1].parse::<usize>().ok()?);
+    let fits = m > 2 && m == edges.saturating_sub(1) && (n..=n.saturating_add(2)).contains(&vertices);
+    fits.then(|| first_row(first, "the numbers of vertices and edges"))
+}
+
+/// For a first row whose names are in no other row.
+pub fn header(first: &[String], edges: usize) -> Option<String> {
+    let fits = edges > 2 && !first.iter().any(|name| looks_numeric(name));
+    fits.then(|| first_row(first, "a header, since its names are in no other row"))
+}
+
+fn first_row(row: &[String], meaning: &str) -> String {
+    format!("the first row, `{}`, was read as an edge, but it could be {meaning}", shown(row))
+}
+
+/// A slip in typing makes a second vertex, and one odd cell among integers makes all ids text.
+pub fn names(names: &Names) -> Option<String> {
+    let Names::Texts(names) = names else { return None };
+    let mut seen = HashMap::default();
+    for name in names.iter().filter(|_| names.len() <= COMPARED) {
+        let plain = name.parse::<f64>().ok().filter(|number| number.abs() < 1e15).map(|number| number.to_string());
+        let folded = || name.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
+        if let Some(other) = seen.insert(plain.unwrap_or_else(folded), name) {
+            return Some(format!("`{}` and `{}` are two vertices", abridged(other, 40), abridged(name, 40)));
+        }
+    }
+    let odd = || names.iter().filter(|name| plain_integer(name).is_none());
+    let stray = odd().count() * 3 <= names.len() || odd().all(|name| looks_numeric(name) && !name.starts_with('0'));
+    let name = odd().next().filter(|_| stray)?;
+    Some(format!("`{}` is not a plain whole number, so all ids are text, and are ordered as text", abridged(name, 40)))
+}

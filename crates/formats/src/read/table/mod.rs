@@ -1,0 +1,161 @@
+//! Edge lists, CSV and TSV: one edge a row.
+
+mod columns;
+mod doubts;
+mod header;
+mod integers;
+mod preamble;
+mod rows;
+mod vertices;
+
+use std::ops::ControlFlow;
+
+use superstep_base::{Error, Result, abridged, counted};
+
+use self::columns::Layout;
+use self::preamble::Preamble;
+use self::rows::{Row, Rows};
+use super::attributes::{Attribute, Kind, is_two_way};
+use super::collector::Collector;
+use super::lines::lines;
+use super::weights::Weights;
+use crate::spelling::unguarded;
+
+pub use self::doubts::names as doubt_names;
+pub use self::rows::Separator;
+pub use self::vertices::read as read_vertices;
+
+struct Table {
+    layout: Layout,
+    bipartite: bool,
+    /// Whether this is a graph as Superstep exports it, with guarded names and rows for vertices without edges.
+    exported: bool,
+    /// Whether a row may not be shorter than the first.
+    must_be_full: bool,
+}
+
+pub fn read(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
+    let (text, preamble) = (graph.text, Preamble::read(graph.text));
+    let separator = Separator::of_format(graph.format, text, file_name);
+    let exported = lines(text).take(10).any(|line| line.len() < 1000 && header::word(line).contains("sourcevalue"));
+    let rows = Rows { text, separator, comments: !exported };
+    let sample = rows.sample()?;
+    let layout = Layout::find(&sample, &preamble, graph.options)?;
+    let exported = exported && !layout.traits[0].is_empty();
+    graph.weights = Weights::new(separator == Separator::Byte(b';'));
+    // Without a header, only a weight or KONECT's time may be left out. Other ragged rows are not edges.
+    let must_be_full = separator == Separator::Spaces && layout.header.is_empty() && layout.weight.is_none();
+    let table =
+        Table { layout, bipartite: preamble.bipartite, exported, must_be_full: must_be_full && !preamble.konect };
+    table.tell(&sample, preamble, separator, graph);
+
+    let Layout { ends, weight, direction, width, first_row, .. } = table.layout;
+    let mut from = sample.get(first_row).map_or(text.len(), |(at, _)| *at);
+    if ends == [0, 1] && matches!((width, weight), (2, None) | (3, Some(2))) && direction.is_none() && !table.bipartite
+    {
+        from = integers::read(from, separator, weight.is_some(), graph)?;
+    }
+    let guessed = table.layout.header.is_empty() && graph.options.header.is_none();
+    let first = sample.first().filter(|_| guessed).and_then(|(at, row)| Some((*at, row.get(..2)?)));
+    // A list with spaces seldom has a header.
+    let mut lone = first.filter(|_| separator != Separator::Spaces);
+    rows.each(from, |at, cells| {
+        let repeats = |names: &[String]| names.iter().any(|name| cells.iter().take(2).any(|cell| cell == name));
+        lone.take_if(|(first, names)| at > *first && repeats(names));
+        table.row(at, cells, graph).map(ControlFlow::Continue)
+    })?;
+    let (vertices, edges) = (graph.builder.num_vertices(), graph.builder.num_edges());
+    graph.doubts.extend(first.and_then(|(_, names)| doubts::counts(names, vertices, edges)));
+    graph.doubts.extend(lone.and_then(|(_, names)| doubts::header(names, edges)));
+    Ok(())
+}
+
+impl Table {
+    /// Puts what was decided in the summary.
+    fn tell(&self, sample: &[Row], preamble: Preamble, separator: Separator, graph: &mut Collector<'_>) {
+        let layout = &self.layout;
+        graph.columns = layout.summary(sample);
+        graph.weights_from = layout.weight.map(|column| layout.describe(column)).unwrap_or_default();
+        if let Some((directed, part)) = preamble.directed {
+            graph.says(directed, part);
+        }
+        if !layout.header.is_empty() || layout.ends != [0, 1] {
+            let [source, target] = layout.ends.map(|column| layout.describe(column));
+            graph.first_notes.push(format!("edges from {source} to {target}"));
+        }
+        if layout.header.is_empty() && separator != Separator::Spaces {
+            graph.note("no header");
+        }
+        if self.bipartite {
+            graph.note("bipartite, with the two sides named L… and R…");
+        }
+        graph.doubts.extend(doubts::titles(layout, sample));
+        if layout.weight.is_none() && !graph.options.unweighted && !preamble.konect && !self.exported {
+            graph.doubts.extend(doubts::unused_numbers(layout, sample));
+        }
+    }
+
+    fn row(&self, at: usize, cells: &[&str], graph: &mut Collector<'_>) -> Result<()> {
+        let layout = &self.layout;
+        // Files that were joined end to end repeat their header.
+        if *cells == *layout.header {
+            return Ok(());
+        }
+        let plain: Vec<String> =
+            if self.exported { cells.iter().map(|cell| unguarded(cell)).collect() } else { vec![] };
+        let cell = |column: usize| {
+            plain.get(column).map(String::as_str).or(cells.get(column).copied()).filter(|cell| !cell.is_empty())
+        };
+        let vertex = |end: usize, name: &str, graph: &mut Collector<'_>| match &layout.traits[end][..] {
+            _ if self.bipartite => graph.builder.number(&format!("{}{name}", ["L", "R"][end])),
+            [] => graph.builder.number(name),
+            traits => {
+                let attribute = |&(name, column)| Some(Attribute::new(name, cell(column)?, Kind::Untyped));
+                graph.describe_vertex(name, &traits.iter().filter_map(attribute).collect::<Vec<_>>())
+            }
+        };
+        let two_way = layout.direction.and_then(cell).map(is_two_way).transpose()?;
+        let (source, target) = match layout.ends.map(cell) {
+            [Some(source), Some(target)] => (source, target),
+            [Some(alone), None] if self.exported && layout.weight.and_then(cell).is_none() => {
+                two_way.into_iter().for_each(|two_way| graph.says(!two_way, "the column of types"));
+                return vertex(0, alone, graph).map(drop);
+            }
+            _ => return Err(no_edge(cells)),
+        };
+        if cells.len() > layout.width || self.must_be_full && cells.len() < layout.width {
+            return Err(self.ragged(cells));
+        }
+        let weight = graph.weight(layout.weight.and_then(cell).map_or("", weight_in))?;
+        let ends = [vertex(0, source, graph)?, vertex(1, target, graph)?];
+        graph.link(at, ends, weight, two_way)
+    }
+
+    fn ragged(&self, cells: &[&str]) -> Error {
+        let above = if self.layout.header.is_empty() { "first row" } else { "header" };
+        let (row, here) = (abridged(&cells.join(" | "), 60), counted(cells.len(), "column"));
+        Error::input(format!("this row has {here} (`{row}`), but the {above} has {}", self.layout.width)).hint(
+            "A row is one edge. Put quotes round a name that holds a space or a comma, and give the first row a \
+             weight if others have one."
+                .to_owned(),
+        )
+    }
+}
+
+fn no_edge(cells: &[&str]) -> Error {
+    let row = abridged(cells.join(" ").trim(), 40);
+    Error::input(format!("an edge needs a source and a target, but this row has only `{row}`"))
+        .hint("Start a comment with `#`. Vertices without edges go in a file of their own.".to_owned())
+}
+
+/// The cell, or the weight among NetworkX's attributes: `{'weight': 2}`, or `{'weight': np.float64(2.0)}`.
+fn weight_in(cell: &str) -> &str {
+    if !cell.starts_with('{') {
+        return cell;
+    }
+    let lower = cell.to_ascii_lowercase();
+    let keys = ["'weight':", "\"weight\":", "'value':", "\"value\":"];
+    let Some(start) = keys.iter().find_map(|key| Some(lower.find(key)? + key.len())) else { return "" };
+    let text = cell[start..].split([',', '}']).next().unwrap_or_default();
+    text.split_once('(').map_or(text, |(_, argument)| argument).trim_matches([' ', ')', '\'', '"'])
+}

@@ -1,0 +1,152 @@
+//! The graph as it stands at a barrier, with its values, written so that it reads back the same.
+
+mod csv;
+mod dot;
+mod graphml;
+mod json;
+
+use std::io::{self, Write};
+
+use superstep_base::{Value, abridged};
+use superstep_graph::{Graph, Id, Point};
+use superstep_model::RunState;
+
+use crate::GraphExport;
+
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    directed: bool,
+    weighted: bool,
+    /// In vertex order.
+    vertices: Vec<SnapshotVertex>,
+    edges: Vec<SnapshotEdge>,
+}
+
+#[derive(Clone, Debug)]
+struct SnapshotVertex {
+    slot: u32,
+    id: Id,
+    label: Option<String>,
+    point: Option<Point>,
+    value: Value,
+}
+
+#[derive(Clone, Debug)]
+struct SnapshotEdge {
+    /// Places in the list of vertices.
+    ends: [u32; 2],
+    value: Value,
+    two_way: bool,
+}
+
+impl SnapshotVertex {
+    fn new(graph: &Graph, slot: u32, id: Id, value: Value) -> Self {
+        let (label, point) =
+            (graph.label(slot as usize).map(str::to_owned), graph.points().get(slot as usize).copied());
+        Self { slot, id, label, point, value }
+    }
+}
+
+impl Snapshot {
+    /// The graph as loaded, with its first values.
+    pub fn of_graph(graph: &Graph) -> Self {
+        let vertex = |v| SnapshotVertex::new(graph, v as u32, graph.id(v), graph.first_value(v).clone());
+        let edge = |(record, (a, b, weight))| SnapshotEdge {
+            ends: [a as u32, b as u32],
+            value: Value::Float(weight),
+            two_way: graph.is_two_way(record),
+        };
+        Self {
+            directed: graph.summary().directed,
+            weighted: graph.summary().weighted,
+            vertices: (0..graph.num_vertices()).map(vertex).collect(),
+            edges: graph.edges().enumerate().map(edge).collect(),
+        }
+    }
+
+    /// The graph of a run. While the program has not changed it, it keeps the records of its file.
+    pub fn of_run(state: &dyn RunState) -> Self {
+        let graph = state.setup().graph();
+        let vertex = |slot| SnapshotVertex::new(graph, slot, state.setup().id(slot), state.value(slot));
+        let vertices: Vec<SnapshotVertex> = state.vertices().into_iter().map(vertex).collect();
+        if !state.reshaped() {
+            return Self { vertices, ..Self::of_graph(graph) };
+        }
+        let mut places = vec![None; state.setup().slots() as usize];
+        vertices.iter().zip(0..).for_each(|(vertex, place)| places[vertex.slot as usize] = Some(place));
+        // An edge into a removed vertex would bring that vertex back when the file is read.
+        let arcs = vertices.iter().zip(0..).flat_map(|(vertex, source)| {
+            let places = &places;
+            state.edges(vertex.slot).into_iter().filter_map(move |(target, value)| {
+                Some(SnapshotEdge { ends: [source, (*places.get(target as usize)?)?], value, two_way: false })
+            })
+        });
+        let mut edges: Vec<SnapshotEdge> = arcs.collect();
+        let directed = graph.summary().directed || !pair_up(&edges);
+        if !directed {
+            edges.retain(|edge| edge.ends[0] <= edge.ends[1]);
+        }
+        let weighted = graph.summary().weighted || edges.iter().any(|edge| edge.value.as_f64() != Some(1.0));
+        Self { directed, weighted, vertices, edges }
+    }
+
+    /// Takes the vertices' places from a drawing, by slot.
+    pub fn placed(mut self, points: &[Point]) -> Self {
+        for vertex in &mut self.vertices {
+            vertex.point = points.get(vertex.slot as usize).copied().or(vertex.point);
+        }
+        self
+    }
+
+    /// Fails before it writes anything if the format cannot hold one of the names.
+    pub fn write(&self, format: GraphExport, mut out: impl Write) -> io::Result<()> {
+        let is_foreign = |c: char| match format {
+            GraphExport::Graphml => !graphml::can_hold(c),
+            GraphExport::Csv | GraphExport::Dot => c == '\0',
+            GraphExport::Json => false,
+        };
+        let mut names = self.vertices.iter().filter_map(|v| if let Id::Text(name) = &v.id { Some(name) } else { None });
+        if let Some(name) = names.find(|name| name.contains(is_foreign)) {
+            let (title, name) = (format.title(), abridged(name, 40));
+            return Err(io::Error::other(format!(
+                "{title} cannot hold the control character in {name:?}, but JSON can"
+            )));
+        }
+        match format {
+            GraphExport::Graphml => graphml::write(self, &mut out)?,
+            GraphExport::Dot => dot::write(self, &mut out)?,
+            GraphExport::Json => json::write(self, &mut out)?,
+            GraphExport::Csv => csv::write(self, &mut out)?,
+        }
+        out.flush()
+    }
+
+    fn ends(&self, edge: &SnapshotEdge) -> [&SnapshotVertex; 2] {
+        edge.ends.map(|end| &self.vertices[end as usize])
+    }
+
+    fn weight(&self, edge: &SnapshotEdge) -> Option<f64> {
+        edge.value.as_f64().filter(|weight| self.weighted && weight.is_finite())
+    }
+
+    /// A value that a program gave the edge, and that cannot be a weight.
+    fn state<'e>(&self, edge: &'e SnapshotEdge) -> Option<&'e Value> {
+        (self.weighted && self.weight(edge).is_none()).then_some(&edge.value)
+    }
+
+    /// Whether the edge runs both ways in a graph whose others do not.
+    fn is_exception(&self, edge: &SnapshotEdge) -> bool {
+        self.directed && edge.two_way
+    }
+}
+
+/// Whether each arc has a reverse of the same value.
+fn pair_up(arcs: &[SnapshotEdge]) -> bool {
+    let side = |near: usize| {
+        let side = arcs.iter().filter(|arc| arc.ends[near] < arc.ends[1 - near]);
+        let mut side: Vec<_> = side.map(|arc| (arc.ends[near], arc.ends[1 - near], &arc.value)).collect();
+        side.sort_by_key(|&(low, high, _)| (low, high));
+        side
+    };
+    side(0) == side(1)
+}

@@ -1,0 +1,65 @@
+//! What vertices are called in a drawing, where a file gives them more than an id.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use superstep_base::{Error, Result, counted, listed};
+
+use crate::Names;
+
+/// By position. Empty when no vertex has one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Labels(pub(crate) Vec<Option<Arc<str>>>);
+
+impl Labels {
+    pub fn get(&self, position: usize) -> Option<&str> {
+        self.0.get(position)?.as_deref()
+    }
+
+    /// How many vertices have one.
+    pub fn count(&self) -> usize {
+        self.0.iter().flatten().count()
+    }
+
+    /// What is drawn for a vertex: its label, or else its name.
+    pub fn drawn(&self, names: &Names, position: usize) -> String {
+        self.get(position).map_or_else(|| names.id(position).to_string(), str::to_owned)
+    }
+
+    /// The vertex with this name, or else the only one with this label. A label that several share is an error.
+    pub fn find(&self, names: &Names, text: &str) -> Result<Option<usize>> {
+        if let Some(position) = names.find(text) {
+            return Ok(Some(position));
+        }
+        let bearers: Vec<usize> = (0..self.0.len()).filter(|&v| self.get(v) == Some(text.trim())).collect();
+        if bearers.len() < 2 {
+            return Ok(bearers.first().copied());
+        }
+        let some = listed(bearers.iter().take(3).map(|&v| format!("`{}`", names.id(v))));
+        Err(Error::input(format!("{} have the label `{text}`", counted(bearers.len(), "vertex")))
+            .hint(format!("Give one's name. Among them are {some}.")))
+    }
+
+    /// Up to `most` vertices whose name or label holds `query`, in any case. Whole matches lead, then beginnings.
+    pub fn search(&self, names: &Names, query: &str, most: usize) -> Vec<usize> {
+        let query = query.trim().to_lowercase();
+        let rank = |text: &str| {
+            let text = text.to_lowercase();
+            text.find(&query).map(|at| usize::from(at > 0) + usize::from(text != query))
+        };
+        let mut ranks: [Vec<usize>; 3] = Default::default();
+        for position in 0..names.count() {
+            let best = rank(&names.id(position).to_string()).into_iter().chain(self.get(position).and_then(rank)).min();
+            if let Some(rank) = best.filter(|&rank| ranks[rank].len() < most) {
+                ranks[rank].push(position);
+            }
+        }
+        ranks.into_iter().flatten().take(most).collect()
+    }
+}
+
+/// One line of plain text, as a label is drawn and typed.
+pub(crate) fn tidied(label: &str) -> String {
+    let words = label.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,23 @@
+//! The terms of a run as plain data: its options, its counts and costs, its state at a barrier, and its report.
+//!
+//! The engine fills these in. Files, scenarios and the page read them without depending on the engine.
+
+mod cost;
+mod failure;
+mod ids;
+mod network;
+mod options;
+mod outline;
+mod report;
+mod setup;
+mod state;
+
+pub use cost::{Machine, Step, WorkerLoad};
+pub use failure::{Failure, FailurePlan, RecoveryMode, Straggler};
+pub use ids::Ids;
+pub use network::{Arrival, Arrivals, CallOrder, CallSchedule, Network};
+pub use options::{GasSchedule, Options, QueueOrder};
+pub use outline::{Function, Model, Outline};
+pub use report::{JsonObject, PricedStep, Report, StepLog, priced};
+pub use setup::Setup;
+pub use state::{LogLine, RunState, Status};

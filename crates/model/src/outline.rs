@@ -1,0 +1,47 @@
+//! What a program's text declares.
+
+use serde::{Deserialize, Serialize};
+use superstep_base::Value;
+
+/// The way in which a program is split into functions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Model {
+    /// `compute`.
+    #[default]
+    Pregel,
+    /// `gather`, `merge`, `apply` and `scatter`.
+    Gas,
+    /// `vprog`, `send_msg` and `merge_msg`.
+    Graphx,
+}
+
+/// A function at the top of the file, and its lines, counted from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Function {
+    pub name: String,
+    /// The line of its `def`.
+    pub first: usize,
+    pub last: usize,
+}
+
+/// What a program's text declares.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    /// `PARAMS`, with their defaults.
+    pub params: Vec<(String, Value)>,
+    /// `merge` and `merge_msg` count as one. Switching those off changes the counts alone.
+    pub has_combiner: bool,
+    pub undirected: bool,
+    /// Whether a call can behave differently in two supersteps that start from the same state.
+    pub reads_superstep: bool,
+    pub reads_random: bool,
+    pub model: Model,
+    /// In the order of the text.
+    pub functions: Vec<Function>,
+}
+
+impl Outline {
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().rfind(|function| function.name == name)
+    }
+}

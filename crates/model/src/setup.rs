@@ -1,0 +1,88 @@
+//! What stays the same throughout a run.
+
+use superstep_base::{Error, Result};
+use superstep_graph::{Arcs, Graph, Id, plain_integer};
+
+use crate::{Ids, Model, Options};
+
+/// The graph, the options and the kind of program of one run. Vertices are named by slot: see [`Ids`].
+#[derive(Debug)]
+pub struct Setup {
+    pub ids: Ids,
+    pub options: Options,
+    pub model: Model,
+    /// Their names.
+    pub aggregators: Vec<String>,
+    /// Whether all mail from one worker to one vertex crosses as one message.
+    pub combines: bool,
+    /// The program's `UNDIRECTED`.
+    pub undirected: bool,
+    /// Whether a step is one update, with no barrier and no cost. Whatever speaks of supersteps then counts updates.
+    pub asynchronous: bool,
+    /// Whether the program runs as text, and not as compiled code.
+    pub interpreted: bool,
+}
+
+impl Setup {
+    pub fn graph(&self) -> &Graph {
+        &self.ids.graph
+    }
+
+    /// The arcs of the graph as loaded, as the program sees them.
+    #[inline]
+    pub fn arcs(&self) -> &Arcs {
+        self.ids.graph.arcs(self.undirected)
+    }
+
+    /// Whether each of those arcs has its reverse.
+    pub fn symmetric(&self) -> bool {
+        self.undirected || !self.graph().summary().directed
+    }
+
+    /// The most steps that the run may take.
+    pub fn limit(&self) -> u32 {
+        self.options.max_supersteps.saturating_mul(if self.asynchronous { self.ids.own } else { 1 })
+    }
+
+    /// What one step is called.
+    pub fn unit(&self) -> &'static str {
+        if self.asynchronous { "update" } else { "superstep" }
+    }
+
+    /// Refuses an asynchronous run. `lack` says what follows from its having no barriers.
+    pub fn require_barriers(&self, lack: &str) -> Result<()> {
+        let refusal = || Error::input(format!("an async run has no barriers, so {lack}"));
+        if self.asynchronous { Err(refusal().hint("Use the sync schedule.".to_owned())) } else { Ok(()) }
+    }
+
+    /// The number of slots given out, to this run or to its forks.
+    pub fn slots(&self) -> u32 {
+        self.ids.slots()
+    }
+
+    pub fn id(&self, slot: u32) -> Id {
+        self.ids.id(slot)
+    }
+
+    pub fn slot(&self, id: &Id) -> Option<u32> {
+        self.ids.find(id)
+    }
+
+    /// The slot of the vertex whose name is typed as `name`.
+    pub fn find(&self, name: &str) -> Option<u32> {
+        let as_int = plain_integer(name.trim()).and_then(|int| self.slot(&Id::Int(int)));
+        as_int.or_else(|| self.slot(&Id::Text(name.trim().into())))
+    }
+
+    /// `slot`, and then in ascending order those that an edge of the graph as loaded joins to it, either way.
+    pub fn neighbourhood(&self, slot: u32) -> Vec<u32> {
+        if slot >= self.ids.own {
+            return vec![slot];
+        }
+        let arcs = self.graph().arcs(false);
+        let mut all = [&[slot], arcs.sources(slot), arcs.outgoing.ends(slot)].concat();
+        all.sort_unstable_by_key(|&other| (other != slot, other));
+        all.dedup();
+        all
+    }
+}

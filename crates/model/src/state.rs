@@ -1,0 +1,55 @@
+//! A run at one barrier, as reports and files see it.
+
+use serde::{Deserialize, Serialize};
+use superstep_base::Value;
+use superstep_graph::Id;
+
+use crate::Setup;
+
+/// The results of a run so far, with its program's types erased. Vertices are named by slot.
+pub trait RunState {
+    fn setup(&self) -> &Setup;
+    /// The number of supersteps that have run.
+    fn supersteps(&self) -> u32;
+    /// `None` while the run goes on, and after an error.
+    fn status(&self) -> Option<Status>;
+    fn aggregates(&self) -> &[Value];
+    /// The vertices that exist, in vertex order.
+    fn vertices(&self) -> Vec<u32>;
+    /// [`Value::None`] for a vertex that does not exist.
+    fn value(&self, slot: u32) -> Value;
+    /// Each vertex that exists and its value, in vertex order.
+    fn values(&self) -> Vec<(Id, Value)>;
+    /// Each out-edge's target and value.
+    fn edges(&self, slot: u32) -> Vec<(u32, Value)>;
+    /// Whether any vertex, edge or edge value has ever been changed.
+    fn reshaped(&self) -> bool;
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// Every vertex had halted and no mail was waiting, or the master halted the run, or nothing was scheduled.
+    Halted,
+    /// It reached [`Options::max_supersteps`].
+    Limit,
+}
+
+/// One printed line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LogLine {
+    pub superstep: u32,
+    /// `None` for the master.
+    pub vertex: Option<Id>,
+    pub text: String,
+}
+
+impl LogLine {
+    #[doc(hidden)]
+    pub fn new(superstep: u32, vertex: Option<Id>, text: String) -> Self {
+        Self { superstep, vertex, text }
+    }
+}

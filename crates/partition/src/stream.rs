@@ -1,0 +1,111 @@
+//! Streaming placement: vertices come once, in vertex order, and each goes for good to the worker that scores highest.
+//!
+//! LDG is Stanton and Kliot's (KDD 2012). Fennel is that of Tsourakakis, Gkantsidis, Radunović and Vojnović (WSDM 2014).
+
+use serde::{Deserialize, Serialize};
+
+use super::level::Level;
+
+/// The vertices and edges that one call of [`Stream::advance`] gets through.
+const BATCH: usize = 200_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum StreamRule {
+    Ldg,
+    Fennel,
+}
+
+/// One vertex's turn. The lists have an entry for each worker.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StreamChoice {
+    /// Its edges to vertices that are there already.
+    pub neighbors: Vec<u32>,
+    /// The vertices that are there already.
+    pub loads: Vec<u32>,
+    /// `None` for a worker that is full.
+    pub scores: Vec<Option<f64>>,
+    /// The highest score wins, then the lowest load, then the lowest number.
+    pub worker: u16,
+}
+
+pub(super) struct Stream {
+    level: Level,
+    rule: StreamRule,
+    pub capacity: u32,
+    /// Fennel's `α·γ`, with `γ` = 1.5.
+    charge: f64,
+    loads: Vec<u32>,
+    /// The first of the emptiest workers.
+    emptiest: usize,
+    /// For the vertex in turn: its edges to each worker, and the workers where that is not 0.
+    neighbors: Vec<u32>,
+    near: Vec<usize>,
+    pub worker_of: Vec<u16>,
+}
+
+impl Stream {
+    pub fn new(level: Level, workers: usize, rule: StreamRule) -> Self {
+        let (n, p) = (level.len() as u64, workers as u64);
+        let capacity = match rule {
+            StreamRule::Ldg => n.div_ceil(p),
+            StreamRule::Fennel => n.div_ceil(p).max(n * 11 / (p * 10)),
+        } as u32;
+        let charge = 1.5 * (p as f64).sqrt() * (level.arcs() / 2) as f64 / (n as f64 * (n as f64).sqrt());
+        let (loads, neighbors) = (vec![0; workers], vec![0; workers]);
+        Self { level, rule, capacity, charge, loads, emptiest: 0, neighbors, near: Vec::new(), worker_of: Vec::new() }
+    }
+
+    pub fn advance(&mut self) -> bool {
+        let mut work = 0;
+        while work < BATCH && self.worker_of.len() < self.level.len() {
+            work += 1 + self.level.ties(self.worker_of.len()).len();
+            let worker = self.choose();
+            self.place(worker);
+        }
+        self.worker_of.len() < self.level.len()
+    }
+
+    pub fn choices(mut self) -> Vec<StreamChoice> {
+        let vertices = 0..self.level.len();
+        let turn = |_| {
+            let worker = self.choose();
+            let scores = (0..self.loads.len()).map(|worker| self.score(worker)).collect();
+            let (neighbors, loads) = (self.neighbors.clone(), self.loads.clone());
+            self.place(worker);
+            StreamChoice { neighbors, loads, scores, worker: worker as u16 }
+        };
+        vertices.map(turn).collect()
+    }
+
+    fn score(&self, worker: usize) -> Option<f64> {
+        let (neighbors, load) = (f64::from(self.neighbors[worker]), f64::from(self.loads[worker]));
+        let capacity = f64::from(self.capacity);
+        (load < capacity).then(|| match self.rule {
+            // Dividing last keeps equal scores equal.
+            StreamRule::Ldg => neighbors * (capacity - load) / capacity,
+            StreamRule::Fennel => neighbors - self.charge * load.sqrt(),
+        })
+    }
+
+    fn choose(&mut self) -> usize {
+        for tie in self.level.ties(self.worker_of.len()) {
+            let Some(worker) = self.worker_of.get(tie.to as usize).map(|&worker| usize::from(worker)) else { break };
+            self.near.extend((self.neighbors[worker] == 0).then_some(worker));
+            self.neighbors[worker] += tie.weight;
+        }
+        // Of the workers without a neighbour, only the emptiest can win.
+        let rank = |worker: usize| (self.score(worker), std::cmp::Reverse((self.loads[worker], worker)));
+        self.near.iter().fold(self.emptiest, |best, &worker| if rank(worker) > rank(best) { worker } else { best })
+    }
+
+    fn place(&mut self, worker: usize) {
+        self.near.drain(..).for_each(|near| self.neighbors[near] = 0);
+        let mut least = self.loads[self.emptiest];
+        self.loads[worker] += 1;
+        self.worker_of.push(worker as u16);
+        while self.loads[self.emptiest] > least {
+            self.emptiest = (self.emptiest + 1) % self.loads.len();
+            least += u32::from(self.emptiest == 0);
+        }
+    }
+}

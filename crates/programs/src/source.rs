@@ -1,0 +1,100 @@
+//! A program's text, with the user's parameters.
+
+use superstep_base::{Error, Result, choices};
+use superstep_catalogue::{CATALOGUE, entry};
+use superstep_engine::{MergeOrder, Simulation, Tuning, in_pool, start_edgewise, start_pregel};
+use superstep_graph::Graph;
+use superstep_model::{Machine, Model, Options, Outline, Report};
+
+use super::twins;
+use crate::script::{Draft, Script};
+
+/// A program written as Starlark text, from the catalogue or your own.
+#[derive(Clone, Debug)]
+pub struct Source {
+    draft: Draft,
+    params: Vec<(String, String)>,
+    interpret: bool,
+}
+
+impl Source {
+    /// Checks that `text` loads. `file` names it in errors.
+    pub fn new(file: &str, text: &str) -> Result<Self> {
+        Ok(Self { draft: Draft::load(file, text)?, params: Vec::new(), interpret: false })
+    }
+
+    /// The catalogue's program of this name, such as `pagerank`.
+    pub fn catalogue(name: &str) -> Result<Self> {
+        let entry = entry(name).ok_or_else(|| {
+            let known: Vec<&str> = CATALOGUE.iter().map(|entry| entry.name).collect();
+            Error::input(format!("there is no program called `{name}`")).hint(choices(name, &known))
+        })?;
+        Self::new(&format!("{name}.py"), entry.text)
+    }
+
+    /// Overrides one of the program's `PARAMS`. The value is read as a number if it looks like one.
+    pub fn param(mut self, name: &str, value: &str) -> Self {
+        self.params.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
+    /// Never uses a compiled twin in place of the text.
+    pub fn interpreted(self) -> Self {
+        Self { interpret: true, ..self }
+    }
+
+    /// Runs to the end, on the threads of the current rayon pool.
+    pub fn run(&self, graph: &Graph, options: &Options) -> Result<Report> {
+        in_pool(graph, || {
+            let mut run = self.start(graph, options)?;
+            let mut steps = Vec::new();
+            while let Some(step) = run.step()? {
+                steps.extend((!run.setup().asynchronous).then_some(step));
+            }
+            Ok(Report::new(&*run, steps, Machine::default()))
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn outline(&self) -> &Outline {
+        &self.draft.outline
+    }
+
+    /// Builds the adjacency arrays that this program will walk, which a run would otherwise do first.
+    #[doc(hidden)]
+    pub fn prepare(&self, graph: &Graph) {
+        graph.arcs(self.draft.outline.undirected);
+    }
+
+    #[doc(hidden)]
+    pub fn script(&self, graph: &Graph) -> Result<Script> {
+        self.draft.bind(&self.params, graph)
+    }
+
+    /// Whether a run on `graph` would be the compiled twin's.
+    #[doc(hidden)]
+    pub fn uses_twin(&self, graph: &Graph) -> bool {
+        self.script(graph).is_ok_and(|script| self.twin(&script, graph, &Options::default()).is_some())
+    }
+
+    fn twin(&self, script: &Script, graph: &Graph, options: &Options) -> Option<Result<Box<dyn Simulation>>> {
+        let unedited = CATALOGUE.iter().find(|entry| !self.interpret && entry.text == self.draft.text())?;
+        twins::start(unedited.name, script, graph, options)
+    }
+
+    /// A run that stands before superstep 0.
+    #[doc(hidden)]
+    pub fn start(&self, graph: &Graph, options: &Options) -> Result<Box<dyn Simulation>> {
+        self.start_merging(MergeOrder::Forwards, graph, options)
+    }
+
+    /// The same, with the order in which a GAS or GraphX program merges.
+    #[doc(hidden)]
+    pub fn start_merging(&self, order: MergeOrder, graph: &Graph, options: &Options) -> Result<Box<dyn Simulation>> {
+        let script = self.script(graph)?;
+        self.twin(&script, graph, options).unwrap_or_else(|| match self.outline().model {
+            Model::Pregel => start_pregel(script, graph, options, Tuning::INTERPRETED),
+            Model::Gas | Model::Graphx => start_edgewise(script, order, graph, options, Tuning::INTERPRETED),
+        })
+    }
+}
