@@ -61,7 +61,7 @@ fn finish<T>(mut job: Job<T>, history: &mut History) -> Result<T> {
     loop {
         match job.work(history) {
             Some(answer) => return answer,
-            None => progress.tell(|| job.progress().text.clone()),
+            None => progress.show(|| job.progress().text.clone()),
         }
     }
 }

@@ -12,7 +12,7 @@ use superstep_model::{Failure, Machine};
 use crate::run::cost;
 
 #[derive(Serialize)]
-struct Recovered {
+struct RecoveryJson {
     worker: u32,
     superstep: u32,
     checkpoint: u32,
@@ -21,7 +21,7 @@ struct Recovered {
 }
 
 #[derive(Serialize)]
-struct Taken {
+struct CheckpointJson {
     superstep: u32,
     bytes: u64,
 }
@@ -30,9 +30,9 @@ struct Taken {
 pub fn json(run: &impl Serialize, failure_log: &FailureLog, machine: Machine) -> serde_json::Result<Box<RawValue>> {
     let recovered = |recovery: &Recovery| {
         let Recovery { worker, superstep, checkpoint, .. } = *recovery;
-        Recovered { worker, superstep, checkpoint, recomputed: recovery.recomputed(), cost: recovery.cost(machine) }
+        RecoveryJson { worker, superstep, checkpoint, recomputed: recovery.recomputed(), cost: recovery.cost(machine) }
     };
-    let taken = |size: &CheckpointSize| Taken { superstep: size.superstep, bytes: size.bytes() };
+    let taken = |size: &CheckpointSize| CheckpointJson { superstep: size.superstep, bytes: size.bytes() };
     let recoveries = to_raw_value(&failure_log.recoveries.iter().map(recovered).collect::<Vec<_>>())?;
     let checkpoints = to_raw_value(&failure_log.checkpoints.iter().map(taken).collect::<Vec<_>>())?;
     let run = serde_json::to_string(run)?;

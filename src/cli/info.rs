@@ -49,9 +49,9 @@ fn details(summary: &LoadSummary, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}, {}", counted(summary.loops, "self-loop"), counted(summary.repeated, "repeated edge"))?;
     let some = |count: usize, noun| (count > 0).then(|| counted(count, noun));
     let positions = summary.positions.then(|| "positions".to_owned());
-    let traits = [some(summary.labels, "label"), some(summary.first_values, "first value"), positions];
-    if traits.iter().any(Option::is_some) {
-        writeln!(out, "The vertices have {}", listed(traits.into_iter().flatten()))?;
+    let extras = [some(summary.labels, "label"), some(summary.first_values, "first value"), positions];
+    if extras.iter().any(Option::is_some) {
+        writeln!(out, "The vertices have {}", listed(extras.into_iter().flatten()))?;
     }
     let Some(reading) = &summary.reading else { return Ok(()) };
     let kind = if summary.graph.directed { "directed" } else { "undirected" };

@@ -13,7 +13,7 @@ use superstep_programs::Source;
 
 use crate::args::{GraphArgs, ScenarioArgs};
 
-/// A line of progress on a terminal, which shows only once the work has proved long.
+/// A line of progress on a terminal, shown only if the work takes long.
 pub struct Spinner(ProgressBar);
 
 impl Spinner {
@@ -21,7 +21,7 @@ impl Spinner {
         Self(ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear))
     }
 
-    pub fn tell(&self, message: impl FnOnce() -> String) {
+    pub fn show(&self, message: impl FnOnce() -> String) {
         if !self.0.is_hidden() && self.0.elapsed() > Duration::from_millis(400) {
             self.0.set_message(message());
             self.0.tick();
@@ -38,7 +38,7 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error: &dyn std::fmt::Display| Error::input(format!("cannot read {}: {error}", path.display()));
     let size = path.metadata().map_or(0, |metadata| metadata.len());
     Limit::BYTES.check(size).map_err(|error| unreadable(&error))?;
-    // A pipe tells no size.
+    // A pipe has no size, so the read is bounded too.
     let (most, mut bytes) = (Limit::BYTES.most + 1, Vec::with_capacity(size as usize));
     let done = match path == "-" {
         true => io::stdin().take(most).read_to_end(&mut bytes),
@@ -60,9 +60,9 @@ pub fn graph(args: &GraphArgs) -> Result<Loaded> {
     let vertices = args.vertices.as_deref().map(|path| Ok((path.to_string_lossy(), bytes(path)?))).transpose()?;
     let vertices = vertices.as_ref().map(|(name, bytes)| File { name, bytes });
     let progress = Spinner::new();
-    let mut tell = |share: f64| progress.tell(|| format!("reading {name}: {:.0}%", share * 100.0));
+    let mut on_progress = |share: f64| progress.show(|| format!("reading {name}: {:.0}%", share * 100.0));
     let file = File { name: if name == "-" { "" } else { &name }, bytes: &edges };
-    let loaded = read(file, vertices, &args.options(), &mut tell)?;
+    let loaded = read(file, vertices, &args.options(), &mut on_progress)?;
     for doubt in loaded.reading.iter().flat_map(|reading| &reading.doubts) {
         progress.note(&format!("warning: {doubt}"));
     }

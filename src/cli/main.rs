@@ -25,7 +25,7 @@ use crate::args::{Cli, Command};
 static ALLOCATOR: Metered<mimalloc::MiMalloc> = Metered(mimalloc::MiMalloc);
 
 /// mimalloc keeps freed memory for a second, so a run would otherwise pile its own on top of what loading left.
-fn give_back_memory() {
+fn release_memory() {
     // SAFETY: this is the signature in mimalloc.h, and the function may be called at any time.
     #[expect(unsafe_code)]
     unsafe extern "C" {
@@ -38,7 +38,7 @@ fn main() -> ExitCode {
     watchdog::start();
     let args = match scenario::expand(std::env::args_os().collect()) {
         Ok(args) => args,
-        Err(error) => return complain(&error).into(),
+        Err(error) => return report_error(&error).into(),
     };
     let done = match Cli::parse_from(args).command {
         Command::Info(args) => info::info(&args),
@@ -47,11 +47,11 @@ fn main() -> ExitCode {
         Command::Debug(command) => command.run(),
         Command::Serve { port } => serve::serve(port),
     };
-    done.unwrap_or_else(|error| complain(&error).into())
+    done.unwrap_or_else(|error| report_error(&error).into())
 }
 
 /// Prints the error, and returns the exit status for it.
-fn complain(error: &Error) -> u8 {
+fn report_error(error: &Error) -> u8 {
     eprintln!("error: {error}");
     if error.fault().while_running { 1 } else { 2 }
 }

@@ -16,7 +16,7 @@ use crate::run::Seconds;
 const SHOWN: usize = 16;
 
 #[derive(Serialize)]
-struct Partitioned<'a> {
+struct PartitionJson<'a> {
     graph: GraphSummary,
     cut: u64,
     imbalance: f64,
@@ -46,7 +46,7 @@ pub fn partition(args: &PartitionArgs) -> Result<ExitCode> {
     }
     if args.json {
         let assignment = Assignment(graph, &worker_of);
-        return crate::print_json(&Partitioned { graph: graph.summary(), cut, imbalance, assignment, seconds });
+        return crate::print_json(&PartitionJson { graph: graph.summary(), cut, imbalance, assignment, seconds });
     }
     crate::print(|out| {
         let (edges, method) = (graph.summary().edges, &args.placement.partition);

@@ -26,7 +26,7 @@ pub struct Seconds {
 }
 
 #[derive(Serialize)]
-struct Timed<'a> {
+struct RunJson<'a> {
     #[serde(flatten)]
     report: &'a Report,
     seconds: Seconds,
@@ -56,7 +56,7 @@ impl CommandRun {
     fn finish(&mut self, saver: &mut Saver<'_>) -> Result<StepLog> {
         let (mut step_log, progress) = (StepLog::default(), Spinner::new());
         let (unit, has_barriers) = (self.run().setup().unit(), !self.run().setup().asynchronous);
-        saver.see(self.run())?;
+        saver.record(self.run())?;
         while self.run().status().is_none() {
             let (stepped, log) = match self {
                 Self::Plain(run) => (run.step(), run.log()),
@@ -67,12 +67,12 @@ impl CommandRun {
                 progress.note(&format!("[{unit} {}, {who}] {}", line.superstep, line.text));
             }
             if let Some(step) = stepped? {
-                progress.tell(|| format!("{unit} {}: {} ran", self.run().supersteps(), counted(step.ran, "vertex")));
+                progress.show(|| format!("{unit} {}: {} ran", self.run().supersteps(), counted(step.ran, "vertex")));
                 if has_barriers {
                     step_log.steps.push(step);
                     step_log.aggregates.push(self.run().aggregates().to_vec());
                 }
-                saver.see(self.run())?;
+                saver.record(self.run())?;
             }
         }
         Ok(step_log)
@@ -83,9 +83,9 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     let source = input::source(scenario)?;
     let started = Instant::now();
     let loaded = input::graph(&scenario.graph)?;
-    crate::give_back_memory();
+    crate::release_memory();
     source.prepare(&loaded.graph);
-    crate::give_back_memory();
+    crate::release_memory();
     let load = started.elapsed();
 
     let (start, plan) = (source.start(&loaded.graph, &scenario.options(&source, &loaded.graph)?)?, failures.plan());
@@ -111,7 +111,7 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     }
     saver.write(run, &step_log, report.machine)?;
     if scenario.json {
-        let timed = Timed { report: &report, seconds };
+        let timed = RunJson { report: &report, seconds };
         let Some(failure_log) = failure_log else { return crate::print_json(&timed) };
         return crate::print(|out| writeln!(out, "{}", failure_log::json(&timed, failure_log, report.machine)?));
     }

@@ -1,4 +1,4 @@
-//! `--save`: what is asked for, what must be kept of the run for it, and the writing.
+//! `--save`: parses the flag, records the states that it needs, and writes the files.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,12 +10,12 @@ use superstep_model::{Machine, StepLog};
 
 #[derive(Clone)]
 pub struct Save {
-    what: What,
+    what: SaveContent,
     path: PathBuf,
 }
 
 #[derive(Clone, Copy)]
-enum What {
+enum SaveContent {
     Table(Table, Format),
     /// As it is once this many supersteps have run, or else at the end.
     Graph(GraphExport, Option<u32>),
@@ -43,13 +43,16 @@ impl Save {
     pub fn parse(text: &str) -> Result<Self, String> {
         let (what, file) = text.split_once('=').ok_or("it has no `=`")?;
         let what = match (what.trim(), what.trim().strip_prefix("graph@")) {
-            ("graph", _) => What::Graph(graph_file(file)?.0, None),
+            ("graph", _) => SaveContent::Graph(graph_file(file)?.0, None),
             (_, Some(when)) => {
                 let after = || when.parse::<u32>().ok()?.checked_add(1);
                 let supersteps = if when == "start" { Some(0) } else { after() };
-                What::Graph(graph_file(file)?.0, Some(supersteps.ok_or("after `@` comes a superstep, or `start`")?))
+                SaveContent::Graph(
+                    graph_file(file)?.0,
+                    Some(supersteps.ok_or("after `@` comes a superstep, or `start`")?),
+                )
             }
-            (what @ ("table" | "blank-table"), _) => What::Worksheet {
+            (what @ ("table" | "blank-table"), _) => SaveContent::Worksheet {
                 format: by_ending(file, &WorksheetExport::ALL, WorksheetExport::extension)?,
                 blank: what != "table",
             },
@@ -57,7 +60,7 @@ impl Save {
                 let names = Table::ALL.map(Table::name).into_iter().chain(["table", "blank-table"]);
                 let table = Table::ALL.into_iter().find(|table| table.name() == what);
                 let table = table.ok_or_else(|| format!("what can be saved is {}", listed(names)))?;
-                What::Table(table, by_ending(file, &Format::ALL, Format::extension)?)
+                SaveContent::Table(table, by_ending(file, &Format::ALL, Format::extension)?)
             }
         };
         Ok(Self { what, path: file.into() })
@@ -76,12 +79,12 @@ impl<'a> Saver<'a> {
         Self { saves, snapshots: Vec::new(), worksheet: Worksheet::default() }
     }
 
-    pub fn see(&mut self, state: &dyn Simulation) -> Result<()> {
-        let wanted = |test: &dyn Fn(What) -> bool| self.saves.iter().any(|save| test(save.what));
-        if wanted(&|what| matches!(what, What::Graph(_, when) if when == Some(state.supersteps()))) {
+    pub fn record(&mut self, state: &dyn Simulation) -> Result<()> {
+        let wanted = |test: &dyn Fn(SaveContent) -> bool| self.saves.iter().any(|save| test(save.what));
+        if wanted(&|what| matches!(what, SaveContent::Graph(_, when) if when == Some(state.supersteps()))) {
             self.snapshots.push((state.supersteps(), Snapshot::of_run(state)));
         }
-        if wanted(&|what| matches!(what, What::Worksheet { .. })) {
+        if wanted(&|what| matches!(what, SaveContent::Worksheet { .. })) {
             self.worksheet.add(state, |value| value)?;
         }
         Ok(())
@@ -90,10 +93,10 @@ impl<'a> Saver<'a> {
     pub fn write(&self, last: &dyn Simulation, step_log: &StepLog, machine: Machine) -> Result<()> {
         self.saves.iter().try_for_each(|Save { what, path }| {
             write(path, |out| match *what {
-                What::Table(table, format) => table.write(format, last, step_log, machine, out),
-                What::Worksheet { format, blank } => self.worksheet.write(format, blank, out),
-                What::Graph(format, None) => Snapshot::of_run(last).write(format, out),
-                What::Graph(format, Some(when)) => match self.snapshots.iter().find(|(at, _)| *at == when) {
+                SaveContent::Table(table, format) => table.write(format, last, step_log, machine, out),
+                SaveContent::Worksheet { format, blank } => self.worksheet.write(format, blank, out),
+                SaveContent::Graph(format, None) => Snapshot::of_run(last).write(format, out),
+                SaveContent::Graph(format, Some(when)) => match self.snapshots.iter().find(|(at, _)| *at == when) {
                     Some((_, snapshot)) => snapshot.write(format, out),
                     None => Err(io::Error::other(format!(
                         "there is no superstep {}, for the run took {}",

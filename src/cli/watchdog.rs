@@ -10,10 +10,10 @@ use superstep_programs::guard::{Guard, Site};
 
 /// A thread's running call, and how many seconds it has been seen running.
 type RunningCall = Mutex<Option<(Site, u32)>>;
-type Reporter = Box<dyn Fn(&Error) + Send + Sync>;
+type ExitCallback = Box<dyn Fn(&Error) + Send + Sync>;
 
 static CALLS: Mutex<Vec<Arc<RunningCall>>> = Mutex::new(Vec::new());
-static LAST_WORDS: OnceLock<Reporter> = OnceLock::new();
+static BEFORE_EXIT: OnceLock<ExitCallback> = OnceLock::new();
 
 thread_local! {
     static CALL: Arc<RunningCall> = {
@@ -35,17 +35,17 @@ impl Guard for Watchdog {
     }
 
     fn abandon(&self, error: Error) -> ! {
-        // Several threads can give up at once, and only one should be heard.
-        static SPEAKING: Mutex<()> = Mutex::new(());
-        let _speaking = lock(&SPEAKING);
-        LAST_WORDS.get().inspect(|say| say(&error));
-        std::process::exit(crate::complain(&error).into())
+        // Several threads can give up at once, and only one should report.
+        static EXITING: Mutex<()> = Mutex::new(());
+        let _exiting = lock(&EXITING);
+        BEFORE_EXIT.get().inspect(|callback| callback(&error));
+        std::process::exit(crate::report_error(&error).into())
     }
 }
 
-/// Has `say` called with the error, should the command be ended from here.
-pub fn last_words(say: impl Fn(&Error) + Send + Sync + 'static) {
-    LAST_WORDS.get_or_init(|| Box::new(say));
+/// Calls `callback` with the error if the watchdog ends the command.
+pub fn before_exit(callback: impl Fn(&Error) + Send + Sync + 'static) {
+    BEFORE_EXIT.get_or_init(|| Box::new(callback));
 }
 
 pub fn start() {
@@ -58,7 +58,7 @@ pub fn start() {
     std::thread::spawn(|| {
         loop {
             std::thread::sleep(Duration::from_secs(1));
-            let running: Vec<_> = lock(&CALLS).iter().filter_map(|call| age(call)).collect();
+            let running: Vec<_> = lock(&CALLS).iter().filter_map(|call| count_second(call)).collect();
             if running.iter().any(|(_, seconds)| *seconds > CALL_SECONDS)
                 && let Some((Site { superstep, vertex }, _)) =
                     running.into_iter().min_by_key(|(site, _)| site.vertex.clone())
@@ -72,7 +72,7 @@ pub fn start() {
     });
 }
 
-fn age(call: &RunningCall) -> Option<(Site, u32)> {
+fn count_second(call: &RunningCall) -> Option<(Site, u32)> {
     let mut call = lock(call);
     call.as_mut()?.1 += 1;
     call.clone()

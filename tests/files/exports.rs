@@ -1,6 +1,6 @@
 //! The graph and the table by superstep, as files.
 
-use superstep_base::{Random, Value};
+use superstep_base::{Random, Value, test_seed};
 use superstep_engine::Simulation;
 use superstep_formats::{GraphExport, Snapshot, Worksheet, WorksheetExport};
 use superstep_graph::{Graph, Sketch};
@@ -78,7 +78,7 @@ pub fn assert_reads_back(graph: &Graph) {
 
 #[test]
 fn every_format_reads_back_to_the_same_graph() {
-    let mut random = Random::new(3);
+    let mut random = Random::new(test_seed(3));
     (0..300).for_each(|_| assert_reads_back(&hostile_sketch(&mut random).to_graph().unwrap()));
 }
 
@@ -143,7 +143,7 @@ fn the_table_by_superstep_is_filled_or_blank() {
 
 #[test]
 fn no_cell_of_a_csv_file_is_a_formula() {
-    let mut random = Random::new(4);
+    let mut random = Random::new(test_seed(4));
     for _ in 0..60 {
         let graph = hostile_sketch(&mut random).to_graph().unwrap();
         let table = worksheet(&graph, "pass", WorksheetExport::Csv, false);

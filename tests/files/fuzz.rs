@@ -1,6 +1,6 @@
 //! Seeded damage to the samples. `FUZZ_ROUNDS` asks for a longer search.
 
-use superstep_base::{File, Random};
+use superstep_base::{File, Random, test_seed};
 use superstep_formats::{GraphFormat, ReadOptions, probe_format};
 
 use crate::exports::assert_reads_back;
@@ -85,7 +85,7 @@ fn assert_sound(text: &str, format: Option<GraphFormat>) -> bool {
 #[test]
 fn damage_gives_a_sound_graph_or_an_error_on_a_line_that_exists() {
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
-    let (mut random, mut graphs) = (Random::new(7), 0);
+    let (mut random, mut graphs) = (Random::new(test_seed(7)), 0);
     for round in 0..rounds {
         let sample = &SAMPLES[round % SAMPLES.len()];
         let text = damaged(sample.text, &mut random);

@@ -3,18 +3,23 @@
 use superstep_formats::GraphFormat;
 use superstep_formats::GraphFormat::*;
 
-pub struct Sample {
+pub struct FormatSample {
     pub format: GraphFormat,
     pub text: &'static str,
     pub vertices: &'static str,
     pub records: &'static str,
 }
 
-const fn sample(format: GraphFormat, vertices: &'static str, records: &'static str, text: &'static str) -> Sample {
-    Sample { format, text, vertices, records }
+const fn sample(
+    format: GraphFormat,
+    vertices: &'static str,
+    records: &'static str,
+    text: &'static str,
+) -> FormatSample {
+    FormatSample { format, text, vertices, records }
 }
 
-pub const SAMPLES: &[Sample] = &[
+pub const SAMPLES: &[FormatSample] = &[
     sample(Edgelist, "1 2 30", "1-2:0.5 2-30:4", "% sym posweighted\n1 2 0.5\n2 30 4\n"),
     sample(Csv, "Köln a, b", "a, b>Köln:1.5", "Source;Target;Weight\n\"a, b\";Köln;1,5\n"),
     sample(Tsv, "New York b", "New York>b", "from\tto\nNew York\tb\n"),

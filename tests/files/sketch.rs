@@ -1,6 +1,6 @@
 //! Editing a small graph by hand.
 
-use superstep_base::{Random, Value};
+use superstep_base::{Random, Value, test_seed};
 use superstep_graph::{Graph, Sketch};
 
 use crate::exports::hostile_sketch;
@@ -60,7 +60,7 @@ fn the_text_view_keeps_what_it_does_not_show() {
 
 #[test]
 fn any_sketch_survives_its_text_and_its_graph() {
-    let mut random = Random::new(5);
+    let mut random = Random::new(test_seed(5));
     for _ in 0..600 {
         let sketch = hostile_sketch(&mut random);
         assert_eq!(sketch.with_text(&sketch.to_text()).as_ref(), Ok(&sketch), "{}", sketch.to_text());

@@ -1,6 +1,6 @@
 //! Edge lists, CSV and lists of vertices, as people and programs write them.
 
-use superstep_base::{File, Random};
+use superstep_base::{File, Random, test_seed};
 use superstep_formats::{GraphFormat, ReadOptions, probe_format, read};
 use superstep_graph::Id;
 
@@ -178,7 +178,7 @@ fn a_refused_table_still_shows_its_columns() {
 /// A space before each row keeps the fast path from it.
 #[test]
 fn the_fast_path_reads_as_the_general_one() {
-    let mut random = Random::new(2);
+    let mut random = Random::new(test_seed(2));
     for round in 0..400 {
         let (separator, end) = ([" ", "\t", ",", ";"][round % 4], ["\n", "\r\n", "\r"][round % 3]);
         let name = |random: &mut Random| match random.below(60) {
@@ -297,7 +297,7 @@ fn any_jumble_gives_a_graph_or_a_line_that_exists() {
         "->",
         "\u{a0}",
     ];
-    let (mut random, mut graphs) = (Random::new(1), 0);
+    let (mut random, mut graphs) = (Random::new(test_seed(1)), 0);
     for round in 0..3000 {
         let text: String = (0..random.below(16)).map(|_| pieces[random.below(pieces.len())]).collect();
         let file = File { name: ["g.txt", "g.csv"][round % 2], bytes: text.as_bytes() };

@@ -1,4 +1,4 @@
-//! What can be saved, and as what. The page names these on its own thread, which has no writers.
+//! The kinds of export and their formats. They are apart from the writers, which the page's main thread does not link.
 
 use serde::{Deserialize, Serialize};
 

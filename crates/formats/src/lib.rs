@@ -2,12 +2,12 @@
 //!
 //! Options and summaries are plain data, which the page uses. The readers and writers need the feature `io`.
 
+#[cfg(feature = "io")]
+mod cells;
 mod exports;
 mod options;
 #[cfg(feature = "io")]
 mod read;
-#[cfg(feature = "io")]
-mod spelling;
 mod summary;
 #[cfg(feature = "io")]
 mod write;

@@ -1,11 +1,11 @@
-//! What the user can say about a file.
+//! Options for reading a file.
 
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use superstep_base::{Error, choices};
 
-/// What the user says about a file, over what the file says itself. The default says nothing.
+/// Overrides for what a file declares. The default overrides nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ReadOptions {
@@ -68,7 +68,7 @@ impl GraphFormat {
     };
 
     /// Its name, its title, and the file endings and other names that stand for it.
-    fn words(self) -> (&'static str, &'static str, &'static [&'static str]) {
+    fn names(self) -> (&'static str, &'static str, &'static [&'static str]) {
         match self {
             Self::Edgelist => ("edgelist", "an edge list", &["edges", "edge-list", "el", "snap", "konect"]),
             Self::Csv => ("csv", "CSV", &[]),
@@ -89,13 +89,13 @@ impl GraphFormat {
 
     /// As `--format` takes it.
     pub fn name(self) -> &'static str {
-        self.words().0
+        self.names().0
     }
 
     /// As it ends the sentence "Read as …".
     #[doc(hidden)]
     pub fn title(self) -> &'static str {
-        self.words().1
+        self.names().1
     }
 
     /// Whether it has a header and columns of ends to choose.
@@ -111,7 +111,7 @@ impl FromStr for GraphFormat {
     /// From a name, or a file's ending.
     fn from_str(name: &str) -> Result<Self, Error> {
         let lower = name.to_lowercase();
-        Self::ALL.into_iter().find(|format| format.name() == lower || format.words().2.contains(&&*lower)).ok_or_else(
+        Self::ALL.into_iter().find(|format| format.name() == lower || format.names().2.contains(&&*lower)).ok_or_else(
             || {
                 Error::input(format!("there is no format called `{name}`"))
                     .hint(choices(name, &Self::ALL.map(Self::name)))

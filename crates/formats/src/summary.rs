@@ -71,7 +71,7 @@ pub struct Column {
     pub samples: Vec<String>,
 }
 
-/// All that there is to tell of a load.
+/// The counts, notes and choices of a load.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoadSummary {
     pub graph: GraphSummary,
@@ -81,7 +81,7 @@ pub struct LoadSummary {
     /// How many vertices have one.
     pub labels: usize,
     pub first_values: usize,
-    /// Whether the graph brings a drawing.
+    /// Whether the vertices have positions.
     pub positions: bool,
     pub notes: Vec<String>,
     pub reading: Option<Reading>,

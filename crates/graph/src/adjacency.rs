@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-const BANDS: usize = 128;
+const BUCKETS: usize = 128;
 
 #[derive(Debug)]
 pub struct Adjacency {
@@ -16,9 +16,9 @@ impl Adjacency {
     /// Groups `(near, far, weight)` by `near`, keeping the order within each group.
     ///
     /// Writing each arc straight to its place would miss the cache nearly every time in a large graph. So arcs first go
-    /// to a few hundred bands of vertices, and then each band is put in order while it fits in the cache.
+    /// to a few hundred buckets of vertices, and then each bucket is put in order while it fits in the cache.
     fn grouped(vertices: usize, weighted: bool, arcs: impl Iterator<Item = (u32, u32, f64)> + Clone) -> Self {
-        let shift = (vertices / BANDS).max(1).ilog2().clamp(4, u16::BITS);
+        let shift = (vertices / BUCKETS).max(1).ilog2().clamp(4, u16::BITS);
         let mut next = vec![0; (vertices >> shift) + 1];
         arcs.clone().for_each(|(near, ..)| next[near as usize >> shift] += 1);
         let count = starts(&mut next, 0) as usize;
@@ -34,12 +34,12 @@ impl Adjacency {
         let (mut start, mut ends, mut weights) = (0, Vec::new(), Vec::new());
         // Each vertex's next place is counted up to its end, which is the offset of the vertex after it.
         for (places, end) in all.offsets[1..].chunks_mut(1 << shift).zip(next) {
-            let band = start as usize..end as usize;
-            within[band.clone()].iter().for_each(|&near| places[near as usize] += 1);
+            let bucket = start as usize..end as usize;
+            within[bucket.clone()].iter().for_each(|&near| places[near as usize] += 1);
             start = starts(places, start);
-            all.ends[band.clone()].clone_into(&mut ends);
-            all.weights.get(band.clone()).unwrap_or_default().clone_into(&mut weights);
-            for (i, (&near, &far)) in within[band].iter().zip(&ends).enumerate() {
+            all.ends[bucket.clone()].clone_into(&mut ends);
+            all.weights.get(bucket.clone()).unwrap_or_default().clone_into(&mut weights);
+            for (i, (&near, &far)) in within[bucket].iter().zip(&ends).enumerate() {
                 let at = advance(&mut places[near as usize]);
                 all.ends[at] = far;
                 if weighted {
@@ -145,7 +145,7 @@ fn advance(place: &mut u32) -> usize {
 
 #[test]
 fn arcs_are_in_the_order_of_a_stable_sort() {
-    let mut random = superstep_base::Random::new(0);
+    let mut random = superstep_base::Random::new(superstep_base::test_seed(0));
     for vertices in [1, 15, 16, 17, 300, 9000] {
         let mut arc = |i| (random.below(vertices) as u32, random.below(vertices.min(40)) as u32, f64::from(i));
         let mut arcs: Vec<_> = (0..3000).map(&mut arc).collect();

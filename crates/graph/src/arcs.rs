@@ -1,4 +1,4 @@
-//! What a run walks: out-edges, and in-edges for pulling mail.
+//! The adjacency of a run: out-edges, and in-edges for pulling messages.
 
 use crate::Adjacency;
 
@@ -12,8 +12,8 @@ pub struct Arcs {
     incoming: Option<Incoming>,
 }
 
-/// Each group's rows lie in order of length. The processor then guesses where a row ends, and has asked memory for
-/// the next row's messages before this one's have come.
+/// Each group's rows are sorted by length, so that the branch at a row's end is predicted and the loads of
+/// successive rows overlap.
 #[derive(Debug)]
 struct Incoming {
     rows: Adjacency,
@@ -68,7 +68,7 @@ impl Arcs {
 
 #[test]
 fn each_vertex_has_its_own_sources_however_they_are_asked_for() {
-    let mut random = superstep_base::Random::new(0);
+    let mut random = superstep_base::Random::new(superstep_base::test_seed(0));
     for vertices in [1, 63, 64, 65, 300] {
         let arcs: Vec<_> =
             (0..900).map(|_| (random.below(vertices) as u32, random.below(vertices) as u32, 1.0)).collect();

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 use superstep_base::{Error, Result, Value};
 
 use crate::graph::{Records, VertexAttributes};
-use crate::labels::tidied;
+use crate::labels::on_one_line;
 use crate::numbering::Numbering;
-use crate::points::NOWHERE;
+use crate::points::UNPLACED;
 use crate::{Graph, Labels, Limit, Point, points};
 
 /// Builds a [`Graph`] from names.
@@ -53,7 +53,7 @@ impl GraphBuilder {
     /// Adds an edge, and its ends if they are new. Without a weight, its value is 1.
     pub fn edge(&mut self, source: &str, target: &str, weight: Option<f64>) -> Result<()> {
         let ends = [self.number(source)?, self.number(target)?];
-        self.link(ends, weight)
+        self.edge_by_number(ends, weight)
     }
 
     /// The graph in which each edge runs from its source to its target.
@@ -80,7 +80,7 @@ impl GraphBuilder {
     /// A label that only repeats the name is not kept.
     #[doc(hidden)]
     pub fn set_label(&mut self, number: u32, label: &str) {
-        let label = tidied(label);
+        let label = on_one_line(label);
         match label.is_empty() || self.numbering.get(&label) == Some(number) {
             true => self.labels.remove(&number),
             false => self.labels.insert(number, label.into()),
@@ -89,7 +89,7 @@ impl GraphBuilder {
 
     #[doc(hidden)]
     pub fn set_point(&mut self, number: u32, point: Point) {
-        self.points.resize(self.points.len().max(number as usize + 1), NOWHERE);
+        self.points.resize(self.points.len().max(number as usize + 1), UNPLACED);
         self.points[number as usize] = point;
     }
 
@@ -109,7 +109,7 @@ impl GraphBuilder {
     /// Adds an edge between two numbers.
     #[inline]
     #[doc(hidden)]
-    pub fn link(&mut self, ends: [u32; 2], weight: Option<f64>) -> Result<()> {
+    pub fn edge_by_number(&mut self, ends: [u32; 2], weight: Option<f64>) -> Result<()> {
         let Records { ends: all, weights, .. } = &mut self.records;
         Limit::EDGES.check(all.len() as u64 + 1)?;
         if weight.is_some() || !weights.is_empty() {
@@ -129,7 +129,7 @@ impl GraphBuilder {
         records.ends.as_flattened_mut().iter_mut().for_each(|end| *end = positions[*end as usize]);
         records.directed = directed;
         let unless = |none: bool| numbers.iter().take(if none { 0 } else { numbers.len() });
-        let points = unless(points.is_empty()).map(|&v| points.get(v as usize).copied().unwrap_or(NOWHERE));
+        let points = unless(points.is_empty()).map(|&v| points.get(v as usize).copied().unwrap_or(UNPLACED));
         let attributes = VertexAttributes {
             first_values: unless(first_values.is_empty()).map(|v| first_values.remove(v).unwrap_or_default()).collect(),
             labels: Labels(unless(labels.is_empty()).map(|v| labels.remove(v)).collect()),
@@ -165,7 +165,7 @@ impl GraphBuilder {
         self.records.ends.reserve(more.min(Limit::EDGES.most as usize));
     }
 
-    /// A quick look for a number, which finds only those of small integers.
+    /// A fast look-up that finds only small integer names.
     #[inline]
     pub fn known_integer(&self, name: i64) -> Option<u32> {
         self.numbering.small(name)

@@ -32,7 +32,8 @@ impl Graph {
             builder.vertex(&name, Value::None)?;
         }
         for edge in graph.edge_references() {
-            builder.link([edge.source().index() as u32, edge.target().index() as u32], weight(edge.weight()))?;
+            builder
+                .edge_by_number([edge.source().index() as u32, edge.target().index() as u32], weight(edge.weight()))?;
         }
         Ok(builder.build(graph.is_directed()))
     }

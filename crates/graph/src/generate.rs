@@ -48,13 +48,13 @@ impl Shape {
         Self::ALL[self as usize].1
     }
 
-    /// Whether the degree and the seed have a say in its edges.
+    /// Whether its edges depend on the degree and the seed.
     pub fn is_random(self) -> bool {
         self as usize >= Self::Bipartite as usize
     }
 }
 
-/// A recipe for a graph, written `ring`, `ring:100` or `power-law:1000,degree=8,seed=2,directed,weighted`.
+/// The settings of a generated graph, written `ring`, `ring:100` or `power-law:1000,degree=8,seed=2,directed,weighted`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Generator {
     pub shape: Shape,
@@ -94,7 +94,7 @@ impl Generator {
         let mut random = Random::new(self.seed);
         let mut builder = GraphBuilder::numbered(n);
         for [a, b] in edges(self.shape, n as u32, degree, &mut random) {
-            builder.link([a, b], self.weighted.then(|| 1.0 + random.below(9) as f64))?;
+            builder.edge_by_number([a, b], self.weighted.then(|| 1.0 + random.below(9) as f64))?;
         }
         builder.points = (0..n).filter_map(|v| point(self.shape, n, v)).map(|p| p.map(|x| x as f32)).collect();
         Ok(builder.build(self.directed))
@@ -162,7 +162,7 @@ fn preferential_attachment(n: u32, links: usize, random: &mut Random) -> Vec<[u3
     edges
 }
 
-/// Where the shapes that everyone draws the same way put vertex `v`.
+/// The position of vertex `v`, for the shapes that have a conventional drawing.
 fn point(shape: Shape, n: usize, v: usize) -> Option<[f64; 2]> {
     let around = |i: usize, of: usize| {
         let (sin, cos) = libm::sincos(TAU * i as f64 / of as f64);

@@ -12,10 +12,10 @@ use crate::{Adjacency, Arcs, Id, Labels, Names, Point};
 ///
 /// A vertex's *position* is its place in that order.
 #[derive(Clone, Debug)]
-pub struct Graph(Arc<Inner>);
+pub struct Graph(Arc<GraphData>);
 
 #[derive(Debug)]
-pub(crate) struct Inner {
+pub(crate) struct GraphData {
     pub names: Names,
     pub records: Records,
     pub attributes: VertexAttributes,
@@ -65,7 +65,13 @@ impl Graph {
     }
 
     pub(crate) fn new(names: Names, records: Records, attributes: VertexAttributes) -> Self {
-        Self(Arc::new(Inner { names, records, attributes, arcs: OnceLock::new(), arcs_with_reverses: OnceLock::new() }))
+        Self(Arc::new(GraphData {
+            names,
+            records,
+            attributes,
+            arcs: OnceLock::new(),
+            arcs_with_reverses: OnceLock::new(),
+        }))
     }
 
     pub fn summary(&self) -> GraphSummary {
@@ -120,7 +126,7 @@ impl Graph {
     /// The same records, each running one way, or each both ways.
     #[doc(hidden)]
     pub fn with_direction(&self, directed: bool) -> Self {
-        let Inner { names, records, attributes, .. } = &*self.0;
+        let GraphData { names, records, attributes, .. } = &*self.0;
         Self::new(names.clone(), Records { directed, two_way: Vec::new(), ..records.clone() }, attributes.clone())
     }
 

@@ -31,12 +31,12 @@ impl Labels {
         if let Some(position) = names.find(text) {
             return Ok(Some(position));
         }
-        let bearers: Vec<usize> = (0..self.0.len()).filter(|&v| self.get(v) == Some(text.trim())).collect();
-        if bearers.len() < 2 {
-            return Ok(bearers.first().copied());
+        let matches: Vec<usize> = (0..self.0.len()).filter(|&v| self.get(v) == Some(text.trim())).collect();
+        if matches.len() < 2 {
+            return Ok(matches.first().copied());
         }
-        let some = listed(bearers.iter().take(3).map(|&v| format!("`{}`", names.id(v))));
-        Err(Error::input(format!("{} have the label `{text}`", counted(bearers.len(), "vertex")))
+        let some = listed(matches.iter().take(3).map(|&v| format!("`{}`", names.id(v))));
+        Err(Error::input(format!("{} have the label `{text}`", counted(matches.len(), "vertex")))
             .hint(format!("Give one's name. Among them are {some}.")))
     }
 
@@ -59,7 +59,7 @@ impl Labels {
 }
 
 /// One line of plain text, as a label is drawn and typed.
-pub(crate) fn tidied(label: &str) -> String {
+pub(crate) fn on_one_line(label: &str) -> String {
     let words = label.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
 }

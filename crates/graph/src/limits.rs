@@ -24,11 +24,11 @@ impl Limit {
 
     #[inline]
     pub fn check(self, count: u64) -> Result<()> {
-        if count <= self.most { Ok(()) } else { Err(self.passed()) }
+        if count <= self.most { Ok(()) } else { Err(self.exceeded()) }
     }
 
     #[cold]
-    fn passed(self) -> Error {
+    fn exceeded(self) -> Error {
         Error::input(format!("the graph is past the limit of {} {}", grouped(self.most), self.unit))
     }
 }

@@ -18,7 +18,7 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let (source, against) = programs(args)?;
     let graph = input::graph(&scenario.graph)?.graph;
     let (program, json) = (scenario.program.clone(), scenario.json);
-    watchdog::last_words(move |error| {
+    watchdog::before_exit(move |error| {
         drop(error.fault().while_running.then(|| report(&program, json, &failed(error), None)))
     });
     if let Some(other) = &against {
@@ -100,19 +100,19 @@ fn summarise(program: &str, diagnosis: &Diagnosis, smallest: Option<&Smallest>, 
 
 fn json<'a>(diagnosis: &'a Diagnosis, smallest: Option<&'a Smallest>) -> impl Serialize {
     #[derive(Serialize)]
-    struct Answer<'a, F, S> {
+    struct CheckJson<'a, F, S> {
         findings: Vec<F>,
         notes: &'a [String],
         #[serde(skip_serializing_if = "Option::is_none")]
         smallest: Option<S>,
     }
     let findings = diagnosis.findings.iter().map(finding_json).collect();
-    Answer { findings, notes: &diagnosis.notes, smallest: smallest.map(smallest_json) }
+    CheckJson { findings, notes: &diagnosis.notes, smallest: smallest.map(smallest_json) }
 }
 
 fn finding_json(finding: &Finding) -> impl Serialize {
     #[derive(Serialize)]
-    struct Json<'a> {
+    struct FindingJson<'a> {
         kind: FindingKind,
         vertex: Option<&'a str>,
         superstep: Option<u32>,
@@ -124,7 +124,7 @@ fn finding_json(finding: &Finding) -> impl Serialize {
         #[serde(skip_serializing_if = "Option::is_none")]
         proved: Option<bool>,
     }
-    Json {
+    FindingJson {
         kind: finding.kind,
         vertex: finding.vertex.as_ref().map(|vertex| &*vertex.name),
         superstep: finding.superstep,
@@ -138,7 +138,7 @@ fn finding_json(finding: &Finding) -> impl Serialize {
 
 fn smallest_json(Smallest { vertices, edges, directed, merged, .. }: &Smallest) -> impl Serialize {
     #[derive(Serialize)]
-    struct Json<'a, V> {
+    struct SmallestJson<'a, V> {
         vertices: Vec<&'a str>,
         edges: Vec<(&'a str, &'a str, f64)>,
         directed: bool,
@@ -146,7 +146,7 @@ fn smallest_json(Smallest { vertices, edges, directed, merged, .. }: &Smallest) 
         values: BTreeMap<&'a str, V>,
     }
     let given = vertices.iter().filter(|(_, value)| *value != Value::None);
-    Json {
+    SmallestJson {
         vertices: vertices.iter().map(|(name, _)| &**name).collect(),
         edges: edges.iter().map(|&(from, to, weight)| (&*vertices[from].0, &*vertices[to].0, weight)).collect(),
         directed: *directed,

@@ -22,7 +22,7 @@ pub fn why(WhyArgs { vertex, superstep, scenario }: &WhyArgs) -> Result<ExitCode
     let (last, progress) = (superstep.unwrap_or(u32::MAX), Spinner::new());
     let unit = history.start().setup().unit();
     while history.supersteps() <= last && history.extend() {
-        progress.tell(|| format!("{unit} {}", grouped(history.supersteps())));
+        progress.show(|| format!("{unit} {}", grouped(history.supersteps())));
     }
     drop(progress);
 
@@ -70,15 +70,15 @@ fn summarise(Chain { links }: &Chain, out: &mut dyn Write) -> io::Result<()> {
 
 fn json(chain: &Chain) -> impl Serialize {
     #[derive(Serialize)]
-    struct Answer<L> {
+    struct WhyJson<L> {
         chain: Vec<L>,
     }
-    Answer { chain: chain.links.iter().map(link_json).collect() }
+    WhyJson { chain: chain.links.iter().map(link_json).collect() }
 }
 
 fn link_json(link: &ChainLink) -> impl Serialize {
     #[derive(Serialize)]
-    struct Json<'a, V, C> {
+    struct ChainLinkJson<'a, V, C> {
         vertex: &'a str,
         superstep: u32,
         value: V,
@@ -86,7 +86,7 @@ fn link_json(link: &ChainLink) -> impl Serialize {
         text: &'a str,
         causes: Vec<C>,
     }
-    Json {
+    ChainLinkJson {
         vertex: &link.vertex.name,
         superstep: link.superstep.unwrap_or(0),
         value: link.value.json(),
@@ -98,7 +98,7 @@ fn link_json(link: &ChainLink) -> impl Serialize {
 
 fn cause_json(cause: &Cause) -> impl Serialize {
     #[derive(Serialize)]
-    struct Json<'a, V> {
+    struct CauseJson<'a, V> {
         kind: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
         vertex: Option<&'a str>,
@@ -115,5 +115,5 @@ fn cause_json(cause: &Cause) -> impl Serialize {
         CauseKind::Request => ("request", None),
     };
     let vertex = cause.vertex.as_ref().map(|vertex| &*vertex.name);
-    Json { kind, vertex, aggregator, value: cause.value.json(), text: &cause.text }
+    CauseJson { kind, vertex, aggregator, value: cause.value.json(), text: &cause.text }
 }

@@ -6,22 +6,22 @@ use superstep_base::{Error, Result, Value, abridged, choices, counted};
 
 use super::collector::{Collector, located};
 use super::json;
-use crate::{Column, spelling};
+use crate::{Column, cells};
 
 /// The summary lists this many attributes, and this many cells of each.
 pub const MOST_COLUMNS: usize = 100;
-pub const SAMPLES: usize = 3;
+pub const SAMPLE_CELLS: usize = 3;
 
-/// What the file says of a datum's type.
+/// An attribute's type, as the file declares it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum AttributeType {
     Untyped,
     Text,
     Float,
     Json,
 }
 
-impl Kind {
+impl AttributeType {
     /// From the name of a type in GraphML or GEXF.
     pub fn declared(name: Option<&str>) -> Self {
         match name.unwrap_or_default().to_lowercase().as_str() {
@@ -36,33 +36,33 @@ impl Kind {
 pub struct Attribute<'a> {
     pub name: Cow<'a, str>,
     pub text: Cow<'a, str>,
-    pub kind: Kind,
+    pub kind: AttributeType,
 }
 
 impl<'a> Attribute<'a> {
-    pub fn new(name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>, kind: Kind) -> Self {
+    pub fn new(name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>, kind: AttributeType) -> Self {
         Self { name: name.into(), text: text.into(), kind }
     }
 
     /// The text, without JSON's quotes.
     pub fn plain(&self) -> Cow<'_, str> {
         match self.kind {
-            Kind::Json => json::string(&self.text).unwrap_or(Cow::Borrowed(&self.text)),
+            AttributeType::Json => json::string(&self.text).unwrap_or(Cow::Borrowed(&self.text)),
             _ => Cow::Borrowed(&self.text),
         }
     }
 
     fn value(&self) -> Result<Value> {
         match (self.kind, self.text.trim().parse()) {
-            (Kind::Json, _) => json::value(&self.text),
-            (Kind::Text, _) => Ok((*self.text).into()),
-            (Kind::Float, Ok(float)) => Ok(Value::Float(float)),
-            _ => Ok(spelling::value_of(&self.text)),
+            (AttributeType::Json, _) => json::value(&self.text),
+            (AttributeType::Text, _) => Ok((*self.text).into()),
+            (AttributeType::Float, Ok(float)) => Ok(Value::Float(float)),
+            _ => Ok(cells::value_of(&self.text)),
         }
     }
 }
 
-/// The last with this name, in any case, so defaults go first in the list.
+/// The last attribute with this name, in any letter case. Callers put defaults first in the list.
 pub fn named<'l, 'a>(attributes: &'l [Attribute<'a>], name: &str) -> Option<&'l Attribute<'a>> {
     attributes.iter().rfind(|attribute| attribute.name.trim().eq_ignore_ascii_case(name))
 }
@@ -86,7 +86,7 @@ pub fn is_two_way(kind: &str) -> Result<bool> {
 }
 
 #[derive(Default)]
-pub struct Attributed {
+pub struct AttributeState {
     /// By number, the vertices that the file lists.
     listed: Vec<bool>,
     /// Whether any edge has had the attribute `weight`, or the one that the user named.
@@ -99,7 +99,7 @@ impl Collector<'_> {
     /// Adds a vertex of the file's list, in which each may stand once.
     pub fn list_vertex(&mut self, name: &str, attributes: &[Attribute<'_>]) -> Result<u32> {
         let number = self.describe_vertex(name, attributes)?;
-        let listed = &mut self.attributed.listed;
+        let listed = &mut self.attribute_state.listed;
         listed.resize(listed.len().max(number as usize + 1), false);
         match std::mem::replace(&mut listed[number as usize], true) {
             true => Err(Error::input(format!("two vertices have the id `{}`", abridged(name, 40)))),
@@ -129,26 +129,27 @@ impl Collector<'_> {
         let ends = [self.builder.number(ends[0])?, self.builder.number(ends[1])?];
         all.iter().for_each(|attribute| self.sample(attribute));
         let weight = self.weight_among(at, all)?;
-        self.link(at, ends, weight, two_way)
+        self.add_edge(at, ends, weight, two_way)
     }
 
     fn weight_among(&mut self, at: usize, attributes: &[Attribute<'_>]) -> Result<Option<f64>> {
         let chosen = self.options.weight.as_deref();
         if let Some(weight) = named(attributes, chosen.unwrap_or("weight").trim()) {
-            if !std::mem::replace(&mut self.attributed.found_weight, true) {
+            if !std::mem::replace(&mut self.attribute_state.found_weight, true) {
                 self.forget_weights();
-                self.attributed.bad_value = None;
+                self.attribute_state.bad_value = None;
                 self.take(weight);
             }
             return self.weight(weight.plain().trim());
         }
-        let fallback = chosen.is_none() && !self.attributed.found_weight && self.attributed.bad_value.is_none();
+        let fallback =
+            chosen.is_none() && !self.attribute_state.found_weight && self.attribute_state.bad_value.is_none();
         let Some(value) = named(attributes, "value").filter(|_| fallback) else { return Ok(None) };
         if self.columns.weight.is_none() {
             self.take(value);
         }
         self.weight(value.plain().trim()).or_else(|error| {
-            self.attributed.bad_value = Some(located(error, self.text, at));
+            self.attribute_state.bad_value = Some(located(error, self.text, at));
             Ok(None)
         })
     }
@@ -165,27 +166,27 @@ impl Collector<'_> {
             let name = attribute.name.to_string();
             found.push(Column { title: name.clone(), key: name, samples: Vec::new() });
         }
-        if let Some(column) = found.get_mut(index).filter(|column| column.samples.len() < SAMPLES) {
+        if let Some(column) = found.get_mut(index).filter(|column| column.samples.len() < SAMPLE_CELLS) {
             column.samples.push(abridged(&attribute.plain(), 40));
         }
     }
 
-    /// For the end of a format that lists its vertices.
-    pub fn doubt_unlisted(&mut self) {
-        let listed = self.attributed.listed.iter().filter(|&&listed| listed).count();
+    /// Call this at the end of a file whose format lists its vertices.
+    pub fn warn_of_unlisted_vertices(&mut self) {
+        let listed = self.attribute_state.listed.iter().filter(|&&listed| listed).count();
         let unlisted = self.builder.num_vertices() - listed;
         if listed > 0 && unlisted > 0 {
             self.doubts.push(format!("the edges name {} that the file does not list", counted(unlisted, "vertex")));
         }
     }
 
-    /// What can be known only at the file's end.
+    /// Reports the errors that can be known only at the end of the file.
     pub(super) fn check_attributes(&mut self) -> Result<()> {
-        let missing = !self.format.is_table() && !self.attributed.found_weight && !self.options.unweighted;
+        let missing = !self.format.is_table() && !self.attribute_state.found_weight && !self.options.unweighted;
         if let Some(name) = self.options.weight.as_ref().filter(|_| missing) {
             let known: Vec<&str> = self.columns.found.iter().map(|column| &*column.key).collect();
             return Err(Error::input(format!("no edge has an attribute called `{name}`")).hint(choices(name, &known)));
         }
-        self.attributed.bad_value.take().map_or(Ok(()), Err)
+        self.attribute_state.bad_value.take().map_or(Ok(()), Err)
     }
 }

@@ -1,22 +1,21 @@
-//! What every reader fills. It applies the rules that all formats share: direction, weights and the summary.
+//! Collects the vertices and edges from a reader, and applies the rules that all formats share.
 
 use superstep_base::{Error, Result, counted, line_at};
 use superstep_graph::GraphBuilder;
 
-use super::attributes::Attributed;
+use super::attributes::AttributeState;
 use super::table::doubt_names;
-use super::weights::Weights;
+use super::weights::WeightParser;
 use crate::{Columns, DirectionSource, GraphFormat, Loaded, ReadOptions, Reading};
 
-/// Progress is told once in this many edges.
-const STRIDE: usize = 1 << 16;
+const EDGES_PER_PROGRESS: usize = 1 << 16;
 
 pub struct Collector<'a> {
     pub text: &'a str,
     pub format: GraphFormat,
     pub options: &'a ReadOptions,
     pub builder: GraphBuilder,
-    pub weights: Weights,
+    pub weights: WeightParser,
     pub columns: Columns,
     /// Where the weights come from, as in `column 3`.
     pub weights_from: String,
@@ -24,11 +23,11 @@ pub struct Collector<'a> {
     pub first_notes: Vec<String>,
     pub notes: Vec<String>,
     pub doubts: Vec<String>,
-    pub(super) attributed: Attributed,
+    pub(super) attribute_state: AttributeState,
     /// Whether the file says that it is directed, and where it says so.
-    said: Option<(bool, String)>,
-    /// Edges that say for themselves that they run one way, and both ways.
-    own_ways: [usize; 2],
+    declared: Option<(bool, String)>,
+    /// How many edges declare themselves one-way, and how many two-way.
+    edges_by_direction: [usize; 2],
     weighted: usize,
     progress: &'a mut dyn FnMut(f64),
 }
@@ -40,15 +39,15 @@ impl<'a> Collector<'a> {
             format,
             options,
             builder: GraphBuilder::for_file(text.len()),
-            weights: Weights::default(),
+            weights: WeightParser::default(),
             columns: Columns::default(),
             weights_from: "the file".into(),
             first_notes: Vec::new(),
             notes: Vec::new(),
             doubts: Vec::new(),
-            attributed: Attributed::default(),
-            said: None,
-            own_ways: [0; 2],
+            attribute_state: AttributeState::default(),
+            declared: None,
+            edges_by_direction: [0; 2],
             weighted: 0,
             progress,
         }
@@ -64,8 +63,8 @@ impl<'a> Collector<'a> {
         work(self).map_err(|error| located(error, self.text, at))
     }
 
-    pub fn says(&mut self, directed: bool, part: impl Into<String>) {
-        self.said = Some((directed, part.into()));
+    pub fn declare_direction(&mut self, directed: bool, part: impl Into<String>) {
+        self.declared = Some((directed, part.into()));
     }
 
     pub fn note(&mut self, note: &str) {
@@ -82,17 +81,17 @@ impl<'a> Collector<'a> {
 
     /// Adds the edge that stands at byte `at`. With `two_way` `None`, it runs as the whole file says.
     #[inline]
-    pub fn link(&mut self, at: usize, ends: [u32; 2], weight: Option<f64>, two_way: Option<bool>) -> Result<()> {
+    pub fn add_edge(&mut self, at: usize, ends: [u32; 2], weight: Option<f64>, two_way: Option<bool>) -> Result<()> {
         let weight = weight.filter(|_| !self.options.unweighted);
-        self.builder.link(ends, weight)?;
+        self.builder.edge_by_number(ends, weight)?;
         self.weighted += usize::from(weight.is_some());
         if let Some(two_way) = two_way {
-            self.own_ways[usize::from(two_way)] += 1;
+            self.edges_by_direction[usize::from(two_way)] += 1;
             if two_way {
                 self.builder.mark_two_way();
             }
         }
-        if self.builder.num_edges().is_multiple_of(STRIDE) {
+        if self.builder.num_edges().is_multiple_of(EDGES_PER_PROGRESS) {
             (self.progress)(at as f64 / self.text.len() as f64);
         }
         Ok(())
@@ -100,23 +99,23 @@ impl<'a> Collector<'a> {
 
     pub fn forget_weights(&mut self) {
         self.builder.forget_weights();
-        (self.weighted, self.weights) = (0, Weights::default());
+        (self.weighted, self.weights) = (0, WeightParser::default());
     }
 
     fn direction(&self) -> (bool, DirectionSource) {
-        let [one_way, two_way] = self.own_ways;
-        let said = |directed: bool| match &self.said {
-            Some((said, part)) if *said == directed => (directed, DirectionSource::Said(part.clone())),
+        let [one_way, two_way] = self.edges_by_direction;
+        let declared = |directed: bool| match &self.declared {
+            Some((declared, part)) if *declared == directed => (directed, DirectionSource::Said(part.clone())),
             _ => (directed, DirectionSource::Said("each edge".into())),
         };
-        match (self.options.directed, &self.said) {
+        match (self.options.directed, &self.declared) {
             (Some(directed), _) => (directed, DirectionSource::Asked),
             // A `digraph` stays one, however its edges are drawn.
             _ if two_way > 0 && (two_way < self.builder.num_edges() || self.format == GraphFormat::Dot) => {
                 (true, DirectionSource::Mixed)
             }
-            _ if one_way + two_way > 0 => said(one_way > 0),
-            (_, Some((directed, _))) => said(*directed),
+            _ if one_way + two_way > 0 => declared(one_way > 0),
+            (_, Some((directed, _))) => declared(*directed),
             _ => (true, DirectionSource::Unsaid),
         }
     }
@@ -133,8 +132,8 @@ impl<'a> Collector<'a> {
             return Err(Error::input("the file holds no edges"));
         }
         self.check_attributes()?;
-        let ((directed, ground), mut reading) = (self.direction(), self.reading(gzipped));
-        if ground != DirectionSource::Mixed {
+        let ((directed, direction_source), mut reading) = (self.direction(), self.reading(gzipped));
+        if direction_source != DirectionSource::Mixed {
             self.builder.forget_two_way();
         }
         let (mut notes, without) = (self.first_notes, self.builder.num_edges() - self.weighted);
@@ -142,8 +141,8 @@ impl<'a> Collector<'a> {
         if self.weighted > 0 && without > 0 {
             notes.push(format!("weight 1 for {} with none", counted(without, "edge")));
         }
-        if ground == DirectionSource::Mixed {
-            notes.push(format!("{} running both ways", counted(self.own_ways[1], "edge")));
+        if direction_source == DirectionSource::Mixed {
+            notes.push(format!("{} running both ways", counted(self.edges_by_direction[1], "edge")));
         }
         notes.extend(self.notes);
         let graph = self.builder.build(directed);

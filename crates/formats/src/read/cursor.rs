@@ -1,4 +1,4 @@
-//! A place in DOT or GML text. Tokens are `winnow` parsers; the grammars above them say what they expected.
+//! A position in DOT or GML text. Tokens are `winnow` parsers, and the readers write the error messages.
 
 use superstep_base::{Error, Result, abridged};
 use winnow::Parser;
@@ -8,22 +8,22 @@ use winnow::token::{take_till, take_until, take_while};
 
 use super::collector::located;
 
-pub type Token<O> = Result<O, EmptyError>;
+pub type TokenResult<O> = Result<O, EmptyError>;
 
 #[derive(Clone, Copy)]
-pub struct Cursor<'a> {
+pub struct TextCursor<'a> {
     text: &'a str,
     /// Never starts with white space or a comment.
     rest: &'a str,
 }
 
-fn blanks(input: &mut &str) -> Token<()> {
+fn blanks(input: &mut &str) -> TokenResult<()> {
     let line_comment = (alt(("//", "#")), take_till(0.., ['\n', '\r'])).void();
     let block_comment = ("/*", take_until(0.., "*/"), "*/").void();
     repeat(0.., alt((take_while(1.., char::is_whitespace).void(), line_comment, block_comment))).parse_next(input)
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> TextCursor<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut rest = text;
         blanks(&mut rest).ok();
@@ -56,7 +56,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expected(&self, what: &str) -> Error {
-        self.blame(Error::input(match self.rest.split_whitespace().next() {
+        self.locate(Error::input(match self.rest.split_whitespace().next() {
             None => format!("the file is cut short: {what} should follow"),
             Some(word) if word.starts_with("/*") => "a comment is never closed".into(),
             Some(word) if word.starts_with('"') && !self.rest[1..].contains('"') => {
@@ -66,7 +66,7 @@ impl<'a> Cursor<'a> {
         }))
     }
 
-    pub fn blame(&self, error: Error) -> Error {
+    pub fn locate(&self, error: Error) -> Error {
         located(error, self.text, self.at())
     }
 }

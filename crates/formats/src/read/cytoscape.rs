@@ -3,26 +3,26 @@
 use superstep_base::{Error, Result};
 
 use super::collector::Collector;
-use super::json::{self, Object};
+use super::json::{self, JsonMembers};
 use super::node_link::direction;
 
 fn holder(whole: &str) -> &str {
-    Object::of(whole).and_then(|top| top.get(&["elements"])).unwrap_or(whole)
+    JsonMembers::of(whole).and_then(|top| top.get(&["elements"])).unwrap_or(whole)
 }
 
 /// Each element, as JSON.
 fn elements(whole: &str) -> Option<Vec<&str>> {
     let holder = holder(whole);
-    let Some(groups) = Object::of(holder) else { return json::array(holder) };
+    let Some(groups) = JsonMembers::of(holder) else { return json::array(holder) };
     let lists = ["nodes", "edges"].into_iter().filter_map(|group| groups.get(&[group])).map(json::array);
     lists.collect::<Option<Vec<_>>>().filter(|lists| !lists.is_empty()).map(|lists| lists.concat())
 }
 
 /// Whether the first element keeps its id or its ends under `data`.
 pub fn fits(text: &str) -> bool {
-    let first = elements(text).and_then(|elements| Object::of(elements.first()?));
+    let first = elements(text).and_then(|elements| JsonMembers::of(elements.first()?));
     first.is_some_and(|element| {
-        let data = element.get(&["data"]).and_then(Object::of).unwrap_or_default();
+        let data = element.get(&["data"]).and_then(JsonMembers::of).unwrap_or_default();
         element.get(&["id", "source"]).is_none() && data.get(&["id", "source"]).is_some()
     })
 }
@@ -30,14 +30,14 @@ pub fn fits(text: &str) -> bool {
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     let whole = json::document(graph.text)?;
     let elements = elements(whole).ok_or_else(|| Error::input("this JSON has no list of `elements`"))?;
-    direction(&Object::of(whole).unwrap_or_default(), graph)?;
-    let nodes = Object::of(holder(whole)).and_then(|groups| groups.get(&["nodes"])).unwrap_or_default();
+    direction(&JsonMembers::of(whole).unwrap_or_default(), graph)?;
+    let nodes = JsonMembers::of(holder(whole)).and_then(|groups| groups.get(&["nodes"])).unwrap_or_default();
     let among_nodes = |json: &str| nodes.as_bytes().as_ptr_range().contains(&json.as_ptr());
     for json in elements {
         let at = graph.offset(json);
         graph.at(at, |graph| {
-            let element = Object::of(json).unwrap_or_default();
-            let data = element.get(&["data"]).and_then(Object::of).unwrap_or_default();
+            let element = JsonMembers::of(json).unwrap_or_default();
+            let data = element.get(&["data"]).and_then(JsonMembers::of).unwrap_or_default();
             let need = |key| {
                 json::name(
                     data.get(&[key]).ok_or_else(|| Error::input(format!("this element's `data` has no `{key}`")))?,
@@ -57,6 +57,6 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
             graph.list_vertex(&id, &attributes).map(drop)
         })?;
     }
-    graph.doubt_unlisted();
+    graph.warn_of_unlisted_vertices();
     Ok(())
 }

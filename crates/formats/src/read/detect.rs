@@ -1,4 +1,4 @@
-//! Tells a file's format: by its content, and only where that says nothing by its name.
+//! Detects a file's format from its content, or from its name if the content does not decide it.
 
 use superstep_base::{Error, Result};
 

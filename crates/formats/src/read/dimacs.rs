@@ -6,7 +6,7 @@ use superstep_base::{Error, Result, abridged};
 use superstep_graph::{GraphBuilder, Limit};
 
 use super::collector::{Collector, located};
-use super::lines::{count, end, lines, miscounted, vertex};
+use super::lines::{count, count_mismatch, end, lines, vertex};
 
 fn records(text: &str) -> impl Iterator<Item = &str> {
     lines(text).filter(|line| !line.starts_with(['c', '%', '#']))
@@ -15,10 +15,13 @@ fn records(text: &str) -> impl Iterator<Item = &str> {
 pub fn starts(text: &str) -> bool {
     // In the edge list `p q 1 2`, `q` is a vertex.
     let known = ["sp", "edge", "edges", "col", "clq", "max", "min", "asn", "mat", "tw", "td", "ds", "cep"];
-    records(text).next().and_then(|line| Problem::read(line).ok()).is_some_and(|problem| known.contains(&problem.kind))
+    records(text)
+        .next()
+        .and_then(|line| DimacsProblem::read(line).ok())
+        .is_some_and(|problem| known.contains(&problem.kind))
 }
 
-struct Problem<'a> {
+struct DimacsProblem<'a> {
     kind: &'a str,
     vertices: u64,
     edges: u64,
@@ -28,12 +31,15 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     let mut records = records(graph.text);
     let Some(first) = records.next() else { return Ok(()) };
     let problem = graph.at(graph.offset(first), |graph| {
-        let problem = Problem::read(first)?;
+        let problem = DimacsProblem::read(first)?;
         Limit::EDGES.check(problem.edges)?;
         graph.builder = GraphBuilder::named_from_one(problem.vertices)?;
         Ok(problem)
     })?;
-    graph.says(["sp", "max", "min", "asn"].contains(&problem.kind), format!("`p {}`", abridged(problem.kind, 20)));
+    graph.declare_direction(
+        ["sp", "max", "min", "asn"].contains(&problem.kind),
+        format!("`p {}`", abridged(problem.kind, 20)),
+    );
     graph.weights_from = if problem.kind == "min" { "the arcs' costs" } else { "the file" }.into();
     for line in records {
         graph.at(graph.offset(line), |graph| problem.record(line, graph))?;
@@ -42,11 +48,11 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     let found = graph.builder.num_edges() as u64;
     match found == problem.edges || ["edge", "col"].contains(&problem.kind) && found * 2 == problem.edges {
         true => Ok(()),
-        false => Err(located(miscounted(problem.edges, found, "edge"), graph.text, graph.offset(first))),
+        false => Err(located(count_mismatch(problem.edges, found, "edge"), graph.text, graph.offset(first))),
     }
 }
 
-impl<'a> Problem<'a> {
+impl<'a> DimacsProblem<'a> {
     fn read(line: &'a str) -> Result<Self> {
         let mut words = line.split_whitespace();
         let (Some("p"), Some(kind)) = (words.next(), words.next()) else {
@@ -77,6 +83,6 @@ impl<'a> Problem<'a> {
         // In a problem of minimum cost, two bounds on the flow come first.
         let weight = graph.weight(words.nth(if self.kind == "min" { 2 } else { 0 }).unwrap_or_default())?;
         end(words.next())?;
-        graph.link(at, ends, weight, Some(two_way))
+        graph.add_edge(at, ends, weight, Some(two_way))
     }
 }

@@ -2,46 +2,51 @@
 
 use superstep_base::{Error, Result};
 
-use super::attributes::{Attribute, Kind, is_two_way};
+use super::attributes::{Attribute, AttributeType, is_two_way};
 use super::collector::Collector;
-use super::xml::{Declared, Element, Xml};
+use super::xml::{DeclaredAttributes, XmlElement, XmlReader};
 
-struct Gexf<'c, 'a> {
+struct GexfReader<'c, 'a> {
     graph: &'c mut Collector<'a>,
-    for_vertices: Declared,
-    for_edges: Declared,
+    for_vertices: DeclaredAttributes,
+    for_edges: DeclaredAttributes,
     two_way: bool,
 }
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     let (text, mut graphs) = (graph.text, 0);
-    Xml::read(text, "gexf", |xml, element| match &*element.name {
+    XmlReader::read(text, "gexf", |xml, element| match &*element.name {
         "graph" if graphs > 0 => Err(Error::input("the file holds more than one graph")),
         "graph" => {
             graphs += 1;
             let said = element.get("defaultedgetype").map(is_two_way).transpose()?;
             let two_way = said.unwrap_or(true);
-            graph.says(!two_way, if said.is_some() { "`defaultedgetype`" } else { "GEXF's default" });
+            graph.declare_direction(!two_way, if said.is_some() { "`defaultedgetype`" } else { "GEXF's default" });
             if element.get("mode") == Some("dynamic") {
                 graph.note("times left out");
             }
-            let mut file = Gexf { graph, for_vertices: Declared::default(), for_edges: Declared::default(), two_way };
+            let mut file = GexfReader {
+                graph,
+                for_vertices: DeclaredAttributes::default(),
+                for_edges: DeclaredAttributes::default(),
+                two_way,
+            };
             xml.children(|xml, part| file.part(xml, part))
         }
         _ => xml.skip(),
     })?;
-    graph.doubt_unlisted();
+    graph.warn_of_unlisted_vertices();
     Ok(())
 }
 
-impl Gexf<'_, '_> {
-    fn part(&mut self, xml: &mut Xml<'_>, part: &Element) -> Result<()> {
+impl GexfReader<'_, '_> {
+    fn part(&mut self, xml: &mut XmlReader<'_>, part: &XmlElement) -> Result<()> {
         match &*part.name {
             "attributes" => {
                 let declared =
                     if part.get("class") == Some("edge") { &mut self.for_edges } else { &mut self.for_vertices };
                 xml.children(|xml, attribute| {
-                    let (id, kind) = (attribute.need("id")?, Kind::declared(attribute.get("type")));
+                    let (id, kind) = (attribute.need("id")?, AttributeType::declared(attribute.get("type")));
                     declared.add(id, attribute.get("title").unwrap_or(id), kind, xml.default()?);
                     Ok(())
                 })
@@ -60,11 +65,11 @@ impl Gexf<'_, '_> {
         }
     }
 
-    fn declared(&self, element: &Element) -> &Declared {
+    fn declared(&self, element: &XmlElement) -> &DeclaredAttributes {
         if element.name == "node" { &self.for_vertices } else { &self.for_edges }
     }
 
-    fn attributes(&mut self, xml: &mut Xml<'_>, of: &Element) -> Result<Vec<Attribute<'static>>> {
+    fn attributes(&mut self, xml: &mut XmlReader<'_>, of: &XmlElement) -> Result<Vec<Attribute<'static>>> {
         let mut attributes = self.declared(of).defaults.clone();
         attributes.extend(of.data(&["id", "source", "target", "type"]));
         xml.children(|xml, child| match &*child.name {
@@ -77,8 +82,9 @@ impl Gexf<'_, '_> {
                 // Gephi's y grows upwards.
                 for (axis, sign) in [("x", 1.0), ("y", -1.0)] {
                     let number = child.get(axis).and_then(|text| text.trim().parse::<f32>().ok());
-                    attributes
-                        .extend(number.map(|number| Attribute::new(axis, (sign * number).to_string(), Kind::Float)));
+                    attributes.extend(
+                        number.map(|number| Attribute::new(axis, (sign * number).to_string(), AttributeType::Float)),
+                    );
                 }
                 xml.skip()
             }

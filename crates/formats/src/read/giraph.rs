@@ -2,12 +2,12 @@
 
 use superstep_base::{Error, Result};
 
-use super::attributes::{Attribute, Kind};
+use super::attributes::{Attribute, AttributeType};
 use super::collector::Collector;
 use super::json;
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
-    graph.says(true, "the format");
+    graph.declare_direction(true, "the format");
     for line in json::documents(graph.text) {
         let line = line?;
         graph.at(graph.offset(line), |graph| vertex(line, graph))?;
@@ -16,17 +16,17 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
 }
 
 fn vertex(line: &str, graph: &mut Collector<'_>) -> Result<()> {
-    let misshapen = || Error::input("a line of Giraph's JSON is `[id, value, [[target, weight], …]]`");
-    let [id, value, edges] = json::array(line).unwrap_or_default()[..] else { return Err(misshapen()) };
-    let source = graph.list_vertex(&json::name(id)?, &[Attribute::new("value", value, Kind::Json)])?;
-    for edge in json::array(edges).ok_or_else(misshapen)? {
+    let bad_shape = || Error::input("a line of Giraph's JSON is `[id, value, [[target, weight], …]]`");
+    let [id, value, edges] = json::array(line).unwrap_or_default()[..] else { return Err(bad_shape()) };
+    let source = graph.list_vertex(&json::name(id)?, &[Attribute::new("value", value, AttributeType::Json)])?;
+    for edge in json::array(edges).ok_or_else(bad_shape)? {
         let (target, weight) = match json::array(edge).unwrap_or_else(|| vec![edge])[..] {
             [target] | [target, "null"] => (target, ""),
             [target, weight] => (target, weight.trim_matches('"')),
-            _ => return Err(misshapen()),
+            _ => return Err(bad_shape()),
         };
         let (target, weight) = (graph.builder.number(&json::name(target)?)?, graph.weight(weight)?);
-        graph.link(graph.offset(edge), [source, target], weight, None)?;
+        graph.add_edge(graph.offset(edge), [source, target], weight, None)?;
     }
     Ok(())
 }

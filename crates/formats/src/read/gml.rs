@@ -7,24 +7,25 @@ use winnow::Parser;
 use winnow::combinator::{alt, delimited};
 use winnow::token::{take_till, take_while};
 
-use super::attributes::{Attribute, Kind, flag, named};
+use super::attributes::{Attribute, AttributeType, flag, named};
 use super::collector::Collector;
-use super::cursor::{Cursor, Token};
+use super::cursor::{TextCursor, TokenResult};
 
-fn key<'a>(input: &mut &'a str) -> Token<&'a str> {
+fn key<'a>(input: &mut &'a str) -> TokenResult<&'a str> {
     let word = take_while(1.., |c: char| c.is_alphanumeric() || c == '_');
     word.verify(|word: &str| !word.starts_with(|c: char| c.is_ascii_digit())).parse_next(input)
 }
 
-fn scalar<'a>(input: &mut &'a str) -> Token<(&'a str, Kind)> {
+fn scalar<'a>(input: &mut &'a str) -> TokenResult<(&'a str, AttributeType)> {
     let string = delimited('"', take_till(0.., '"'), '"');
     let bare = take_till(1.., |c: char| c.is_whitespace() || "[]\"".contains(c));
-    alt((string.map(|text| (text, Kind::Text)), bare.map(|text| (text, Kind::Untyped)))).parse_next(input)
+    alt((string.map(|text| (text, AttributeType::Text)), bare.map(|text| (text, AttributeType::Untyped))))
+        .parse_next(input)
 }
 
 /// Whether `graph [` comes after at most a few keys, such as `Creator`.
 pub fn starts(text: &str) -> bool {
-    let mut cursor = Cursor::new(text);
+    let mut cursor = TextCursor::new(text);
     for _ in 0..8 {
         match cursor.take(key) {
             Some(key) if cursor.skip("[") => return key.eq_ignore_ascii_case("graph"),
@@ -35,29 +36,29 @@ pub fn starts(text: &str) -> bool {
     false
 }
 
-enum Entry<'a> {
+enum GmlEntry<'a> {
     Scalar(Attribute<'a>),
     /// The key of a list, whose `[` has been read.
     List(&'a str),
 }
 
-fn entry<'a>(cursor: &mut Cursor<'a>) -> Result<Entry<'a>> {
+fn entry<'a>(cursor: &mut TextCursor<'a>) -> Result<GmlEntry<'a>> {
     let key = cursor.take(key).ok_or_else(|| cursor.expected("a key or `]`"))?;
     if cursor.skip("[") {
-        return Ok(Entry::List(key));
+        return Ok(GmlEntry::List(key));
     }
     let (text, kind) = cursor.take(scalar).ok_or_else(|| cursor.expected(&format!("the value of `{key}`")))?;
-    Ok(Entry::Scalar(Attribute::new(key, decode_html_entities(text), kind)))
+    Ok(GmlEntry::Scalar(Attribute::new(key, decode_html_entities(text), kind)))
 }
 
 /// The scalars of the open list. Of the lists within, only a position and a label are kept.
-fn list<'a>(cursor: &mut Cursor<'a>, depth: u64) -> Result<Vec<Attribute<'a>>> {
-    Limit::NESTING.check(depth).map_err(|error| cursor.blame(error))?;
+fn list<'a>(cursor: &mut TextCursor<'a>, depth: u64) -> Result<Vec<Attribute<'a>>> {
+    Limit::NESTING.check(depth).map_err(|error| cursor.locate(error))?;
     let (mut drawn, mut scalars) = (Vec::new(), Vec::new());
     while !cursor.skip("]") {
         match entry(cursor)? {
-            Entry::Scalar(attribute) => scalars.push(attribute),
-            Entry::List(key) => {
+            GmlEntry::Scalar(attribute) => scalars.push(attribute),
+            GmlEntry::List(key) => {
                 let inner = list(cursor, depth + 1)?;
                 match &*key.to_lowercase() {
                     "graphics" | "center" => drawn.extend(["x", "y"].iter().filter_map(|x| named(&inner, x)).cloned()),
@@ -76,34 +77,34 @@ fn list<'a>(cursor: &mut Cursor<'a>, depth: u64) -> Result<Vec<Attribute<'a>>> {
 }
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
-    let (mut cursor, mut graphs) = (Cursor::new(graph.text), 0);
-    graph.says(false, "GML's default");
+    let (mut cursor, mut graphs) = (TextCursor::new(graph.text), 0);
+    graph.declare_direction(false, "GML's default");
     while !cursor.at_end() {
         match entry(&mut cursor)? {
-            Entry::List(key) if key.eq_ignore_ascii_case("graph") => {
+            GmlEntry::List(key) if key.eq_ignore_ascii_case("graph") => {
                 if graphs > 0 {
-                    return Err(cursor.blame(Error::input("the file holds more than one graph")));
+                    return Err(cursor.locate(Error::input("the file holds more than one graph")));
                 }
                 graphs += 1;
                 while !cursor.skip("]") {
                     graph.at(cursor.at(), |graph| part(&mut cursor, graph))?;
                 }
             }
-            Entry::List(_) => _ = list(&mut cursor, 1)?,
-            Entry::Scalar(_) => {}
+            GmlEntry::List(_) => _ = list(&mut cursor, 1)?,
+            GmlEntry::Scalar(_) => {}
         }
     }
-    graph.doubt_unlisted();
+    graph.warn_of_unlisted_vertices();
     if graphs == 0 { Err(cursor.expected("`graph [`")) } else { Ok(()) }
 }
 
-fn part(cursor: &mut Cursor<'_>, graph: &mut Collector<'_>) -> Result<()> {
+fn part(cursor: &mut TextCursor<'_>, graph: &mut Collector<'_>) -> Result<()> {
     let at = cursor.at();
     let key = match entry(cursor)? {
-        Entry::List(key) => key.to_lowercase(),
-        Entry::Scalar(Attribute { name, text, .. }) => {
+        GmlEntry::List(key) => key.to_lowercase(),
+        GmlEntry::Scalar(Attribute { name, text, .. }) => {
             if name.eq_ignore_ascii_case("directed") {
-                graph.says(flag(&text)?, format!("`directed {text}`"));
+                graph.declare_direction(flag(&text)?, format!("`directed {text}`"));
             }
             return Ok(());
         }

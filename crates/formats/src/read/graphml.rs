@@ -2,21 +2,22 @@
 
 use superstep_base::{Error, Result};
 
-use super::attributes::{Attribute, Kind, flag, is_two_way};
+use super::attributes::{Attribute, AttributeType, flag, is_two_way};
 use super::collector::Collector;
-use super::xml::{Declared, Element, Xml};
-use crate::spelling::JSON_KEY;
+use super::xml::{DeclaredAttributes, XmlElement, XmlReader};
+use crate::cells::JSON_KEY;
 
-struct Graphml<'c, 'a> {
+struct GraphmlReader<'c, 'a> {
     graph: &'c mut Collector<'a>,
-    for_vertices: Declared,
-    for_edges: Declared,
+    for_vertices: DeclaredAttributes,
+    for_edges: DeclaredAttributes,
 }
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     let (text, mut graphs) = (graph.text, 0);
-    let mut file = Graphml { graph, for_vertices: Declared::default(), for_edges: Declared::default() };
-    Xml::read(text, "graphml", |xml, element| match &*element.name {
+    let mut file =
+        GraphmlReader { graph, for_vertices: DeclaredAttributes::default(), for_edges: DeclaredAttributes::default() };
+    XmlReader::read(text, "graphml", |xml, element| match &*element.name {
         "key" if graphs > 0 => Err(Error::input("a <key> must come before the <graph>")),
         "key" => file.key(xml, element),
         "graph" if graphs > 0 => Err(Error::input("the file holds more than one graph")),
@@ -26,14 +27,14 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
         }
         _ => xml.skip(),
     })?;
-    graph.doubt_unlisted();
+    graph.warn_of_unlisted_vertices();
     Ok(())
 }
 
-impl Graphml<'_, '_> {
-    fn key(&mut self, xml: &mut Xml<'_>, key: &Element) -> Result<()> {
+impl GraphmlReader<'_, '_> {
+    fn key(&mut self, xml: &mut XmlReader<'_>, key: &XmlElement) -> Result<()> {
         let (id, default) = (key.need("id")?, xml.default()?);
-        let kind = if id == JSON_KEY { Kind::Json } else { Kind::declared(key.get("attr.type")) };
+        let kind = if id == JSON_KEY { AttributeType::Json } else { AttributeType::declared(key.get("attr.type")) };
         for (domain, declared) in [("node", &mut self.for_vertices), ("edge", &mut self.for_edges)] {
             if [domain, "all"].contains(&key.get("for").unwrap_or("all")) {
                 declared.add(id, key.get("attr.name").unwrap_or(id), kind, default.clone());
@@ -43,10 +44,10 @@ impl Graphml<'_, '_> {
     }
 
     /// `outer` is whether the edges of the graph round this one run both ways.
-    fn graph(&mut self, xml: &mut Xml<'_>, graph: &Element, outer: Option<bool>) -> Result<()> {
+    fn graph(&mut self, xml: &mut XmlReader<'_>, graph: &XmlElement, outer: Option<bool>) -> Result<()> {
         let two_way = graph.get("edgedefault").map(is_two_way).transpose()?.or(outer);
         if let (None, Some(two_way)) = (outer, two_way) {
-            self.graph.says(!two_way, "`edgedefault`");
+            self.graph.declare_direction(!two_way, "`edgedefault`");
         }
         xml.children(|xml, element| match &*element.name {
             "node" => {
@@ -64,14 +65,14 @@ impl Graphml<'_, '_> {
         })
     }
 
-    fn declared(&self, element: &Element) -> &Declared {
+    fn declared(&self, element: &XmlElement) -> &DeclaredAttributes {
         if element.name == "node" { &self.for_vertices } else { &self.for_edges }
     }
 
     fn attributes(
         &mut self,
-        xml: &mut Xml<'_>,
-        of: &Element,
+        xml: &mut XmlReader<'_>,
+        of: &XmlElement,
         two_way: Option<bool>,
     ) -> Result<Vec<Attribute<'static>>> {
         let (mut drawn, mut attributes) = (Vec::new(), self.declared(of).defaults.clone());
@@ -98,18 +99,18 @@ impl Graphml<'_, '_> {
     }
 }
 
-fn yed(xml: &mut Xml<'_>, shape: &Element, drawn: &mut Vec<Attribute<'static>>) -> Result<()> {
+fn yed(xml: &mut XmlReader<'_>, shape: &XmlElement, drawn: &mut Vec<Attribute<'static>>) -> Result<()> {
     match &*shape.name {
         "NodeLabel" | "EdgeLabel" | "Label.Text" => {
             let text = xml.text()?;
-            drawn.extend((!text.trim().is_empty()).then(|| Attribute::new("label", text, Kind::Text)));
+            drawn.extend((!text.trim().is_empty()).then(|| Attribute::new("label", text, AttributeType::Text)));
             return Ok(());
         }
         "Geometry" => {
             let number = |name| shape.get(name)?.parse::<f32>().ok();
             for (axis, size) in [("x", "width"), ("y", "height")] {
                 let centre = number(axis).map(|corner| corner + number(size).unwrap_or(0.0) / 2.0);
-                drawn.extend(centre.map(|centre| Attribute::new(axis, centre.to_string(), Kind::Float)));
+                drawn.extend(centre.map(|centre| Attribute::new(axis, centre.to_string(), AttributeType::Float)));
             }
         }
         _ => {}

@@ -9,18 +9,18 @@ use serde_json::value::RawValue;
 use superstep_base::{Error, Result, Value, abridged};
 use superstep_graph::Limit;
 
-use super::attributes::{Attribute, Kind};
+use super::attributes::{Attribute, AttributeType};
 use super::collector::located;
-use crate::spelling;
+use crate::cells;
 
 #[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+struct JsonString<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// An object's members, in order, each as its JSON text.
 #[derive(Default)]
-pub struct Object<'a>(pub Vec<(Cow<'a, str>, &'a str)>);
+pub struct JsonMembers<'a>(pub Vec<(Cow<'a, str>, &'a str)>);
 
-impl<'de> Visitor<'de> for Object<'de> {
+impl<'de> Visitor<'de> for JsonMembers<'de> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -28,14 +28,14 @@ impl<'de> Visitor<'de> for Object<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((Text(key), value)) = map.next_entry::<Text<'de>, &RawValue>()? {
+        while let Some((JsonString(key), value)) = map.next_entry::<JsonString<'de>, &RawValue>()? {
             self.0.push((key, value.get()));
         }
         Ok(self)
     }
 }
 
-impl<'a> Object<'a> {
+impl<'a> JsonMembers<'a> {
     pub fn of(json: &'a str) -> Option<Self> {
         let mut input = json.starts_with('{').then(|| serde_json::Deserializer::from_str(json))?;
         serde::Deserializer::deserialize_map(&mut input, Self::default()).ok()
@@ -55,7 +55,7 @@ impl<'a> Object<'a> {
         let outer = self.0.iter().filter(|(key, _)| !is_among(&OPENED, key));
         let members = outer.chain(inner.iter().flat_map(|object| &object.0));
         let kept = members.filter(|(key, json)| *json != "null" && !is_among(own, key));
-        kept.map(|(key, json)| Attribute::new(key.clone(), *json, Kind::Json)).collect()
+        kept.map(|(key, json)| Attribute::new(key.clone(), *json, AttributeType::Json)).collect()
     }
 }
 
@@ -65,7 +65,7 @@ pub fn array(json: &str) -> Option<Vec<&str>> {
 }
 
 pub fn string(json: &str) -> Option<Cow<'_, str>> {
-    json.starts_with('"').then(|| serde_json::from_str(json).ok())?.map(|Text(text)| text)
+    json.starts_with('"').then(|| serde_json::from_str(json).ok())?.map(|JsonString(text)| text)
 }
 
 /// Each JSON value of `text`, one after another.
@@ -96,7 +96,7 @@ fn malformed(text: &str, error: &serde_json::Error) -> Error {
 pub fn name(json: &str) -> Result<Cow<'_, str>> {
     match json.as_bytes().first() {
         Some(b'"') => string(json).ok_or_else(bad_escape),
-        Some(b'[') => Ok(spelling::json_of(&value(json)?).into()),
+        Some(b'[') => Ok(cells::json_of(&value(json)?).into()),
         Some(b'{' | b'n') => Err(Error::input(format!("`{}` cannot name a vertex", abridged(json, 40)))),
         _ => Ok(json.strip_suffix(".0").unwrap_or(json).into()),
     }
@@ -117,15 +117,15 @@ fn nested(json: &str, depth: u64) -> Result<Value> {
         return items.iter().map(|item| nested(item, depth + 1)).collect::<Result<_>>().map(Value::List);
     }
     if json.starts_with('{') {
-        let members = Object::of(json).ok_or_else(bad_escape)?.0.into_iter().collect::<indexmap::IndexMap<_, _>>();
+        let members = JsonMembers::of(json).ok_or_else(bad_escape)?.0.into_iter().collect::<indexmap::IndexMap<_, _>>();
         let pairs = members.iter().map(|(key, item)| Ok(((**key).into(), nested(item, depth + 1)?)));
         return pairs.collect::<Result<_>>().map(Value::Dict);
     }
     Ok(match json {
         "null" => Value::None,
         "true" | "false" => Value::Bool(json == "true"),
-        "\"inf\"" | "\"-inf\"" | "\"nan\"" => spelling::value_of(json.trim_matches('"')),
+        "\"inf\"" | "\"-inf\"" | "\"nan\"" => cells::value_of(json.trim_matches('"')),
         _ if json.starts_with('"') => (*string(json).ok_or_else(bad_escape)?).into(),
-        _ => spelling::number(json),
+        _ => cells::number(json),
     })
 }

@@ -17,7 +17,7 @@ pub fn all_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r')).map(str::trim)
 }
 
-/// A count in a header. One that overflows is past every limit.
+/// Parses a count in a header. An overflow gives `u64::MAX`, which every limit refuses.
 pub fn count(word: Option<&str>, what: &str) -> Result<u64> {
     match word {
         Some(word) if word.bytes().all(|b| b.is_ascii_digit()) => Ok(word.parse().unwrap_or(u64::MAX)),
@@ -39,13 +39,13 @@ pub fn vertex(word: Option<&str>, vertices: u64) -> Result<u32> {
     }
 }
 
-/// Refuses what is left of a line.
+/// Fails if the line has a further word.
 pub fn end(word: Option<&str>) -> Result<()> {
     word.map_or(Ok(()), |word| Err(Error::input(format!("the line should end before `{}`", abridged(word, 40)))))
 }
 
 /// For a file whose records are not as many as its header says.
-pub fn miscounted(promised: u64, found: u64, noun: &str) -> Error {
+pub fn count_mismatch(promised: u64, found: u64, noun: &str) -> Error {
     let error = format!("the header promises {}, but the file has {}", counted(promised, noun), grouped(found));
     Error::input(error).hint((found < promised).then(|| "It may have been cut short.".to_owned()))
 }

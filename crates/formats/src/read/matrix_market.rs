@@ -4,7 +4,7 @@ use superstep_base::{Error, Result};
 use superstep_graph::{GraphBuilder, Limit};
 
 use super::collector::{Collector, located};
-use super::lines::{count, end, lines, miscounted, vertex};
+use super::lines::{count, count_mismatch, end, lines, vertex};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Symmetry {
@@ -13,7 +13,7 @@ enum Symmetry {
     Skew,
 }
 
-struct Matrix {
+struct MatrixHeader {
     /// Whether every entry is written, column by column.
     dense: bool,
     pattern: bool,
@@ -31,8 +31,8 @@ pub fn banner(text: &str) -> Option<String> {
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     let text = graph.text;
-    let mut matrix = graph.at(0, |_| Matrix::kind(text))?;
-    graph.says(matrix.symmetry != Symmetry::Symmetric, "the banner");
+    let mut matrix = graph.at(0, |_| MatrixHeader::kind(text))?;
+    graph.declare_direction(matrix.symmetry != Symmetry::Symmetric, "the banner");
     graph.weights_from = "the entries".into();
     let mut records = lines(text).filter(|line| !line.starts_with('%'));
     let size = records.next().unwrap_or(&text[text.len()..]);
@@ -53,16 +53,16 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
                 word => graph.weights.parse(word.unwrap_or_default())?,
             };
             end(words.next())?;
-            if matrix.dense && weight == Some(0.0) { Ok(()) } else { matrix.link(at, ends, weight, graph) }
+            if matrix.dense && weight == Some(0.0) { Ok(()) } else { matrix.add_edge(at, ends, weight, graph) }
         })?;
     }
     match found == matrix.entries {
         true => Ok(()),
-        false => Err(located(miscounted(matrix.entries, found, "record"), text, graph.offset(size))),
+        false => Err(located(count_mismatch(matrix.entries, found, "record"), text, graph.offset(size))),
     }
 }
 
-impl Matrix {
+impl MatrixHeader {
     fn kind(text: &str) -> Result<Self> {
         let form = || "It should read like `%%MatrixMarket matrix coordinate real general`.".to_owned();
         let banner = banner(text).ok_or_else(|| Error::input("the first line is not a banner").hint(form()))?;
@@ -124,11 +124,11 @@ impl Matrix {
         [row, column]
     }
 
-    fn link(&self, at: usize, [i, j]: [u32; 2], weight: Option<f64>, graph: &mut Collector<'_>) -> Result<()> {
+    fn add_edge(&self, at: usize, [i, j]: [u32; 2], weight: Option<f64>, graph: &mut Collector<'_>) -> Result<()> {
         let first_column = if self.rows == self.columns { 0 } else { self.rows as u32 };
-        graph.link(at, [i, first_column + j], weight, None)?;
+        graph.add_edge(at, [i, first_column + j], weight, None)?;
         if self.symmetry == Symmetry::Skew && i != j {
-            graph.link(at, [j, i], weight.map(|weight| -weight), None)?;
+            graph.add_edge(at, [j, i], weight.map(|weight| -weight), None)?;
         }
         Ok(())
     }

@@ -5,13 +5,13 @@ use superstep_base::{Error, Result, counted};
 use superstep_graph::{GraphBuilder, Limit};
 
 use super::collector::{Collector, located};
-use super::lines::{all_lines, count, end, miscounted, vertex};
+use super::lines::{all_lines, count, count_mismatch, end, vertex};
 use crate::{GraphFormat, ReadOptions};
 
 /// Beyond this size, a file is not read twice to see whether it is METIS.
-const TRIED_BYTES: usize = 2 << 20;
+const MOST_BYTES_PROBED: usize = 2 << 20;
 
-struct Header {
+struct MetisHeader {
     vertices: u64,
     edges: u64,
     /// The size and the weights that start each vertex's line.
@@ -19,16 +19,17 @@ struct Header {
     weighted: bool,
 }
 
-/// An edge as one line has it: the lower end, the higher, the weight's bits, and the line's byte.
-type Mention = (u32, u32, Option<u64>, usize);
+/// An edge on one line: its lower end, its higher end, the bits of its weight, and the offset of the line.
+type ListedEdge = (u32, u32, Option<u64>, usize);
 
 fn rows(text: &str) -> impl Iterator<Item = &str> {
     all_lines(text).filter(|line| !line.starts_with('%')).skip_while(|line| line.is_empty())
 }
 
-/// METIS has no mark of its own. But hardly any edge list has the right counts, and each edge on both its lines.
+/// METIS has no signature, but few edge lists have the right counts and list each edge on the lines of both its ends.
 pub fn fits(text: &str) -> bool {
-    let header = rows(text).next().filter(|_| text.len() <= TRIED_BYTES).and_then(|line| Header::read(line).ok());
+    let header =
+        rows(text).next().filter(|_| text.len() <= MOST_BYTES_PROBED).and_then(|line| MetisHeader::read(line).ok());
     header.is_some_and(|header| header.edges > 0 && rows(text).count() as u64 > header.vertices)
         && read(&mut Collector::new(text, GraphFormat::Metis, &ReadOptions::default(), &mut |_| {})).is_ok()
 }
@@ -42,25 +43,25 @@ fn read_rows(graph: &mut Collector<'_>) -> Result<()> {
     let text = graph.text;
     let mut rows = rows(text);
     let Some(first) = rows.next() else { return Ok(()) };
-    let header = graph.at(graph.offset(first), |_| Header::read(first))?;
+    let header = graph.at(graph.offset(first), |_| MetisHeader::read(first))?;
     graph.builder = GraphBuilder::named_from_one(header.vertices)?;
-    graph.says(false, "the format");
+    graph.declare_direction(false, "the format");
     if header.skipped > 0 {
         graph.note("vertex weights left out");
     }
-    let mut mentions = [Vec::new(), Vec::new()];
+    let mut listed = [Vec::new(), Vec::new()];
     for (line, own) in rows.zip(0u64..).filter(|(line, _)| !line.is_empty()) {
-        graph.at(graph.offset(line), |graph| header.neighbours(line, own, &mut mentions, graph))?;
+        graph.at(graph.offset(line), |graph| header.neighbours(line, own, &mut listed, graph))?;
     }
-    let (found, named) = (graph.builder.num_edges() as u64, mentions[0].len() as u64);
+    let (found, named) = (graph.builder.num_edges() as u64, listed[0].len() as u64);
     // Writers disagree on whether a loop counts.
     if !(named..=found).contains(&header.edges) {
-        return Err(located(miscounted(header.edges, found, "edge"), text, graph.offset(first)));
+        return Err(located(count_mismatch(header.edges, found, "edge"), text, graph.offset(first)));
     }
-    check_both_ways(mentions, text)
+    check_both_ways(listed, text)
 }
 
-impl Header {
+impl MetisHeader {
     fn read(line: &str) -> Result<Self> {
         let mut words = line.split_whitespace();
         let (vertices, edges) = (count(words.next(), "vertices")?, count(words.next(), "edges")?);
@@ -74,7 +75,13 @@ impl Header {
         Ok(Self { vertices, edges, skipped, weighted: code & 1 != 0 })
     }
 
-    fn neighbours(&self, line: &str, own: u64, all: &mut [Vec<Mention>; 2], graph: &mut Collector<'_>) -> Result<()> {
+    fn neighbours(
+        &self,
+        line: &str,
+        own: u64,
+        all: &mut [Vec<ListedEdge>; 2],
+        graph: &mut Collector<'_>,
+    ) -> Result<()> {
         if own >= self.vertices {
             return Err(Error::input(format!("the file goes on past its {}", counted(self.vertices, "vertex"))));
         }
@@ -85,7 +92,7 @@ impl Header {
             let cell = if self.weighted { words.next() } else { Some("") };
             let weight = graph.weight(cell.ok_or_else(|| Error::input("the last neighbour has no weight"))?)?;
             if own <= other {
-                graph.link(at, [own, other], weight, None)?;
+                graph.add_edge(at, [own, other], weight, None)?;
             }
             if own != other {
                 all[usize::from(own > other)].push((own.min(other), own.max(other), weight.map(f64::to_bits), at));
@@ -95,10 +102,10 @@ impl Header {
     }
 }
 
-fn check_both_ways([mut upward, mut downward]: [Vec<Mention>; 2], text: &str) -> Result<()> {
+fn check_both_ways([mut upward, mut downward]: [Vec<ListedEdge>; 2], text: &str) -> Result<()> {
     upward.sort_unstable();
     downward.sort_unstable();
-    let edge = |mention: Option<&Mention>| mention.map(|&(low, high, weight, _)| (low, high, weight));
+    let edge = |edge: Option<&ListedEdge>| edge.map(|&(low, high, weight, _)| (low, high, weight));
     let mut pairs = (0..upward.len().max(downward.len())).map(|i| (upward.get(i), downward.get(i)));
     let lone =
         pairs.find(|(up, down)| edge(*up) != edge(*down)).and_then(|(up, down)| up.into_iter().chain(down).min());

@@ -1,4 +1,4 @@
-//! From bytes to a graph: unpack, decode, tell the format, and let its reader fill a [`Collector`].
+//! From bytes to a graph: unpack, decode, detect the format, and let its reader fill a [`Collector`].
 
 mod attributes;
 mod collector;
@@ -39,7 +39,7 @@ pub fn load(file: File<'_>, options: &ReadOptions) -> Result<Loaded> {
     read(file, None, options, &mut |_| {})
 }
 
-/// Reads a graph, and perhaps a list of its vertices. `progress` hears what share of the graph's file has been read.
+/// Reads a graph, and perhaps a list of its vertices. `progress` gets the share of the file that has been read.
 pub fn read(
     file: File<'_>,
     vertices: Option<File<'_>>,
@@ -72,13 +72,13 @@ pub fn probe_format(file: File<'_>, options: &ReadOptions) -> Result<Reading> {
 fn with_text<R>(file: File<'_>, work: impl FnOnce(&str, bool) -> Result<R>) -> Result<R> {
     let attempt = || {
         let (bytes, gzipped) = unpack::unpacked(file.bytes, Limit::BYTES)?;
-        work(unfenced(&File { bytes: &bytes, ..file }.text()?), gzipped)
+        work(without_code_fence(&File { bytes: &bytes, ..file }.text()?), gzipped)
     };
     attempt().map_err(|error| if error.fault().file.is_some() { error } else { file.blame(error) })
 }
 
 /// Text that is copied from Markdown comes with its fence. The lines keep their numbers.
-fn unfenced(text: &str) -> &str {
+fn without_code_fence(text: &str) -> &str {
     let inner = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
     inner.map_or(text, |inner| inner.trim_start_matches(|c| c != '\n' && c != '\r'))
 }

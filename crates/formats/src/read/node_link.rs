@@ -5,16 +5,16 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use superstep_base::{Error, Result, abridged};
 
-use super::attributes::{Attribute, Kind, flag, is_two_way};
+use super::attributes::{Attribute, AttributeType, flag, is_two_way};
 use super::collector::Collector;
-use super::json::{self, Object};
+use super::json::{self, JsonMembers};
 
 const IDS: [&str; 2] = ["id", "key"];
 const SOURCES: [&str; 3] = ["source", "from", "src"];
 const TARGETS: [&str; 3] = ["target", "to", "dst"];
 const EDGES: [&str; 2] = ["links", "edges"];
 
-struct Link<'a> {
+struct JsonEdge<'a> {
     /// As JSON.
     ends: [&'a str; 2],
     attributes: Vec<Attribute<'a>>,
@@ -23,10 +23,10 @@ struct Link<'a> {
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     let whole = json::document(graph.text)?;
-    let mut top = Object::of(whole).unwrap_or_default();
+    let mut top = JsonMembers::of(whole).unwrap_or_default();
     if top.get(&EDGES).is_none() {
         // The JSON Graph Format wraps all in one more object.
-        top = top.get(&["graph"]).and_then(Object::of).filter(|inner| inner.get(&EDGES).is_some()).unwrap_or(top);
+        top = top.get(&["graph"]).and_then(JsonMembers::of).filter(|inner| inner.get(&EDGES).is_some()).unwrap_or(top);
     }
     if top.get(&["links"]).is_some() && top.get(&["edges"]).is_some() {
         return Err(Error::input("the file has both `links` and `edges`"));
@@ -40,7 +40,7 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     let two_way = direction(&top, graph)?;
     let (names, ids) = match top.get(&["nodes", "vertices"]) {
         Some(nodes) => graph.at(graph.offset(nodes), |graph| vertices(nodes, graph))?,
-        None => (Vec::new(), Ids::Missing),
+        None => (Vec::new(), NodeIdKind::Missing),
     };
     let by_place = ids.are_places(&links, &names, graph);
     if by_place {
@@ -49,7 +49,7 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     for json in links {
         let at = graph.offset(json);
         graph.at(at, |graph| {
-            let link = Link::read(json)?;
+            let link = JsonEdge::read(json)?;
             let end = |json| match place(json).and_then(|place| names.get(place)).filter(|_| by_place) {
                 Some(name) => Ok(Cow::Borrowed(&**name)),
                 None => listed(json, !names.is_empty(), graph),
@@ -62,14 +62,14 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
 }
 
 /// Takes note of what the top object says, and returns whether edges run both ways.
-pub fn direction(top: &Object<'_>, graph: &mut Collector<'_>) -> Result<Option<bool>> {
-    let graphology = top.get(&["options"]).and_then(Object::of).and_then(|options| options.get(&["type"]));
+pub fn direction(top: &JsonMembers<'_>, graph: &mut Collector<'_>) -> Result<Option<bool>> {
+    let graphology = top.get(&["options"]).and_then(JsonMembers::of).and_then(|options| options.get(&["type"]));
     let (two_way, part) = match (top.get(&["directed"]), graphology.and_then(json::string)) {
         (Some(said), _) => (!graph.at(graph.offset(said), |_| flag(said.trim_matches('"')))?, "`directed`"),
         (None, Some(kind)) if kind != "mixed" => (is_two_way(&kind)?, "`options`"),
         _ => return Ok(None),
     };
-    graph.says(!two_way, part);
+    graph.declare_direction(!two_way, part);
     Ok(Some(two_way))
 }
 
@@ -87,16 +87,16 @@ fn listed<'a>(json: &'a str, must_be: bool, graph: &Collector<'_>) -> Result<Cow
 
 /// What the nodes' ids are.
 #[derive(Clone, Copy, PartialEq)]
-enum Ids {
+enum NodeIdKind {
     Missing,
     Numbers,
     Other,
 }
 
-impl Ids {
+impl NodeIdKind {
     /// D3, and NetworkX before 2.0, give each end as a place in the list of nodes.
     fn are_places(self, links: &[&str], names: &[Cow<'_, str>], graph: &Collector<'_>) -> bool {
-        let ends = || links.iter().filter_map(|json| Link::read(json).ok()).flat_map(|link| link.ends);
+        let ends = || links.iter().filter_map(|json| JsonEdge::read(json).ok()).flat_map(|link| link.ends);
         self != Self::Numbers
             && !links.is_empty()
             && ends().all(|end| place(end).is_some_and(|place| place < names.len()))
@@ -105,23 +105,23 @@ impl Ids {
 }
 
 /// Adds the nodes, and returns their names in order.
-fn vertices<'a>(nodes: &'a str, graph: &mut Collector<'_>) -> Result<(Vec<Cow<'a, str>>, Ids)> {
-    let (items, keys): (Vec<&str>, Vec<Cow<'_, str>>) = match (json::array(nodes), Object::of(nodes)) {
+fn vertices<'a>(nodes: &'a str, graph: &mut Collector<'_>) -> Result<(Vec<Cow<'a, str>>, NodeIdKind)> {
+    let (items, keys): (Vec<&str>, Vec<Cow<'_, str>>) = match (json::array(nodes), JsonMembers::of(nodes)) {
         (Some(items), _) => (items, Vec::new()),
         (_, Some(by_id)) => by_id.0.into_iter().map(|(id, json)| (json, id)).unzip(),
         _ => return Err(Error::input("`nodes` is not a list")),
     };
-    let member = |json: &'a str, names: &[&str]| Object::of(json).map_or(Some(json), |node| node.get(names));
+    let member = |json: &'a str, names: &[&str]| JsonMembers::of(json).map_or(Some(json), |node| node.get(names));
     let ids: Vec<Option<&str>> = items.iter().map(|json| member(json, &IDS)).collect();
     let kind = match ids.iter().flatten().next() {
-        _ if !keys.is_empty() => Ids::Other,
-        None => Ids::Missing,
-        _ if ids.iter().flatten().all(|id| id.parse::<f64>().is_ok()) => Ids::Numbers,
-        _ => Ids::Other,
+        _ if !keys.is_empty() => NodeIdKind::Other,
+        None => NodeIdKind::Missing,
+        _ if ids.iter().flatten().all(|id| id.parse::<f64>().is_ok()) => NodeIdKind::Numbers,
+        _ => NodeIdKind::Other,
     };
     // Without ids, names serve if each node has its own. Otherwise the places do.
     let own_name = |json: &&'a str| json::name(member(json, &["name"])?).ok().filter(|name| !name.trim().is_empty());
-    let own_names = items.iter().map(own_name).take_while(|_| kind == Ids::Missing).collect::<Option<Vec<_>>>();
+    let own_names = items.iter().map(own_name).take_while(|_| kind == NodeIdKind::Missing).collect::<Option<Vec<_>>>();
     let distinct =
         |names: &Vec<Cow<'_, str>>| names.iter().map(|name| name.trim()).collect::<HashSet<_>>().len() == items.len();
     let given = if keys.is_empty() { own_names.filter(distinct).unwrap_or_default() } else { keys };
@@ -130,26 +130,26 @@ fn vertices<'a>(nodes: &'a str, graph: &mut Collector<'_>) -> Result<(Vec<Cow<'a
             let name = match (given.get(place), ids[place]) {
                 (Some(name), _) => name.clone(),
                 (None, Some(id)) => json::name(id)?,
-                (None, None) if kind == Ids::Missing => place.to_string().into(),
+                (None, None) if kind == NodeIdKind::Missing => place.to_string().into(),
                 (None, None) => return Err(Error::input("this node has no `id`, but others have")),
             };
-            graph.list_vertex(&name, &Object::of(json).unwrap_or_default().attributes(&IDS))?;
+            graph.list_vertex(&name, &JsonMembers::of(json).unwrap_or_default().attributes(&IDS))?;
             Ok(name)
         })
     };
     Ok((items.iter().enumerate().map(named).collect::<Result<_>>()?, kind))
 }
 
-impl<'a> Link<'a> {
+impl<'a> JsonEdge<'a> {
     /// An object, or `[source, target]` with perhaps a weight or attributes.
     fn read(json: &'a str) -> Result<Self> {
         let no_ends = || Error::input("an edge needs a source and a target");
-        let Some(link) = Object::of(json) else {
+        let Some(link) = JsonMembers::of(json) else {
             let (ends, attributes) = match json::array(json).unwrap_or_default()[..] {
                 [source, target] => ([source, target], Vec::new()),
                 [source, target, third] => {
-                    let weight = || vec![Attribute::new("weight", third, Kind::Json)];
-                    ([source, target], Object::of(third).map_or_else(weight, |data| data.attributes(&[])))
+                    let weight = || vec![Attribute::new("weight", third, AttributeType::Json)];
+                    ([source, target], JsonMembers::of(third).map_or_else(weight, |data| data.attributes(&[])))
                 }
                 _ => return Err(no_ends()),
             };
@@ -158,7 +158,7 @@ impl<'a> Link<'a> {
         // Once D3 has laid a graph out, each end is the whole node.
         let end = |names: &[&str]| {
             let json = link.get(names)?;
-            Object::of(json).map_or(Some(json), |node| node.get(&["id", "key", "index", "name"]))
+            JsonMembers::of(json).map_or(Some(json), |node| node.get(&["id", "key", "index", "name"]))
         };
         let said = |name| link.get(&[name]).map(|json| flag(json.trim_matches('"'))).transpose();
         Ok(Self {

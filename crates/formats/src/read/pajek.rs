@@ -9,13 +9,13 @@ use super::collector::{Collector, located};
 use super::lines::{count, lines, vertex};
 
 /// What may follow an edge's ends in place of a weight, to say how it is drawn.
-const LOOKS: [&str; 20] = [
+const STYLE_KEYWORDS: [&str; 20] = [
     "w", "c", "p", "s", "a", "ap", "l", "lp", "lr", "lphi", "lc", "la", "fos", "font", "h1", "h2", "a1", "a2", "k1",
     "k2",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Section {
+enum PajekSection {
     Start,
     Vertices,
     Pairs { two_way: bool },
@@ -23,8 +23,8 @@ enum Section {
     Matrix { cell: u64 },
 }
 
-struct Network {
-    section: Section,
+struct PajekReader {
+    section: PajekSection,
     vertices: u64,
     /// In a two-mode network, how many vertices are on the first side.
     first_side: Option<u64>,
@@ -33,7 +33,7 @@ struct Network {
 }
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
-    let mut network = Network { section: Section::Start, vertices: 0, first_side: None, weighted: false };
+    let mut network = PajekReader { section: PajekSection::Start, vertices: 0, first_side: None, weighted: false };
     for line in lines(graph.text).filter(|line| !line.starts_with(['%', '#'])) {
         let goes_on = graph.at(graph.offset(line), |graph| match line.strip_prefix('*') {
             Some(heading) => network.heading(heading, graph),
@@ -50,25 +50,25 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     network.end_section().map_err(|error| located(error, graph.text, graph.text.len()))
 }
 
-impl Network {
+impl PajekReader {
     /// Returns whether the first network goes on.
     fn heading(&mut self, heading: &str, graph: &mut Collector<'_>) -> Result<bool> {
         self.end_section()?;
         let mut words = heading.split_whitespace();
         self.section = match (&*words.next().unwrap_or_default().to_lowercase(), self.section) {
-            ("network", Section::Start) => Section::Start,
-            ("vertices", Section::Start) => {
+            ("network", PajekSection::Start) => PajekSection::Start,
+            ("vertices", PajekSection::Start) => {
                 self.vertices = count(words.next(), "vertices")?;
                 self.first_side = words.next().and_then(|word| word.parse().ok()).filter(|&n| n < self.vertices);
                 graph.builder = GraphBuilder::named_from_one(self.vertices)?;
-                Section::Vertices
+                PajekSection::Vertices
             }
-            (_, Section::Start) => return Err(no_start()),
-            ("arcs", _) => Section::Pairs { two_way: false },
-            ("edges", _) => Section::Pairs { two_way: true },
-            ("arcslist", _) => Section::Lists { two_way: false },
-            ("edgeslist", _) => Section::Lists { two_way: true },
-            ("matrix", _) => Section::Matrix { cell: 0 },
+            (_, PajekSection::Start) => return Err(no_start()),
+            ("arcs", _) => PajekSection::Pairs { two_way: false },
+            ("edges", _) => PajekSection::Pairs { two_way: true },
+            ("arcslist", _) => PajekSection::Lists { two_way: false },
+            ("edgeslist", _) => PajekSection::Lists { two_way: true },
+            ("matrix", _) => PajekSection::Matrix { cell: 0 },
             ("network" | "partition" | "vector" | "permutation" | "cluster" | "hierarchy", _) => return Ok(false),
             (word, _) => return Err(Error::input(format!("a section `*{}` cannot stand here", abridged(word, 40)))),
         };
@@ -83,7 +83,7 @@ impl Network {
     fn end_section(&self) -> Result<()> {
         let (rows, columns, _) = self.shape();
         match self.section {
-            Section::Matrix { cell } if cell != rows * columns => {
+            PajekSection::Matrix { cell } if cell != rows * columns => {
                 Err(Error::input(format!("the matrix has {cell} cells, not {rows} × {columns}")))
             }
             _ => Ok(()),
@@ -93,25 +93,26 @@ impl Network {
     fn record(&mut self, line: &str, graph: &mut Collector<'_>) -> Result<()> {
         let (at, mut words) = (graph.offset(line), line.split_whitespace());
         match self.section {
-            Section::Start => Err(no_start()),
-            Section::Vertices => self.vertex(line, &mut graph.builder),
-            Section::Pairs { two_way } => {
+            PajekSection::Start => Err(no_start()),
+            PajekSection::Vertices => self.vertex(line, &mut graph.builder),
+            PajekSection::Pairs { two_way } => {
                 // `2: 1 3` is an edge of the second relation.
                 let mut words = words.skip_while(|word| word.ends_with(':'));
                 let ends = [vertex(words.next(), self.vertices)?, vertex(words.next(), self.vertices)?];
-                let cell =
-                    words.next().filter(|word| !LOOKS.contains(&&*word.to_lowercase()) && !word.starts_with('['));
+                let cell = words
+                    .next()
+                    .filter(|word| !STYLE_KEYWORDS.contains(&&*word.to_lowercase()) && !word.starts_with('['));
                 self.weighted |= cell.is_some();
                 let weight = graph.weight(cell.unwrap_or_default())?;
-                graph.link(at, ends, weight, Some(two_way))
+                graph.add_edge(at, ends, weight, Some(two_way))
             }
-            Section::Lists { two_way } => {
+            PajekSection::Lists { two_way } => {
                 let source = vertex(words.next(), self.vertices)?;
                 words.try_for_each(|word| {
-                    graph.link(at, [source, vertex(Some(word), self.vertices)?], None, Some(two_way))
+                    graph.add_edge(at, [source, vertex(Some(word), self.vertices)?], None, Some(two_way))
                 })
             }
-            Section::Matrix { cell } => self.cells(at, cell, words, graph),
+            PajekSection::Matrix { cell } => self.cells(at, cell, words, graph),
         }
     }
 
@@ -125,11 +126,11 @@ impl Network {
             if weight != Some(0.0) {
                 self.weighted |= weight != Some(1.0);
                 let ends = [cell / columns, first_column + cell % columns].map(|end| end as u32);
-                graph.link(at, ends, weight, Some(self.first_side.is_some()))?;
+                graph.add_edge(at, ends, weight, Some(self.first_side.is_some()))?;
             }
             cell += 1;
         }
-        self.section = Section::Matrix { cell };
+        self.section = PajekSection::Matrix { cell };
         Ok(())
     }
 

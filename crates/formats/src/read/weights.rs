@@ -1,9 +1,9 @@
-//! Reads weights with a decimal point or a decimal comma, and never guesses in silence between the two.
+//! Reads weights with a decimal point or a decimal comma, and refuses or warns where the mark could group thousands.
 
 use superstep_base::{Error, Result, abridged};
 
 #[derive(Default)]
-pub struct Weights {
+pub struct WeightParser {
     /// As in a file with semicolons between its cells.
     commas_are_decimal: bool,
     /// The decimal mark of earlier weights.
@@ -12,7 +12,7 @@ pub struct Weights {
     unclear: Option<String>,
 }
 
-impl Weights {
+impl WeightParser {
     pub fn new(commas_are_decimal: bool) -> Self {
         Self { commas_are_decimal, ..Self::default() }
     }

@@ -1,4 +1,4 @@
-//! XML as elements to descend into, for GraphML and GEXF. A DTD is passed over, and none of its entities is expanded.
+//! A recursive-descent XML reader for GraphML and GEXF. A DTD is skipped, and none of its entities is expanded.
 
 use foldhash::HashMap;
 use quick_xml::escape::{EscapeError, resolve_xml_entity};
@@ -7,23 +7,23 @@ use quick_xml::{Reader, XmlVersion};
 use superstep_base::{Error, Result, abridged};
 use superstep_graph::Limit;
 
-use super::attributes::{Attribute, Kind};
+use super::attributes::{Attribute, AttributeType};
 use super::collector::located;
 
-pub struct Xml<'a> {
+pub struct XmlReader<'a> {
     text: &'a str,
     reader: Reader<&'a [u8]>,
     depth: u64,
 }
 
 /// A start tag. Its name has no prefix.
-pub struct Element {
+pub struct XmlElement {
     pub name: String,
     pub attributes: Vec<(String, String)>,
     pub at: usize,
 }
 
-impl Element {
+impl XmlElement {
     pub fn get(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| &**value)
     }
@@ -35,19 +35,19 @@ impl Element {
     /// Its XML attributes as data, less those that are the format's own.
     pub fn data(&self, own: &[&str]) -> impl Iterator<Item = Attribute<'static>> {
         let others = self.attributes.iter().filter(|(key, _)| !own.iter().any(|own| own.eq_ignore_ascii_case(key)));
-        others.map(|(key, value)| Attribute::new(key.clone(), value.clone(), Kind::Untyped))
+        others.map(|(key, value)| Attribute::new(key.clone(), value.clone(), AttributeType::Untyped))
     }
 }
 
 /// The attributes that a file declares for its vertices, or for its edges.
 #[derive(Default)]
-pub struct Declared {
-    by_id: HashMap<String, (String, Kind)>,
+pub struct DeclaredAttributes {
+    by_id: HashMap<String, (String, AttributeType)>,
     pub defaults: Vec<Attribute<'static>>,
 }
 
-impl Declared {
-    pub fn add(&mut self, id: &str, name: &str, kind: Kind, default: Option<String>) {
+impl DeclaredAttributes {
+    pub fn add(&mut self, id: &str, name: &str, kind: AttributeType, default: Option<String>) {
         self.by_id.insert(id.to_owned(), (name.to_owned(), kind));
         if let Some(default) = default.filter(|text| !text.trim().is_empty()) {
             self.defaults.push(self.datum(id, default));
@@ -56,16 +56,16 @@ impl Declared {
 
     /// An id that was never declared serves as the name.
     pub fn datum(&self, id: &str, text: String) -> Attribute<'static> {
-        let (name, kind) = self.by_id.get(id).map_or((id, Kind::Untyped), |(name, kind)| (name, *kind));
+        let (name, kind) = self.by_id.get(id).map_or((id, AttributeType::Untyped), |(name, kind)| (name, *kind));
         Attribute::new(name.to_owned(), text, kind)
     }
 }
 
 pub fn root_name(text: &str) -> Result<String> {
-    Ok(Xml::new(text).child()?.map(|root| root.name).unwrap_or_default())
+    Ok(XmlReader::new(text).child()?.map(|root| root.name).unwrap_or_default())
 }
 
-impl<'a> Xml<'a> {
+impl<'a> XmlReader<'a> {
     fn new(text: &'a str) -> Self {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
@@ -73,19 +73,19 @@ impl<'a> Xml<'a> {
     }
 
     /// Hands each child of the root to `visit`, which must read it to its end.
-    pub fn read(text: &'a str, root: &str, visit: impl FnMut(&mut Self, &Element) -> Result<()>) -> Result<()> {
+    pub fn read(text: &'a str, root: &str, visit: impl FnMut(&mut Self, &XmlElement) -> Result<()>) -> Result<()> {
         let mut xml = Self::new(text);
         if xml.child()?.is_none_or(|element| element.name != root) {
             return Err(Error::input(format!("the file does not start with <{root}>")).on_line(1));
         }
         xml.children(visit)?;
         let more =
-            |element: Element| located(Error::input(format!("the file goes on after </{root}>")), text, element.at);
+            |element: XmlElement| located(Error::input(format!("the file goes on after </{root}>")), text, element.at);
         xml.child()?.map(more).map_or(Ok(()), Err)
     }
 
     /// Hands each child of the open element to `visit`, which must read it to its end. An error gets its line.
-    pub fn children(&mut self, mut visit: impl FnMut(&mut Self, &Element) -> Result<()>) -> Result<()> {
+    pub fn children(&mut self, mut visit: impl FnMut(&mut Self, &XmlElement) -> Result<()>) -> Result<()> {
         while let Some(element) = self.child()? {
             visit(self, &element).map_err(|error| located(error, self.text, element.at))?;
         }
@@ -97,7 +97,7 @@ impl<'a> Xml<'a> {
     }
 
     /// The open element's own text. Its children go to `visit`.
-    pub fn content(&mut self, mut visit: impl FnMut(&mut Self, &Element) -> Result<()>) -> Result<String> {
+    pub fn content(&mut self, mut visit: impl FnMut(&mut Self, &XmlElement) -> Result<()>) -> Result<String> {
         let mut text = String::new();
         while let Some(element) = self.next(Some(&mut text))? {
             visit(self, &element)?;
@@ -119,12 +119,12 @@ impl<'a> Xml<'a> {
         Ok(default)
     }
 
-    fn child(&mut self) -> Result<Option<Element>> {
+    fn child(&mut self) -> Result<Option<XmlElement>> {
         self.next(None)
     }
 
     /// The next start tag, or `None` at the end of the open element.
-    fn next(&mut self, mut text: Option<&mut String>) -> Result<Option<Element>> {
+    fn next(&mut self, mut text: Option<&mut String>) -> Result<Option<XmlElement>> {
         loop {
             let (whole, at) = (self.text, self.reader.buffer_position() as usize);
             let here = |error| located(error, whole, at);
@@ -142,7 +142,7 @@ impl<'a> Xml<'a> {
                 (Event::Text(part), Some(text)) => text.push_str(&part.xml10_content()),
                 (Event::CData(part), Some(text)) => text.push_str(&part.xml10_content()),
                 (Event::GeneralRef(entity), Some(text)) => text.push_str(&resolved(&entity).map_err(here)?),
-                // It could stand for whole vertices.
+                // An entity between elements could expand to whole vertices, so it is checked too.
                 (Event::GeneralRef(entity), None) => _ = resolved(&entity).map_err(here)?,
                 _ => {}
             }
@@ -150,14 +150,14 @@ impl<'a> Xml<'a> {
     }
 }
 
-fn element(tag: &BytesStart<'_>, at: usize) -> Result<Element> {
+fn element(tag: &BytesStart<'_>, at: usize) -> Result<XmlElement> {
     let attributes = tag.attributes().map(|attribute| {
         let attribute = attribute?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
         Ok((attribute.key.into_inner().to_owned(), value.into_owned()))
     });
     let attributes = attributes.collect::<Result<_, quick_xml::Error>>().map_err(malformed)?;
-    Ok(Element { name: tag.local_name().into_inner().to_owned(), attributes, at })
+    Ok(XmlElement { name: tag.local_name().into_inner().to_owned(), attributes, at })
 }
 
 fn resolved(entity: &BytesRef<'_>) -> Result<String> {

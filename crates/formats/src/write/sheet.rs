@@ -1,14 +1,14 @@
-//! CSV files, of whose cells a spreadsheet runs none as a formula.
+//! CSV files in which no cell is a spreadsheet formula.
 
 use std::io::{self, Write};
 
 use superstep_base::Value;
 use superstep_graph::Id;
 
-use crate::spelling::{guarded, spelled};
+use crate::cells::{cell_text, guarded};
 
 pub fn cell(value: &Value) -> String {
-    if value.as_f64().is_some_and(f64::is_finite) { value.to_string() } else { guarded(&spelled(value)) }
+    if value.as_f64().is_some_and(f64::is_finite) { value.to_string() } else { guarded(&cell_text(value)) }
 }
 
 pub fn name_cell(id: &Id) -> String {

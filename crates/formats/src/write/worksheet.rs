@@ -9,7 +9,7 @@ use superstep_model::RunState;
 
 use super::sheet::{self, cell, name_cell};
 use crate::WorksheetExport;
-use crate::spelling::guarded;
+use crate::cells::guarded;
 
 const MOST_CELLS: usize = 5_000_000;
 /// In Markdown and LaTeX, a value is cut to this many characters.

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use superstep_base::{Error, Result, Value, abridged};
 
 use crate::names::plain_integer;
-use crate::points::NOWHERE;
+use crate::points::UNPLACED;
 use crate::{Graph, GraphBuilder, Limit, Point, points};
 
-/// Plain data, so a clone is a step of undo. An edit that fails changes nothing.
+/// It is plain data, so undo keeps clones. An edit that fails changes nothing.
 ///
 /// Edits name a vertex by its name, and an edge by its index, which is also its place in [`Graph::edges`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,9 +56,9 @@ impl Sketch {
         let mut sketch = Self { vertices: (0..summary.vertices).map(vertex).collect(), ..Self::new(summary.directed) };
         for (record, (a, b, weight)) in graph.edges().enumerate() {
             let weight = summary.weighted.then_some(weight);
-            sketch.link([a, b], weight)?;
+            sketch.push_edge([a, b], weight)?;
             if summary.directed && a != b && graph.is_two_way(record) {
-                sketch.link([b, a], weight)?;
+                sketch.push_edge([b, a], weight)?;
             }
         }
         Ok(sketch)
@@ -66,12 +66,12 @@ impl Sketch {
 
     /// Vertices without a place are put below the others. This checks everything, since a sketch can come from a link.
     pub fn to_graph(&self) -> Result<Graph> {
-        let mut places: Vec<Point> = self.vertices.iter().map(|vertex| vertex.point.unwrap_or(NOWHERE)).collect();
+        let mut places: Vec<Point> = self.vertices.iter().map(|vertex| vertex.point.unwrap_or(UNPLACED)).collect();
         points::complete(&mut places);
         let mut builder = GraphBuilder::new();
         for (vertex, place) in self.vertices.iter().zip(places) {
             if builder.has_vertex(vertex.name.trim()) {
-                return Err(taken(&vertex.name));
+                return Err(name_in_use(&vertex.name));
             }
             let number = builder.number(&vertex.name)?;
             builder.set_label(number, vertex.label.as_deref().unwrap_or_default());
@@ -82,7 +82,7 @@ impl Sketch {
             if ends.iter().any(|&end| end >= self.vertices.len()) {
                 return Err(Error::input("an edge of the drawing ends at no vertex"));
             }
-            builder.link(ends.map(|end| end as u32), finite(*weight)?)?;
+            builder.edge_by_number(ends.map(|end| end as u32), finite(*weight)?)?;
         }
         Ok(builder.build(self.directed))
     }
@@ -99,7 +99,7 @@ impl Sketch {
 
     pub fn add_vertex(&mut self, name: &str, point: Option<[f32; 2]>) -> Result<()> {
         Self::VERTICES.check(self.vertices.len() as u64 + 1)?;
-        let (name, point) = (self.free(name)?, point.map(on_paper).transpose()?);
+        let (name, point) = (self.unused_name(name)?, point.map(checked_point).transpose()?);
         self.vertices.push(SketchVertex { name, point, ..SketchVertex::default() });
         Ok(())
     }
@@ -108,7 +108,7 @@ impl Sketch {
     pub fn rename_vertex(&mut self, name: &str, new_name: &str) -> Result<()> {
         let index = self.index(name)?;
         if self.vertices[index].name != new_name.trim() {
-            self.vertices[index].name = self.free(new_name)?;
+            self.vertices[index].name = self.unused_name(new_name)?;
             self.vertices[index].label = None;
         }
         Ok(())
@@ -116,7 +116,7 @@ impl Sketch {
 
     pub fn move_vertex(&mut self, name: &str, point: [f32; 2]) -> Result<()> {
         let index = self.index(name)?;
-        self.vertices[index].point = Some(on_paper(point)?);
+        self.vertices[index].point = Some(checked_point(point)?);
         Ok(())
     }
 
@@ -125,19 +125,19 @@ impl Sketch {
         let graph = self.to_graph()?;
         for vertex in &mut self.vertices {
             let point = graph.position(&vertex.name).and_then(|position| points.get(position).copied());
-            vertex.point = point.filter(points::is_place).or(vertex.point);
+            vertex.point = point.filter(points::is_placed).or(vertex.point);
         }
         Ok(())
     }
 
-    /// [`Value::None`] takes it away.
+    /// [`Value::None`] removes the first value.
     pub fn set_first_value(&mut self, name: &str, value: Value) -> Result<()> {
         let index = self.index(name)?;
         self.vertices[index].first_value = value;
         Ok(())
     }
 
-    /// Its edges go with it.
+    /// Deletes its edges too.
     pub fn delete_vertex(&mut self, name: &str) -> Result<()> {
         let index = self.index(name)?;
         self.vertices.remove(index);
@@ -148,7 +148,7 @@ impl Sketch {
 
     /// Returns the new edge's index. Loops and parallel edges are allowed.
     pub fn add_edge(&mut self, source: &str, target: &str, weight: Option<f64>) -> Result<usize> {
-        self.link([self.index(source)?, self.index(target)?], weight)
+        self.push_edge([self.index(source)?, self.index(target)?], weight)
     }
 
     /// The indices of the edges that lead from `source` to `target`.
@@ -185,22 +185,22 @@ impl Sketch {
         self.edges.get_mut(index).ok_or_else(|| Error::input("there is no such edge"))
     }
 
-    fn link(&mut self, ends: [usize; 2], weight: Option<f64>) -> Result<usize> {
+    fn push_edge(&mut self, ends: [usize; 2], weight: Option<f64>) -> Result<usize> {
         Self::EDGES.check(self.edges.len() as u64 + 1)?;
         self.edges.push(SketchEdge { ends, weight: finite(weight)? });
         Ok(self.edges.len() - 1)
     }
 
-    fn free(&self, name: &str) -> Result<String> {
+    fn unused_name(&self, name: &str) -> Result<String> {
         match name.trim() {
             "" => Err(Error::input("a vertex needs a name")),
-            name if self.index(name).is_ok() => Err(taken(name)),
+            name if self.index(name).is_ok() => Err(name_in_use(name)),
             name => Ok(name.to_owned()),
         }
     }
 }
 
-fn taken(name: &str) -> Error {
+fn name_in_use(name: &str) -> Error {
     Error::input(format!("there is already a vertex called `{}`", abridged(name, 40)))
 }
 
@@ -208,6 +208,6 @@ fn finite(weight: Option<f64>) -> Result<Option<f64>> {
     if weight.is_none_or(f64::is_finite) { Ok(weight) } else { Err(Error::input("a weight must be a finite number")) }
 }
 
-fn on_paper(point: Point) -> Result<Point> {
-    if points::is_place(&point) { Ok(point) } else { Err(Error::input("that place is too far out")) }
+fn checked_point(point: Point) -> Result<Point> {
+    if points::is_placed(&point) { Ok(point) } else { Err(Error::input("that place is too far out")) }
 }

@@ -44,7 +44,11 @@ impl Sketch {
                     mentioned[index] = true;
                     ends.push(index);
                 }
-                if let [source, target] = ends[..] { sketch.link([source, target], weight).map(drop) } else { Ok(()) }
+                if let [source, target] = ends[..] {
+                    sketch.push_edge([source, target], weight).map(drop)
+                } else {
+                    Ok(())
+                }
             };
             read().map_err(|error| error.on_line(number))?;
         }
@@ -56,12 +60,12 @@ impl Sketch {
     }
 }
 
-fn parts_words(c: char) -> bool {
+fn is_separator(c: char) -> bool {
     c.is_whitespace() || c == ','
 }
 
 fn quoted(name: &str) -> Cow<'_, str> {
-    let odd = |c: char| parts_words(c) || c.is_control() || c == '"';
+    let odd = |c: char| is_separator(c) || c.is_control() || c == '"';
     match name.contains(odd) || name.starts_with('#') || name.contains("->") || ARROWS.contains(&name) {
         true => serde_json::Value::from(name).to_string().into(),
         false => name.into(),
@@ -70,7 +74,7 @@ fn quoted(name: &str) -> Cow<'_, str> {
 
 /// No name, one, or two with perhaps a weight.
 fn row(line: &str) -> Result<(Vec<String>, Option<f64>)> {
-    let (mut words, mut rest) = (Vec::new(), line.trim_start_matches(parts_words));
+    let (mut words, mut rest) = (Vec::new(), line.trim_start_matches(is_separator));
     while !rest.is_empty() && !rest.starts_with('#') {
         let length = if rest.starts_with('"') {
             let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
@@ -80,14 +84,14 @@ fn row(line: &str) -> Result<(Vec<String>, Option<f64>)> {
             words.push(name.trim().to_owned());
             strings.byte_offset()
         } else {
-            let word = rest.split(|c| parts_words(c) || c == '"').next().unwrap_or(rest);
+            let word = rest.split(|c| is_separator(c) || c == '"').next().unwrap_or(rest);
             if words.len() != 1 || !ARROWS.contains(&word) {
                 let names = word.split("->").filter(|name| !name.is_empty());
                 words.extend(names.map(str::to_owned));
             }
             word.len()
         };
-        rest = rest[length..].trim_start_matches(parts_words);
+        rest = rest[length..].trim_start_matches(is_separator);
     }
     let form = || "Write source, target and perhaps a weight, as in `A B 2.5`. Quote a name with a space.".to_owned();
     if words.len() > 3 {

@@ -11,56 +11,56 @@ use superstep_base::{Error, Result};
 use superstep_graph::Limit;
 use winnow::combinator::alt;
 
-use self::tokens::{OWN_NAME, Word, keyword};
-use super::attributes::{Attribute, Kind, named};
+use self::tokens::{DotId, NAME_PLACEHOLDER, keyword};
+use super::attributes::{Attribute, AttributeType, named};
 use super::collector::Collector;
-use super::cursor::Cursor;
+use super::cursor::TextCursor;
 
-type Name<'a> = Cow<'a, str>;
-type Group<'a> = IndexSet<Name<'a>, RandomState>;
-type Edges<'a> = IndexMap<[Name<'a>; 2], (usize, Vec<Attribute<'a>>), RandomState>;
+type DotName<'a> = Cow<'a, str>;
+type VertexSet<'a> = IndexSet<DotName<'a>, RandomState>;
+type StrictEdges<'a> = IndexMap<[DotName<'a>; 2], (usize, Vec<Attribute<'a>>), RandomState>;
 
 #[derive(Clone, Default)]
-struct Defaults<'a> {
+struct DefaultAttributes<'a> {
     vertex: Vec<Attribute<'a>>,
     edge: Vec<Attribute<'a>>,
 }
 
-struct Dot<'c, 'a> {
+struct DotReader<'c, 'a> {
     graph: &'c mut Collector<'a>,
-    cursor: Cursor<'a>,
+    cursor: TextCursor<'a>,
     directed: bool,
     /// A strict graph merges parallel edges, so its edges wait here, each with its byte, until the end.
-    strict: Option<Edges<'a>>,
+    strict: Option<StrictEdges<'a>>,
     /// A subgraph that is opened again still has its vertices.
-    subgraphs: HashMap<Name<'a>, Group<'a>>,
+    subgraphs: HashMap<DotName<'a>, VertexSet<'a>>,
 }
 
 /// Reads up to the first `{`, and returns whether the graph is strict and whether it is directed.
-fn head(cursor: &mut Cursor<'_>) -> Result<(bool, bool)> {
+fn head(cursor: &mut TextCursor<'_>) -> Result<(bool, bool)> {
     let strict = cursor.take(keyword("strict")).is_some();
     let directed = cursor.take(keyword("digraph")).is_some();
     if !directed && cursor.take(keyword("graph")).is_none() {
         return Err(cursor.expected("`graph` or `digraph`"));
     }
-    Word::take(cursor);
+    DotId::take(cursor);
     cursor.need("{").map(|()| (strict, directed))
 }
 
 pub fn starts(text: &str) -> bool {
-    head(&mut Cursor::new(text)).is_ok()
+    head(&mut TextCursor::new(text)).is_ok()
 }
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
-    let mut cursor = Cursor::new(graph.text);
+    let mut cursor = TextCursor::new(graph.text);
     let (strict, directed) = head(&mut cursor)?;
-    graph.says(directed, if directed { "`digraph`" } else { "`graph`" });
+    graph.declare_direction(directed, if directed { "`digraph`" } else { "`graph`" });
     let mut dot =
-        Dot { graph, cursor, directed, strict: strict.then(IndexMap::default), subgraphs: HashMap::default() };
-    dot.statements(Defaults::default(), 1)?;
+        DotReader { graph, cursor, directed, strict: strict.then(IndexMap::default), subgraphs: HashMap::default() };
+    dot.statements(DefaultAttributes::default(), 1)?;
     dot.cursor.skip(";");
     if !dot.cursor.at_end() {
-        return Err(dot.cursor.blame(Error::input("the file goes on after the graph's last `}`")));
+        return Err(dot.cursor.locate(Error::input("the file goes on after the graph's last `}`")));
     }
     for (ends, (at, attributes)) in dot.strict.take().unwrap_or_default() {
         dot.add_edge(at, [&ends[0], &ends[1]], &attributes)?;
@@ -74,11 +74,11 @@ fn merge<'a>(attributes: &mut Vec<Attribute<'a>>, more: &[Attribute<'a>]) {
     attributes.extend_from_slice(more);
 }
 
-impl<'a> Dot<'_, 'a> {
+impl<'a> DotReader<'_, 'a> {
     /// Reads up to the closing brace, and returns the vertices that a subgraph names.
-    fn statements(&mut self, mut defaults: Defaults<'a>, depth: u64) -> Result<Group<'a>> {
-        Limit::NESTING.check(depth).map_err(|error| self.cursor.blame(error))?;
-        let mut members = Group::default();
+    fn statements(&mut self, mut defaults: DefaultAttributes<'a>, depth: u64) -> Result<VertexSet<'a>> {
+        Limit::NESTING.check(depth).map_err(|error| self.cursor.locate(error))?;
+        let mut members = VertexSet::default();
         while !self.cursor.skip("}") {
             let (start, mut ahead) = (self.cursor, self.cursor);
             if self.cursor.skip(";") {
@@ -88,11 +88,11 @@ impl<'a> Dot<'_, 'a> {
                 merge(&mut defaults.edge, &self.settings()?);
             } else if self.cursor.take(keyword("graph")).is_some() {
                 self.settings()?;
-            } else if Word::take(&mut ahead).is_some() && ahead.skip("=") {
+            } else if DotId::take(&mut ahead).is_some() && ahead.skip("=") {
                 self.cursor = ahead;
                 self.word("a value")?;
             } else {
-                let groups = self.chain(&defaults, depth).map_err(|error| start.blame(error))?;
+                let groups = self.chain(&defaults, depth).map_err(|error| start.locate(error))?;
                 members.extend(groups.into_iter().flatten().filter(|_| depth > 1));
             }
         }
@@ -100,14 +100,14 @@ impl<'a> Dot<'_, 'a> {
     }
 
     /// One vertex or subgraph, or several with edges between them.
-    fn chain(&mut self, defaults: &Defaults<'a>, depth: u64) -> Result<Vec<Group<'a>>> {
+    fn chain(&mut self, defaults: &DefaultAttributes<'a>, depth: u64) -> Result<Vec<VertexSet<'a>>> {
         let (at, mut groups) = (self.cursor.at(), vec![self.group(defaults, depth)?]);
         while let Some(arrow) = self.cursor.take(alt(("->", "--"))) {
             if (arrow == "->") != self.directed {
                 let (kind, own) = if self.directed { ("digraph", "->") } else { ("graph", "--") };
                 return Err(self
                     .cursor
-                    .blame(Error::input(format!("the edges of a `{kind}` are `{own}`, not `{arrow}`"))));
+                    .locate(Error::input(format!("the edges of a `{kind}` are `{own}`, not `{arrow}`"))));
             }
             groups.push(self.group(defaults, depth)?);
         }
@@ -136,9 +136,9 @@ impl<'a> Dot<'_, 'a> {
     }
 
     /// A subgraph, or vertices with commas between them.
-    fn group(&mut self, defaults: &Defaults<'a>, depth: u64) -> Result<Group<'a>> {
+    fn group(&mut self, defaults: &DefaultAttributes<'a>, depth: u64) -> Result<VertexSet<'a>> {
         let is_subgraph = self.cursor.take(keyword("subgraph")).is_some();
-        let name = if is_subgraph { Word::take(&mut self.cursor) } else { None };
+        let name = if is_subgraph { DotId::take(&mut self.cursor) } else { None };
         if self.cursor.skip("{") {
             let members = self.statements(defaults.clone(), depth + 1)?;
             let Some(name) = name else { return Ok(members) };
@@ -149,7 +149,7 @@ impl<'a> Dot<'_, 'a> {
         if is_subgraph {
             return Err(self.cursor.expected("`{`"));
         }
-        let mut group = Group::default();
+        let mut group = VertexSet::default();
         loop {
             let name = self.word("a vertex or `}`")?.text();
             // A port is a place on the vertex.
@@ -166,9 +166,9 @@ impl<'a> Dot<'_, 'a> {
         }
     }
 
-    fn word(&mut self, what: &str) -> Result<Word<'a>> {
+    fn word(&mut self, what: &str) -> Result<DotId<'a>> {
         let hint = || "Put quotes round a name that holds more than letters, digits and `_`.".to_owned();
-        Word::take(&mut self.cursor).ok_or_else(|| self.cursor.expected(what).hint((!self.cursor.at_end()).then(hint)))
+        DotId::take(&mut self.cursor).ok_or_else(|| self.cursor.expected(what).hint((!self.cursor.at_end()).then(hint)))
     }
 
     /// The attributes after `node`, `edge` or `graph`.
@@ -187,7 +187,7 @@ impl<'a> Dot<'_, 'a> {
                     true => self.word("a value")?.text(),
                     false => "true".into(),
                 };
-                attributes.push(Attribute::new(name, text, Kind::Untyped));
+                attributes.push(Attribute::new(name, text, AttributeType::Untyped));
                 self.cursor.take(alt((',', ';')));
             }
         }
@@ -196,8 +196,8 @@ impl<'a> Dot<'_, 'a> {
 
     fn describe(&mut self, name: &str, attributes: &[Attribute<'a>]) -> Result<()> {
         let mut kept: Vec<_> = named(attributes, "value").into_iter().cloned().collect();
-        let label = named(attributes, "label").map(|label| label.text.replace(OWN_NAME, name));
-        kept.extend(label.map(|label| Attribute::new("label", label, Kind::Text)));
+        let label = named(attributes, "label").map(|label| label.text.replace(NAME_PLACEHOLDER, name));
+        kept.extend(label.map(|label| Attribute::new("label", label, AttributeType::Text)));
         let number = self.graph.describe_vertex(name, &kept)?;
         let place = named(attributes, "pos").map_or("", |place| place.text.trim_end_matches('!'));
         let mut coordinates = place.split(',').map_while(|number| number.trim().parse::<f32>().ok());

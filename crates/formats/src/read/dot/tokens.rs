@@ -8,12 +8,12 @@ use winnow::combinator::{alt, delimited, not, opt, repeat, terminated};
 use winnow::error::EmptyError;
 use winnow::token::{any, one_of, take, take_till, take_while};
 
-use crate::read::cursor::{Cursor, Token};
+use crate::read::cursor::{TextCursor, TokenResult};
 
 const KEYWORDS: [&str; 6] = ["node", "edge", "graph", "digraph", "subgraph", "strict"];
 
 /// A name as it is written, less its quotes or its outer angle brackets.
-pub enum Word<'a> {
+pub enum DotId<'a> {
     Plain(Cow<'a, str>),
     Html(&'a str),
 }
@@ -27,17 +27,17 @@ pub fn keyword<'a>(word: &'static str) -> impl Parser<&'a str, &'a str, EmptyErr
 }
 
 /// Graphviz would cut `a-1` into two names, which nobody means.
-fn bare<'a>(input: &mut &'a str) -> Token<&'a str> {
+fn bare<'a>(input: &mut &'a str) -> TokenResult<&'a str> {
     let word = terminated((opt('-'), take_while(1.., in_word)).take(), not(('-', one_of(in_word))));
     word.verify(|word: &str| !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))).parse_next(input)
 }
 
-fn quoted<'a>(input: &mut &'a str) -> Token<&'a str> {
+fn quoted<'a>(input: &mut &'a str) -> TokenResult<&'a str> {
     let piece = alt((take_till(1.., ['"', '\\']).void(), ('\\', any).void()));
     delimited('"', repeat::<_, _, (), _, _>(0.., piece).take(), '"').parse_next(input)
 }
 
-fn html<'a>(input: &mut &'a str) -> Token<&'a str> {
+fn html<'a>(input: &mut &'a str) -> TokenResult<&'a str> {
     '<'.parse_next(input)?;
     let mut depth = 1usize;
     let inner = input.chars().position(|c| {
@@ -47,8 +47,8 @@ fn html<'a>(input: &mut &'a str) -> Token<&'a str> {
     terminated(take(inner.ok_or(EmptyError)?), '>').parse_next(input)
 }
 
-impl<'a> Word<'a> {
-    pub fn take(cursor: &mut Cursor<'a>) -> Option<Self> {
+impl<'a> DotId<'a> {
+    pub fn take(cursor: &mut TextCursor<'a>) -> Option<Self> {
         let Some(first) = cursor.take(quoted) else {
             return cursor.take(alt((bare.map(|word| Self::Plain(word.into())), html.map(Self::Html))));
         };
@@ -73,7 +73,7 @@ impl<'a> Word<'a> {
         match self {
             Self::Plain(text) => unescaped(&text, |c| match c {
                 'n' | 'l' | 'r' => Some(' '),
-                'N' => Some(OWN_NAME),
+                'N' => Some(NAME_PLACEHOLDER),
                 '{' | '}' | '|' | '<' | '>' | ' ' => Some(c),
                 _ => None,
             })
@@ -89,7 +89,7 @@ impl<'a> Word<'a> {
 }
 
 /// A character that no file's text holds.
-pub const OWN_NAME: char = '\0';
+pub const NAME_PLACEHOLDER: char = '\0';
 
 /// Resolves `\"`, `\\`, a line that is continued, and what `more` knows. Any other backslash stays.
 fn unescaped(text: &str, more: impl Fn(char) -> Option<char>) -> String {

@@ -4,20 +4,20 @@ use superstep_base::{Error, Result, abridged, choices};
 
 use super::header::{self, named_ends, word};
 use super::preamble::Preamble;
-use super::rows::{Row, SAMPLE, looks_numeric};
-use crate::read::attributes::{MOST_COLUMNS, SAMPLES};
+use super::rows::{SAMPLE_ROWS, SampleRow, looks_numeric};
+use crate::read::attributes::{MOST_COLUMNS, SAMPLE_CELLS};
 use crate::{Column, Columns, ReadOptions};
 
 /// Where the parts of an edge stand in a row.
 #[derive(Debug)]
-pub struct Layout {
+pub struct ColumnLayout {
     /// Source and target.
     pub ends: [usize; 2],
     pub weight: Option<usize>,
     /// Gephi's `Type`.
     pub direction: Option<usize>,
-    /// For each end, the columns such as `source_value` that tell of its vertex, with the attribute's name.
-    pub traits: [Vec<(&'static str, usize)>; 2],
+    /// For each end, the columns such as `source_value` that describe its vertex, with the attribute's name.
+    pub vertex_columns: [Vec<(&'static str, usize)>; 2],
     pub width: usize,
     /// Empty without a header.
     pub header: Vec<String>,
@@ -25,8 +25,8 @@ pub struct Layout {
     pub first_row: usize,
 }
 
-impl Layout {
-    pub fn find(sample: &[Row], preamble: &Preamble, options: &ReadOptions) -> Result<Self> {
+impl ColumnLayout {
+    pub fn find(sample: &[SampleRow], preamble: &Preamble, options: &ReadOptions) -> Result<Self> {
         let (header, first_row) = header::find(sample, &preamble.last_comment, options.header);
         let rows = &sample[first_row..];
         if header.is_empty() && options.source.is_none() && options.target.is_none() {
@@ -34,8 +34,15 @@ impl Layout {
         }
         let first = rows.first().map_or(&[][..], |(_, row)| row);
         let width = if header.is_empty() { first.len() } else { header.len() };
-        let mut layout =
-            Self { ends: [0, 1], weight: None, direction: None, traits: Default::default(), width, header, first_row };
+        let mut layout = Self {
+            ends: [0, 1],
+            weight: None,
+            direction: None,
+            vertex_columns: Default::default(),
+            width,
+            header,
+            first_row,
+        };
         let chosen = |choice: &Option<String>| choice.as_deref().map(|name| layout.chosen(name)).transpose();
         let (source, target, weight) = (chosen(&options.source)?, chosen(&options.target)?, chosen(&options.weight)?);
         let found = named_ends(&layout.header).or_else(|| layout.unnamed_ends(rows, weight)).unwrap_or([0, 1]);
@@ -55,11 +62,11 @@ impl Layout {
             .flatten()
             .find(|column| !layout.ends.contains(column));
         layout.weight = weight.or(usual).filter(|_| !options.unweighted);
-        let says_direction = |column: &usize| {
+        let holds_direction = |column: &usize| {
             rows.iter().any(|(_, row)| row.get(*column).is_some_and(|cell| word(cell).ends_with("directed")))
         };
-        layout.direction = layout.called("type").filter(says_direction);
-        layout.traits = layout.ends.map(|end| {
+        layout.direction = layout.called("type").filter(holds_direction);
+        layout.vertex_columns = layout.ends.map(|end| {
             let column = |name| layout.called(&format!("{}_{name}", layout.header.get(end)?));
             ["value", "label", "x", "y"].into_iter().filter_map(|name| Some((name, column(name)?))).collect()
         });
@@ -81,7 +88,7 @@ impl Layout {
     }
 
     /// The first two columns that hold neither weights nor row numbers, which pandas and R write under no name.
-    fn unnamed_ends(&self, rows: &[Row], weight: Option<usize>) -> Option<[usize; 2]> {
+    fn unnamed_ends(&self, rows: &[SampleRow], weight: Option<usize>) -> Option<[usize; 2]> {
         let all = |column: usize, test: fn(&str) -> bool| {
             rows.iter().all(|(_, row)| row.get(column).is_some_and(|cell| test(cell)))
         };
@@ -107,10 +114,10 @@ impl Layout {
         self.heading(column).map_or_else(|| format!("column {}", column + 1), |name| format!("column “{name}”"))
     }
 
-    pub fn summary(&self, sample: &[Row]) -> Columns {
+    pub fn summary(&self, sample: &[SampleRow]) -> Columns {
         let column = |i: usize| {
             let cells =
-                sample[self.first_row..].iter().take(SAMPLES).map(|(_, row)| row.get(i).map_or("", |cell| cell));
+                sample[self.first_row..].iter().take(SAMPLE_CELLS).map(|(_, row)| row.get(i).map_or("", |cell| cell));
             Column {
                 title: self.heading(i).map_or_else(|| self.describe(i), |name| abridged(name, 60)),
                 key: (i + 1).to_string(),
@@ -124,8 +131,8 @@ impl Layout {
     }
 }
 
-/// These would pass for rows of edges, and give the wrong graph.
-fn refuse_other_layouts(rows: &[Row]) -> Result<()> {
+/// Refuses layouts that would be misread as one edge a row.
+fn refuse_other_layouts(rows: &[SampleRow]) -> Result<()> {
     let Some((_, first)) = rows.first() else { return Ok(()) };
     let is_bit = |cell: &String| ["0", "1", "0.0", "1.0"].contains(&cell.as_str());
     let layout = match &first[..] {
@@ -139,7 +146,7 @@ fn refuse_other_layouts(rows: &[Row]) -> Result<()> {
             "this looks like a list of each vertex's neighbours".into()
         }
         [_, _, _, _, ..]
-            if first.len().min(SAMPLE) == rows.len() && rows.iter().all(|(_, row)| row.iter().all(is_bit)) =>
+            if first.len().min(SAMPLE_ROWS) == rows.len() && rows.iter().all(|(_, row)| row.iter().all(is_bit)) =>
         {
             "this looks like an adjacency matrix".into()
         }

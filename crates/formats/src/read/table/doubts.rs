@@ -1,36 +1,36 @@
-//! Where a table was read by the rules, but its author may well have meant something else.
+//! Warnings for tables that are ambiguous.
 
 use foldhash::HashMap;
 use superstep_base::{abridged, listed};
 use superstep_graph::{Names, plain_integer};
 use unicode_normalization::UnicodeNormalization;
 
-use super::columns::Layout;
+use super::columns::ColumnLayout;
 use super::header::word;
-use super::rows::{Row, looks_numeric};
+use super::rows::{SampleRow, looks_numeric};
 
 /// Beyond this many vertices, names are not compared.
-const COMPARED: usize = 100_000;
+const MOST_NAMES_COMPARED: usize = 100_000;
 
 fn shown(cells: &[String]) -> String {
     abridged(&cells.join(" "), 40)
 }
 
 /// A title as wide as the header could be an edge.
-pub fn titles(layout: &Layout, sample: &[Row]) -> Option<String> {
+pub fn titles(layout: &ColumnLayout, sample: &[SampleRow]) -> Option<String> {
     let (_, row) = sample[..layout.first_row.saturating_sub(1)].iter().find(|(_, row)| row.len() == layout.width)?;
     Some(format!("the row `{}` stands above the header, and was left out", shown(row)))
 }
 
 /// For a table from which no weights were taken.
-pub fn unused_numbers(layout: &Layout, sample: &[Row]) -> Option<String> {
+pub fn unused_numbers(layout: &ColumnLayout, sample: &[SampleRow]) -> Option<String> {
     let rows = &sample[layout.first_row..];
-    let could_weigh = |&column: &usize| {
+    let could_be_weights = |&column: &usize| {
         let numbers = rows.iter().filter(|(_, row)| row.get(column).is_some_and(|cell| looks_numeric(cell))).count();
         let is_id = layout.header.get(column).map(|cell| word(cell)).is_some_and(|w| w.is_empty() || w.ends_with("id"));
         numbers > 0 && numbers * 2 >= rows.len() && !is_id && !layout.ends.contains(&column)
     };
-    let columns: Vec<String> = (0..layout.width).filter(could_weigh).take(3).map(|i| layout.describe(i)).collect();
+    let columns: Vec<String> = (0..layout.width).filter(could_be_weights).take(3).map(|i| layout.describe(i)).collect();
     (!columns.is_empty()).then(|| format!("no weights were taken, though there are numbers in {}", listed(columns)))
 }
 
@@ -55,7 +55,7 @@ fn first_row(row: &[String], meaning: &str) -> String {
 pub fn names(names: &Names) -> Option<String> {
     let Names::Texts(names) = names else { return None };
     let mut seen = HashMap::default();
-    for name in names.iter().filter(|_| names.len() <= COMPARED) {
+    for name in names.iter().filter(|_| names.len() <= MOST_NAMES_COMPARED) {
         let plain = name.parse::<f64>().ok().filter(|number| number.abs() < 1e15).map(|number| number.to_string());
         let folded = || name.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
         if let Some(other) = seen.insert(plain.unwrap_or_else(folded), name) {

@@ -1,6 +1,6 @@
 //! Tells a table's header from its first edge, and from the titles above it.
 
-use super::rows::{Row, looks_numeric};
+use super::rows::{SampleRow, looks_numeric};
 
 /// Pairs that can only be a header.
 const CERTAIN: &[(&str, &str)] = &[("source", "target"), ("from", "to"), ("src", "dst"), ("fromnodeid", "tonodeid")];
@@ -9,8 +9,8 @@ const SOURCES: &[&str] = &["source", "from", "src", "origin", "start", "sender",
 const TARGETS: &[&str] =
     &["target", "to", "dst", "dest", "destination", "end", "receiver", "recipient", "child", "followee", "callee"];
 const NOUNS: &[&str] = &["", "node", "id", "nodeid", "nid", "vertex", "name"];
-/// Words for a kind of thing. A vertex is seldom called by one, and a column often.
-const KINDS: &str = "account actor airport alter article artist author boss buyer category character citation cited \
+/// Words for categories, which often head a column and seldom name a vertex.
+const CATEGORY_WORDS: &str = "account actor airport alter article artist author boss buyer category character citation cited \
     citing city class coauthor company contact country course customer dependency disease drug ego employee entity \
     film follows following friend gene group head id ingredient item link manager member module movie name neighbor \
     neighbour nid node object package page paper partner person place player predator predecessor prerequisite prey \
@@ -31,7 +31,7 @@ pub fn named_ends(row: &[String]) -> Option<[usize; 2]> {
     // `protein1` and `protein2`, or `node_a` and `node_b`.
     let numbered = |(first, word): (usize, &String)| {
         let (noun, second) = [('1', '2'), ('a', 'b')].iter().find_map(|&(a, b)| Some((word.strip_suffix(a)?, b)))?;
-        Some((first, names_a_kind(noun).then(|| column(format!("{noun}{second}")))??))
+        Some((first, is_category_word(noun).then(|| column(format!("{noun}{second}")))??))
     };
     find(SOURCES).zip(find(TARGETS)).or_else(|| words.iter().enumerate().find_map(numbered)).map(Into::into)
 }
@@ -41,15 +41,17 @@ pub fn is_certain(row: &[impl AsRef<str>]) -> bool {
     CERTAIN.iter().any(|(source, target)| has(source) && has(target))
 }
 
-/// As `person`, `Friends` and `user_id` do.
-fn names_a_kind(cell: &str) -> bool {
+/// True for `person`, `Friends` and `user_id`.
+fn is_category_word(cell: &str) -> bool {
     let word = word(cell);
     let mut stems = ["", "s", "id", "name"].iter().filter_map(|ending| word.strip_suffix(ending));
-    stems.any(|stem| KINDS.split_whitespace().chain(SOURCES.iter().chain(TARGETS).copied()).any(|kind| kind == stem))
+    stems.any(|stem| {
+        CATEGORY_WORDS.split_whitespace().chain(SOURCES.iter().chain(TARGETS).copied()).any(|kind| kind == stem)
+    })
 }
 
 /// A header that is not certain must look unlike the rows below it, and name none of their vertices.
-fn is_header(row: &[String], below: &[Row]) -> bool {
+fn is_header(row: &[String], below: &[SampleRow]) -> bool {
     let is_gap = |cell: &String| ["-", "?", "na", "n/a", "nan", "null", "none", "inf"].contains(&&*cell.to_lowercase());
     if row.len() < 2 || row.iter().any(|cell| looks_numeric(cell)) || row[2..].iter().any(is_gap) {
         return false;
@@ -61,13 +63,13 @@ fn is_header(row: &[String], below: &[Row]) -> bool {
     let capital = |name: &String| name.starts_with(char::is_uppercase);
     // `person,pal` above `Ann,Bob`.
     let other_case = row[..2].iter().all(|cell| names().all(|name| capital(name) != capital(cell)));
-    let kinds = row[..2].iter().filter(|cell| names_a_kind(cell)).count();
+    let kinds = row[..2].iter().filter(|cell| is_category_word(cell)).count();
     let unnumbered = |name: &String| word(name).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
     // `node1,node2` is an edge above `node3,node4`, and so is `user,group` above `page,tag`.
     let series = names().any(|name| row[..2].iter().any(|cell| unnumbered(cell) == unnumbered(name)));
-    let says_kinds =
-        kinds + usize::from(other_case) >= 2 && !below.is_empty() && !names().any(|name| names_a_kind(name));
-    let unlike = (named_ends(row).is_some() || says_kinds) && !series
+    let has_category_words =
+        kinds + usize::from(other_case) >= 2 && !below.is_empty() && !names().any(|name| is_category_word(name));
+    let unlike = (named_ends(row).is_some() || has_category_words) && !series
         || (0..row.len()).any(numbers)
         || row[2..].iter().any(|cell| word(cell) == "weight");
     is_certain(row) || unlike && !names().any(|name| row[..2].contains(name))
@@ -76,12 +78,12 @@ fn is_header(row: &[String], below: &[Row]) -> bool {
 /// The header, which is empty if there is none, and the place in `sample` of the first edge.
 ///
 /// `commented` is the comment just above the rows, where SNAP puts its header. `wanted` is what the user says.
-pub fn find(sample: &[Row], commented: &[String], wanted: Option<bool>) -> (Vec<String>, usize) {
+pub fn find(sample: &[SampleRow], commented: &[String], wanted: Option<bool>) -> (Vec<String>, usize) {
     if wanted == Some(false) {
         return (Vec::new(), 0);
     }
     // Titles are the rows above a certain header, or narrower rows above any other.
-    let is_text = |(_, row): &&Row| row.len() < 2 || !row.iter().take(2).all(|cell| looks_numeric(cell));
+    let is_text = |(_, row): &&SampleRow| row.len() < 2 || !row.iter().take(2).all(|cell| looks_numeric(cell));
     let top = sample.iter().take(10).take_while(is_text).count();
     let certain = (0..top).find(|&i| is_certain(&sample[i].1));
     let titles = sample.iter().take_while(|(_, row)| row.len() < 2).count();

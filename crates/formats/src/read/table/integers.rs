@@ -1,6 +1,6 @@
 //! The fast path for what nearly all large files hold: rows of two plain integers, and perhaps a weight.
 //!
-//! It decides nothing. At the first row of any other form it stops, and the general reader goes on from there.
+//! It stops at the first row of any other form, and the general reader goes on from there.
 
 use superstep_base::Result;
 
@@ -32,7 +32,7 @@ pub fn read(mut at: usize, separator: Separator, weighted: bool, graph: &mut Col
             batch.drain(..).zip(known.drain(..)).try_for_each(|((names, weight), known)| {
                 let mut number = |end: usize| known[end].map_or_else(|| graph.builder.integer(names[end]), Ok);
                 let ends = [number(0)?, number(1)?];
-                graph.link(start, ends, weight, None)
+                graph.add_edge(start, ends, weight, None)
             })
         })?;
     }

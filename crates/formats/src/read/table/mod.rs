@@ -12,21 +12,21 @@ use std::ops::ControlFlow;
 
 use superstep_base::{Error, Result, abridged, counted};
 
-use self::columns::Layout;
+use self::columns::ColumnLayout;
 use self::preamble::Preamble;
-use self::rows::{Row, Rows};
-use super::attributes::{Attribute, Kind, is_two_way};
+use self::rows::{RowSplitter, SampleRow};
+use super::attributes::{Attribute, AttributeType, is_two_way};
 use super::collector::Collector;
 use super::lines::lines;
-use super::weights::Weights;
-use crate::spelling::unguarded;
+use super::weights::WeightParser;
+use crate::cells::unguarded;
 
 pub use self::doubts::names as doubt_names;
 pub use self::rows::Separator;
 pub use self::vertices::read as read_vertices;
 
-struct Table {
-    layout: Layout,
+struct TableReader {
+    layout: ColumnLayout,
     bipartite: bool,
     /// Whether this is a graph as Superstep exports it, with guarded names and rows for vertices without edges.
     exported: bool,
@@ -38,18 +38,18 @@ pub fn read(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
     let (text, preamble) = (graph.text, Preamble::read(graph.text));
     let separator = Separator::of_format(graph.format, text, file_name);
     let exported = lines(text).take(10).any(|line| line.len() < 1000 && header::word(line).contains("sourcevalue"));
-    let rows = Rows { text, separator, comments: !exported };
+    let rows = RowSplitter { text, separator, comments: !exported };
     let sample = rows.sample()?;
-    let layout = Layout::find(&sample, &preamble, graph.options)?;
-    let exported = exported && !layout.traits[0].is_empty();
-    graph.weights = Weights::new(separator == Separator::Byte(b';'));
+    let layout = ColumnLayout::find(&sample, &preamble, graph.options)?;
+    let exported = exported && !layout.vertex_columns[0].is_empty();
+    graph.weights = WeightParser::new(separator == Separator::Byte(b';'));
     // Without a header, only a weight or KONECT's time may be left out. Other ragged rows are not edges.
     let must_be_full = separator == Separator::Spaces && layout.header.is_empty() && layout.weight.is_none();
     let table =
-        Table { layout, bipartite: preamble.bipartite, exported, must_be_full: must_be_full && !preamble.konect };
-    table.tell(&sample, preamble, separator, graph);
+        TableReader { layout, bipartite: preamble.bipartite, exported, must_be_full: must_be_full && !preamble.konect };
+    table.summarise(&sample, preamble, separator, graph);
 
-    let Layout { ends, weight, direction, width, first_row, .. } = table.layout;
+    let ColumnLayout { ends, weight, direction, width, first_row, .. } = table.layout;
     let mut from = sample.get(first_row).map_or(text.len(), |(at, _)| *at);
     if ends == [0, 1] && matches!((width, weight), (2, None) | (3, Some(2))) && direction.is_none() && !table.bipartite
     {
@@ -70,14 +70,14 @@ pub fn read(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
     Ok(())
 }
 
-impl Table {
-    /// Puts what was decided in the summary.
-    fn tell(&self, sample: &[Row], preamble: Preamble, separator: Separator, graph: &mut Collector<'_>) {
+impl TableReader {
+    /// Records the choice of columns in the summary.
+    fn summarise(&self, sample: &[SampleRow], preamble: Preamble, separator: Separator, graph: &mut Collector<'_>) {
         let layout = &self.layout;
         graph.columns = layout.summary(sample);
         graph.weights_from = layout.weight.map(|column| layout.describe(column)).unwrap_or_default();
         if let Some((directed, part)) = preamble.directed {
-            graph.says(directed, part);
+            graph.declare_direction(directed, part);
         }
         if !layout.header.is_empty() || layout.ends != [0, 1] {
             let [source, target] = layout.ends.map(|column| layout.describe(column));
@@ -106,19 +106,19 @@ impl Table {
         let cell = |column: usize| {
             plain.get(column).map(String::as_str).or(cells.get(column).copied()).filter(|cell| !cell.is_empty())
         };
-        let vertex = |end: usize, name: &str, graph: &mut Collector<'_>| match &layout.traits[end][..] {
+        let vertex = |end: usize, name: &str, graph: &mut Collector<'_>| match &layout.vertex_columns[end][..] {
             _ if self.bipartite => graph.builder.number(&format!("{}{name}", ["L", "R"][end])),
             [] => graph.builder.number(name),
-            traits => {
-                let attribute = |&(name, column)| Some(Attribute::new(name, cell(column)?, Kind::Untyped));
-                graph.describe_vertex(name, &traits.iter().filter_map(attribute).collect::<Vec<_>>())
+            vertex_columns => {
+                let attribute = |&(name, column)| Some(Attribute::new(name, cell(column)?, AttributeType::Untyped));
+                graph.describe_vertex(name, &vertex_columns.iter().filter_map(attribute).collect::<Vec<_>>())
             }
         };
         let two_way = layout.direction.and_then(cell).map(is_two_way).transpose()?;
         let (source, target) = match layout.ends.map(cell) {
             [Some(source), Some(target)] => (source, target),
             [Some(alone), None] if self.exported && layout.weight.and_then(cell).is_none() => {
-                two_way.into_iter().for_each(|two_way| graph.says(!two_way, "the column of types"));
+                two_way.into_iter().for_each(|two_way| graph.declare_direction(!two_way, "the column of types"));
                 return vertex(0, alone, graph).map(drop);
             }
             _ => return Err(no_edge(cells)),
@@ -128,7 +128,7 @@ impl Table {
         }
         let weight = graph.weight(layout.weight.and_then(cell).map_or("", weight_in))?;
         let ends = [vertex(0, source, graph)?, vertex(1, target, graph)?];
-        graph.link(at, ends, weight, two_way)
+        graph.add_edge(at, ends, weight, two_way)
     }
 
     fn ragged(&self, cells: &[&str]) -> Error {

@@ -11,7 +11,7 @@ use crate::read::detect::by_name;
 use crate::read::lines::{lines, offset};
 
 /// How many rows are looked at to tell a file's dialect.
-pub const SAMPLE: usize = 200;
+pub const SAMPLE_ROWS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Separator {
@@ -20,13 +20,13 @@ pub enum Separator {
 }
 
 /// A row's cells, and the byte at which it starts.
-pub type Row = (usize, Vec<String>);
+pub type SampleRow = (usize, Vec<String>);
 
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 
-/// Text, and how it is cut.
+/// Splits a text into rows and cells.
 #[derive(Clone, Copy)]
-pub struct Rows<'a> {
+pub struct RowSplitter<'a> {
     pub text: &'a str,
     pub separator: Separator,
     /// An exported graph has no comments, so a name there may start with anything.
@@ -41,13 +41,13 @@ pub fn looks_numeric(cell: &str) -> bool {
 impl Separator {
     /// The separator that splits most of the first rows.
     pub fn detect(text: &str, file_name: &str) -> Self {
-        let sample: Vec<&str> = lines(text).filter(|line| !line.starts_with(['#', '%'])).take(SAMPLE).collect();
+        let sample: Vec<&str> = lines(text).filter(|line| !line.starts_with(['#', '%'])).take(SAMPLE_ROWS).collect();
         let tabular = matches!(by_name(file_name), Some(GraphFormat::Csv | GraphFormat::Tsv));
         if let Some(separator) = sample.first().and_then(|line| Self::declared(line)) {
             return separator;
         }
         // Every row may start with a hashtag.
-        let sample = if sample.is_empty() && tabular { lines(text).take(SAMPLE).collect() } else { sample };
+        let sample = if sample.is_empty() && tabular { lines(text).take(SAMPLE_ROWS).collect() } else { sample };
         // `1 2 0,5` and `a b {'weight': 1, 'year': 2}` hold commas, and `1<tab>2 3` a tab, but spaces part their cells.
         let spaced = |line: &&str| match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
             ref cells if cells.iter().take(2).any(|name| name.contains([',', ';', '|'])) => false,
@@ -97,7 +97,7 @@ impl Separator {
     }
 }
 
-impl Rows<'_> {
+impl RowSplitter<'_> {
     /// Hands each row from byte `from` on to `visit`, with the byte at which it starts. Comments, empty rows, rules
     /// and empty last cells are left out. An error gets its line.
     pub fn each(self, from: usize, mut visit: impl FnMut(usize, &[&str]) -> Result<ControlFlow<()>>) -> Result<()> {
@@ -145,11 +145,11 @@ impl Rows<'_> {
     }
 
     /// The first rows, with the byte at which each starts.
-    pub fn sample(self) -> Result<Vec<Row>> {
+    pub fn sample(self) -> Result<Vec<SampleRow>> {
         let mut rows = Vec::new();
         self.each(0, |at, cells| {
             rows.push((at, cells.iter().map(|cell| cell.to_string()).collect()));
-            Ok(if rows.len() < SAMPLE { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            Ok(if rows.len() < SAMPLE_ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
         Ok(rows)
     }

@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 use superstep_base::{Error, Result, Value, counted};
 use superstep_graph::GraphBuilder;
 
-use super::rows::{Rows, Separator, looks_numeric};
-use crate::read::weights::Weights;
-use crate::spelling::{unguarded, value_of};
+use super::rows::{RowSplitter, Separator, looks_numeric};
+use crate::cells::{unguarded, value_of};
+use crate::read::weights::WeightParser;
 
 pub fn read(text: &str, file_name: &str, builder: &mut GraphBuilder) -> Result<()> {
     let separator = Separator::detect(text, file_name);
-    let (mut first, mut numbers) = (true, Weights::new(separator == Separator::Byte(b';')));
-    Rows { text, separator, comments: true }.each(0, |_, cells| {
+    let (mut first, mut numbers) = (true, WeightParser::new(separator == Separator::Byte(b';')));
+    RowSplitter { text, separator, comments: true }.each(0, |_, cells| {
         // Saved values have an apostrophe before a name that a spreadsheet would run.
         let plain = unguarded(cells[0]);
         let name = if builder.has_vertex(&plain) { &plain } else { cells[0] };

@@ -6,7 +6,7 @@ use superstep_base::Value;
 
 use super::{SnapshotEdge, SnapshotVertex};
 use crate::Snapshot;
-use crate::spelling::guarded;
+use crate::cells::guarded;
 use crate::write::sheet::{cell, csv, name_cell};
 
 pub fn write(graph: &Snapshot, out: impl Write) -> io::Result<()> {
@@ -23,8 +23,8 @@ pub fn write(graph: &Snapshot, out: impl Write) -> io::Result<()> {
         let weight = edge.and_then(|edge| graph.weight(edge)).map_or(Value::None, Value::Float);
         let kind = if !graph.directed || edge.is_some_and(|edge| edge.two_way) { "Undirected" } else { "Directed" };
         let state = edge.and_then(|edge| graph.state(edge)).map(cell).unwrap_or_default();
-        let traits = ends.into_iter().flat_map(|end| end.map(traits).unwrap_or_default());
-        let cells = [source, target, cell(&weight), kind.into(), state].into_iter().chain(traits);
+        let vertex_columns = ends.into_iter().flat_map(|end| end.map(vertex_columns).unwrap_or_default());
+        let cells = [source, target, cell(&weight), kind.into(), state].into_iter().chain(vertex_columns);
         cells.zip(&columns).filter(|(_, (_, used))| *used).map(|(cell, _)| cell).collect()
     };
     let mut alone = vec![true; graph.vertices.len()];
@@ -35,7 +35,7 @@ pub fn write(graph: &Snapshot, out: impl Write) -> io::Result<()> {
     csv(&header, edges.chain(lone), out)
 }
 
-fn traits(vertex: &SnapshotVertex) -> [String; 4] {
+fn vertex_columns(vertex: &SnapshotVertex) -> [String; 4] {
     let [x, y] = vertex.point.map(|point| point.map(|x| x.to_string())).unwrap_or_default();
     [cell(&vertex.value), vertex.label.as_deref().map(guarded).unwrap_or_default(), x, y]
 }

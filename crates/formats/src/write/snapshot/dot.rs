@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use superstep_base::Value;
 
 use crate::Snapshot;
-use crate::spelling::spelled;
+use crate::cells::cell_text;
 
 fn quoted(text: impl ToString) -> String {
     format!("\"{}\"", text.to_string().replace('\\', "\\\\").replace('"', "\\\""))
@@ -34,7 +34,7 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
         let value = Some(&vertex.value).filter(|value| **value != Value::None);
         let attributes = [
             ("label", vertex.label.clone()),
-            ("value", value.map(spelled)),
+            ("value", value.map(cell_text)),
             ("xlabel", value.map(drawn)),
             ("pos", vertex.point.map(|[x, y]| format!("{x},{}", 0.0 - y))),
         ];
@@ -44,9 +44,9 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
         let [source, target] = graph.ends(edge).map(|end| quoted(&end.id));
         let attributes = [
             ("weight", graph.weight(edge).map(|weight| format!("{weight:?}").trim_end_matches(".0").to_owned())),
-            ("state", graph.state(edge).map(spelled)),
+            ("state", graph.state(edge).map(cell_text)),
             ("label", graph.weighted.then(|| drawn(&edge.value))),
-            ("dir", graph.is_exception(edge).then(|| "none".into())),
+            ("dir", graph.is_two_way_in_digraph(edge).then(|| "none".into())),
         ];
         statement(&format!("{source} {arrow} {target}"), attributes, out)?;
     }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use superstep_base::Value;
 
 use crate::Snapshot;
-use crate::spelling::{JSON_KEY, json_of, spelled};
+use crate::cells::{JSON_KEY, cell_text, json_of};
 
 pub fn can_hold(c: char) -> bool {
     !matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}')
@@ -64,10 +64,10 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
     }
     for edge in &graph.edges {
         let [source, target] = graph.ends(edge).map(|end| escaped(&end.id));
-        let way = if graph.is_exception(edge) { r#" directed="false""# } else { "" };
+        let way = if graph.is_two_way_in_digraph(edge) { r#" directed="false""# } else { "" };
         let data = data([
             graph.weight(edge).map(|weight| ("weight", format!("{weight:?}"))),
-            graph.state(edge).map(|state| ("state", spelled(state))),
+            graph.state(edge).map(|state| ("state", cell_text(state))),
         ]);
         writeln!(out, r#"    <edge source="{source}" target="{target}"{way}>{data}</edge>"#)?;
     }

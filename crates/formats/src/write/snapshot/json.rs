@@ -6,7 +6,7 @@ use superstep_base::Value;
 
 use super::{SnapshotEdge, SnapshotVertex};
 use crate::Snapshot;
-use crate::spelling::json_of;
+use crate::cells::json_of;
 
 fn object<const N: usize>(members: [(&str, Option<Value>); N]) -> Value {
     Value::Dict(members.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect())
@@ -39,7 +39,7 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
             ("target", target),
             ("weight", graph.weight(edge).map(Value::Float)),
             ("state", graph.state(edge).cloned()),
-            ("directed", graph.is_exception(edge).then_some(false.into())),
+            ("directed", graph.is_two_way_in_digraph(edge).then_some(false.into())),
         ])
     };
     write!(out, "{{\"directed\": {}, \"multigraph\": true", graph.directed)?;

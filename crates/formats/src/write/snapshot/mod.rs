@@ -100,13 +100,13 @@ impl Snapshot {
 
     /// Fails before it writes anything if the format cannot hold one of the names.
     pub fn write(&self, format: GraphExport, mut out: impl Write) -> io::Result<()> {
-        let is_foreign = |c: char| match format {
+        let is_forbidden = |c: char| match format {
             GraphExport::Graphml => !graphml::can_hold(c),
             GraphExport::Csv | GraphExport::Dot => c == '\0',
             GraphExport::Json => false,
         };
         let mut names = self.vertices.iter().filter_map(|v| if let Id::Text(name) = &v.id { Some(name) } else { None });
-        if let Some(name) = names.find(|name| name.contains(is_foreign)) {
+        if let Some(name) = names.find(|name| name.contains(is_forbidden)) {
             let (title, name) = (format.title(), abridged(name, 40));
             return Err(io::Error::other(format!(
                 "{title} cannot hold the control character in {name:?}, but JSON can"
@@ -135,7 +135,7 @@ impl Snapshot {
     }
 
     /// Whether the edge runs both ways in a graph whose others do not.
-    fn is_exception(&self, edge: &SnapshotEdge) -> bool {
+    fn is_two_way_in_digraph(&self, edge: &SnapshotEdge) -> bool {
         self.directed && edge.two_way
     }
 }

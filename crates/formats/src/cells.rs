@@ -1,4 +1,4 @@
-//! Values and names in files whose cells have no types. Each way of writing stands beside its way of reading.
+//! Writes values and names as untyped text, and reads them back.
 
 use superstep_base::Value;
 
@@ -12,7 +12,7 @@ pub fn json_of(value: &Value) -> String {
 }
 
 /// Numbers and plain text as they are. Anything else as JSON, and so is text that would read as something else.
-pub fn spelled(value: &Value) -> String {
+pub fn cell_text(value: &Value) -> String {
     match value {
         Value::None => String::new(),
         Value::Bool(_) | Value::Int(_) | Value::BigInt(_) | Value::Float(_) => value.to_string(),
