@@ -1,242 +1,139 @@
-//! The canvas element: it repaints when the state changes, and turns gestures into moves of the camera.
+//! The canvas element: it is painted when the state changes, and turns gestures into moves of the camera.
 
-use std::cell::{Cell, RefCell};
-use std::sync::Arc;
+use std::cell::RefCell;
 
 use leptos::html::{Canvas, Div};
 use leptos::prelude::*;
-use superstep_wire::{Side, is_drawn};
+use superstep_scene::kurbo::{Point, Size};
+use superstep_scene::{PointedVertex, Renderer, Theme};
+use superstep_wire::Side;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, MouseEvent, PointerEvent, WheelEvent};
 
-use super::easel::{Easel, Subject};
-use super::geometry::Point;
-use super::palette::Theme;
-use super::pen::Pen;
-use super::picture::Workers;
-use super::preview::preview;
-use super::print::print;
-use super::raster::REST_MILLISECONDS;
-use crate::browser::{media, now, place_of, size_of};
-use crate::state::{App, Placing, Topic};
+use super::export::save_scene;
+use super::input::scene_input;
+use super::painter::CanvasPainter;
+use super::surface::Surface;
+use crate::browser::{now, place_of, size_of};
+use crate::state::App;
 
 /// A press that moves less than this many pixels is a click.
-const CLICK_SLACK: f32 = 4.0;
-/// A canvas that has been moved by this share of its width is painted again.
-const MOST_SLID: f32 = 0.2;
-const SLOW_MILLISECONDS: f64 = 20.0;
+const CLICK_PIXELS: f64 = 4.0;
 
-#[derive(Default)]
-struct Surface {
-    easel: RefCell<Easel>,
-    pen: RefCell<Option<Pen>>,
-    is_due: Cell<bool>,
-    busy_at: Cell<f64>,
-    press: RefCell<Press>,
-    /// While a picture that is slow to paint has only been panned: how far, and when last. The canvas itself is moved.
-    slid: Cell<Option<(Point, f64)>>,
-}
-
+/// From when the first pointer goes down until the last comes up.
 #[derive(Default)]
 struct Press {
+    /// Each one's id and place.
     pointers: Vec<(i32, Point)>,
-    vertex: Option<(u32, bool)>,
-    travelled: f32,
+    /// The vertex that it began on.
+    vertex: Option<PointedVertex>,
+    travelled: f64,
 }
 
-impl Surface {
-    fn change(&'static self, change: impl FnOnce(&mut Easel)) {
-        change(&mut self.easel.borrow_mut());
-        self.slid.set(None);
-        self.repaint();
-    }
-
-    fn repaint(&'static self) {
-        if !self.is_due.replace(true) {
-            request_animation_frame(move || {
-                self.is_due.set(false);
-                if self.pen.borrow().as_ref().is_some_and(|pen| self.show(pen)) {
-                    self.repaint();
-                }
-            });
-        }
-    }
-
-    /// Returns whether the next frame will differ.
-    fn show(&self, pen: &Pen) -> bool {
-        let easel = &mut *self.easel.borrow_mut();
-        match self.slid.get() {
-            Some((by, at)) if now() < at + REST_MILLISECONDS && by.length() < MOST_SLID * easel.size.x => {
-                pen.move_canvas(Some(by));
-                true
-            }
-            _ => {
-                // A slow projection gets a frame to itself, unless the camera is on the move and would need another.
-                let started = now();
-                easel.project();
-                if started > self.busy_at.replace(now()) + REST_MILLISECONDS && now() > started + SLOW_MILLISECONDS {
-                    return true;
-                }
-                pen.move_canvas(None);
-                let unfinished = easel.paint(pen);
-                self.slid.set(easel.is_hazy().then_some((Point::default(), f64::NEG_INFINITY)));
-                self.busy_at.set(now());
-                unfinished
-            }
-        }
-    }
-
-    fn slide(&'static self, pointer: i32, to: Point) {
-        let press = &mut *self.press.borrow_mut();
-        let Some(index) = press.pointers.iter().position(|(id, _)| *id == pointer) else { return };
-        let from = std::mem::replace(&mut press.pointers[index].1, to);
-        press.travelled += (to - from).length();
-        let (slid, mut panned) = (self.slid.get(), false);
-        self.change(|easel| match (press.pointers.get(usize::from(index == 0)), press.vertex) {
+impl Press {
+    fn move_pointer(&mut self, surface: &'static Surface, pointer: i32, to: Point) {
+        let Some(index) = self.pointers.iter().position(|(id, _)| *id == pointer) else { return };
+        let from = std::mem::replace(&mut self.pointers[index].1, to);
+        self.travelled += from.distance(to);
+        let is_edited = surface.renderer.borrow().is_edited();
+        match (self.pointers.get(usize::from(index == 0)), self.vertex) {
             (Some(&(_, other)), _) => {
-                easel.zoom(other, (to - other).length().max(1.0) / (from - other).length().max(1.0))
+                let pinch = to.distance(other).max(1.0) / from.distance(other).max(1.0);
+                surface.change(|renderer| renderer.zoom(other, pinch));
             }
-            _ if press.travelled < CLICK_SLACK => {}
-            (None, Some((vertex, _))) if easel.is_edited() => easel.stretch(vertex, to),
-            (None, Some((vertex, true))) => easel.drag(vertex, to - from),
-            (None, _) => {
-                easel.pan(to - from);
-                panned = true;
+            _ if self.travelled < CLICK_PIXELS => {}
+            (None, Some(vertex)) if is_edited => surface.change(|renderer| renderer.edit_drag(vertex.slot, to)),
+            (None, Some(vertex)) if vertex.is_draggable => {
+                surface.change(|renderer| renderer.drag(vertex.slot, to - from));
             }
-        });
-        self.slid.set(slid.filter(|_| panned).map(|(by, _)| (by + to - from, now())));
+            (None, _) => surface.pan(to - from),
+        }
     }
 }
 
-/// In the canvas's frame, which stays where it is.
+/// Measured in the canvas's parent, because the canvas itself may be shifted.
 fn place(event: &MouseEvent) -> Point {
     let canvas: Element = event_target(event);
-    place_of(event, &canvas.parent_element().unwrap_or(canvas)).map(|pixels| pixels as f32).into()
+    let [x, y] = place_of(event, &canvas.parent_element().unwrap_or(canvas));
+    Point { x, y }
 }
 
-fn subject(app: App, side: Side, theme: Theme) -> Option<Subject> {
-    if app.run.threads.read().is_none() {
-        return preview(&app.scenario.read(), theme).filter(|_| side == Side::Main);
-    }
-    let (run, position) = match side {
-        Side::Main => (app.run, app.playback.shown.get()),
-        Side::Rival if app.debug.is_on(Topic::Cuts) => (app.run, app.playback.shown.get()),
-        Side::Rival => (app.rival, app.rival_position()),
+fn zoom_factor(event: &WheelEvent) -> f64 {
+    let pixels_per_unit = match event.delta_mode() {
+        // A pinch on a touchpad comes as a wheel with Ctrl, in far smaller steps.
+        WheelEvent::DOM_DELTA_PIXEL if event.ctrl_key() => 5.0,
+        WheelEvent::DOM_DELTA_PIXEL => 1.0,
+        _ => 30.0,
     };
-    let (info, arrangement, frame) = (run.info.get(), app.run.arrangement.get(), run.frame.get());
-    let (graph, lines, selected, look) = (app.run.graph.get(), run.lines.get(), app.gaze.selected.get(), app.look());
-    let (lit, chain) = (app.debug.lit(), app.debug.chain().answer.get());
-    let slowest = run.step(position).and_then(|step| {
-        let mut slowest = (0..).zip(&step.workers).filter(|(_, load)| load.w == step.w());
-        slowest.next().filter(|_| slowest.next().is_none() && step.workers.len() > 1).map(|(worker, _)| worker)
-    });
-    let cluster = &app.cluster;
-    let superstep = position.superstep().filter(|_| side == Side::Main);
-    let workers = Workers {
-        slowest,
-        lit: app.lit_worker(),
-        killed: superstep.and_then(|superstep| cluster.recovery_in(superstep)).map(|recovery| recovery.worker as u16),
-        checkpoint: superstep.is_some_and(|superstep| cluster.checkpoint_after(superstep).is_some()),
-        marks_cut: cluster.marks_cut.get(),
-        placing: match side {
-            Side::Main => cluster.placing.get(),
-            // Beside a vertex cut stands the edge cut.
-            Side::Rival => cluster.placing.get().zip(info.as_ref()).map(|(_, info)| {
-                Arc::new(Placing {
-                    worker_of: info.worker_of.iter().copied().map(Some).collect(),
-                    ..Placing::default()
-                })
-            }),
-        },
-    };
-    let beat_milliseconds =
-        if media("(prefers-reduced-motion: reduce)") { 0.0 } else { app.playback.beat_milliseconds() };
-    Some(Subject {
-        graph: graph.filter(|graph| is_drawn(&graph.summary.graph))?,
-        info: info?,
-        lines: lines?,
-        arrangement: arrangement?,
-        frame: frame?,
-        position,
-        look,
-        selected,
-        workers,
-        lit,
-        chain,
-        is_edited: app.debug.is_on(Topic::Edit)
-            && app.accepted().read().as_ref().is_some_and(|scenario| scenario.graph.drawn.is_some()),
-        theme,
-        beat_milliseconds,
-    })
+    (-(event.delta_y() * pixels_per_unit).clamp(-300.0, 300.0) / 400.0).exp()
 }
 
 pub fn drawing(app: App, side: Side, theme: Memo<Theme>) -> impl IntoView {
     let (frame, canvas) = (NodeRef::<Div>::new(), NodeRef::<Canvas>::new());
-    let surface: &'static Surface = Box::leak(Box::default());
+    let (surface, press): &'static (Surface, RefCell<Press>) = Box::leak(Box::default());
     let (size, cursor) = (size_of(frame), RwSignal::new("grab"));
     Effect::new(move || {
-        surface.pen.replace(canvas.get().as_ref().and_then(Pen::new));
-        surface.change(|easel| easel.size = size.get().into());
+        surface.painter.replace(canvas.get().and_then(CanvasPainter::new));
+        surface.request_frame();
     });
-    Effect::new(move |_| subject(app, side, theme.get()).map(|subject| surface.change(|easel| easel.show(subject))));
+    Effect::new(move || {
+        let [width, height] = size.get().map(f64::from);
+        surface.change(|renderer| renderer.size = Size { width, height });
+    });
+    Effect::new(move || {
+        if let Some(input) = scene_input(app, side, theme.get()) {
+            surface.change(|renderer| renderer.set_input(input, now()));
+        }
+    });
     Effect::watch(
         move || app.gaze.reveal.track(),
-        move |(), _, _| app.gaze.selected.get_untracked().map(|vertex| surface.change(|easel| easel.reveal(vertex))),
+        move |(), _, _| app.gaze.selected.get_untracked().map(|vertex| surface.change(|it| it.reveal(vertex))),
         false,
     );
     Effect::new(move || {
-        if let Some(kind) = app.gaze.print.get().filter(|_| side == Side::Main) {
+        if let Some(format) = app.gaze.print.get().filter(|_| side == Side::Main) {
             app.gaze.print.set(None);
-            surface.change(|easel| print("picture", kind, &theme.get_untracked(), |pen| easel.print(pen)));
+            surface.change(|renderer| save_scene("picture", format, |platform| renderer.export(platform)));
         }
     });
     leptos::task::spawn_local(async move {
         _ = JsFuture::from(document().fonts().load("600 12px 'Inter Variable'")).await;
-        surface.repaint();
+        surface.request_frame();
     });
 
+    let vertex_under = move |event: &PointerEvent| surface.renderer.borrow().vertex_at(place(event));
     let down = move |event: PointerEvent| {
-        let mut press = surface.press.borrow_mut();
+        let mut press = press.borrow_mut();
         if press.pointers.is_empty() {
-            *press = Press { vertex: surface.easel.borrow().vertex_at(place(&event)), ..Press::default() };
+            *press = Press { vertex: vertex_under(&event), ..Press::default() };
         }
         press.pointers.push((event.pointer_id(), place(&event)));
         canvas.get_untracked().map(|canvas| canvas.set_pointer_capture(event.pointer_id()));
     };
     let moved = move |event: PointerEvent| {
         if event.buttons() == 0 {
-            cursor.set(if surface.easel.borrow().vertex_at(place(&event)).is_some() { "pointer" } else { "grab" });
+            cursor.set(if vertex_under(&event).is_some() { "pointer" } else { "grab" });
         }
-        surface.slide(event.pointer_id(), place(&event));
+        press.borrow_mut().move_pointer(surface, event.pointer_id(), place(&event));
     };
     let up = move |event: PointerEvent| {
-        let mut press = surface.press.borrow_mut();
-        let vertex = press.vertex.map(|(vertex, _)| vertex);
-        let is_click = press.travelled < CLICK_SLACK && press.pointers.len() == 1 && event.type_() == "pointerup";
-        if surface.easel.borrow().is_edited() {
-            let stroke =
-                surface.easel.borrow_mut().stroke(place(&event), is_click).filter(|_| event.type_() == "pointerup");
-            stroke.into_iter().for_each(|stroke| untrack(|| app.take_stroke(stroke)));
+        let mut press = press.borrow_mut();
+        let (vertex, is_released) = (press.vertex.map(|vertex| vertex.slot), event.type_() == "pointerup");
+        let is_click = press.travelled < CLICK_PIXELS && press.pointers.len() == 1 && is_released;
+        if surface.renderer.borrow().is_edited() {
+            let gesture = surface.renderer.borrow_mut().end_edit(place(&event), is_click).filter(|_| is_released);
+            gesture.into_iter().for_each(|gesture| untrack(|| app.take_stroke(gesture)));
         } else if is_click && !app.follow_link(|link| Some(link.vertex.slot) == vertex) {
             app.gaze.selected.set(vertex);
         }
         press.pointers.retain(|(id, _)| *id != event.pointer_id());
-        surface.change(|easel| easel.let_go().into_iter().for_each(|(vertex, worker)| app.move_vertex(vertex, worker)));
+        surface.change(|it| it.end_drag().into_iter().for_each(|(vertex, worker)| app.move_vertex(vertex, worker)));
     };
     let wheel = move |event: WheelEvent| {
         event.prevent_default();
-        // A pinch on a touchpad comes as a wheel with Ctrl, in far smaller steps.
-        let pixels = event.delta_y()
-            * if event.delta_mode() > 0 {
-                30.0
-            } else if event.ctrl_key() {
-                5.0
-            } else {
-                1.0
-            };
-        surface.change(|easel| easel.zoom(place(&event), (-pixels.clamp(-300.0, 300.0) / 400.0).exp() as f32));
+        surface.change(|renderer| renderer.zoom(place(&event), zoom_factor(&event)));
     };
-    let zoom = move |factor| move |_| surface.change(|easel| easel.zoom(easel.size * 0.5, factor));
+    let zoom = move |factor| move |_| surface.change(|renderer| renderer.zoom(renderer.middle(), factor));
     view! {
         <div class="drawing" node_ref=frame>
             <canvas
@@ -254,7 +151,7 @@ pub fn drawing(app: App, side: Side, theme: Memo<Theme>) -> impl IntoView {
         <div class="zoom" hidden=side == Side::Rival>
             <button aria-label="Zoom out" on:click=zoom(1.0 / 1.6)>"−"</button>
             <button aria-label="Zoom in" on:click=zoom(1.6)>"+"</button>
-            <button on:click=move |_| surface.change(Easel::fit)>"Fit"</button>
+            <button on:click=move |_| surface.change(Renderer::fit)>"Fit"</button>
         </div>
     }
 }

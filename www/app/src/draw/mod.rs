@@ -1,26 +1,12 @@
-//! The drawing of the graph.
+//! The parts of drawing that need a browser. What to draw is decided in `superstep_scene`.
 
 mod canvas;
-mod easel;
-mod edges;
-mod edgewise;
-mod focus;
-mod geometry;
-mod mail;
-mod palette;
-mod pen;
-mod picture;
-mod placing;
-mod preview;
-mod print;
-mod raster;
-mod regions;
-mod scene;
-mod specks;
-mod svg;
-mod thinning;
-mod vertices;
+mod export;
+mod input;
+mod painter;
+mod surface;
+mod theme;
 
 pub use canvas::drawing;
-pub use palette::{Theme, worker_colour};
-pub use print::print_chart;
+pub use export::save_cost_chart;
+pub use theme::read_theme;

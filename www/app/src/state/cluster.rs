@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use superstep_scene::PartitionProgress;
 use superstep_wire::{
     CheckpointSize, CostSums, Drilled, Failure, FailurePlan, Inquiry, Part, Partition, Recovery, Share,
 };
@@ -20,18 +21,6 @@ pub enum Bench {
     CostLab,
 }
 
-/// A partitioner's work so far. Each list has an entry for every vertex, or none at all.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Placing {
-    pub worker_of: Vec<Option<u16>>,
-    pub group_of: Vec<u32>,
-    /// The vertex that has just been placed.
-    pub latest: Option<u32>,
-    /// In a vertex cut: each edge with its worker, and for each vertex the other workers that have a copy.
-    pub edges: Vec<([u32; 2], u16)>,
-    pub mirrors: Vec<Vec<u16>>,
-}
-
 #[derive(Default)]
 pub struct Cluster {
     pub bench: RwSignal<Bench>,
@@ -41,7 +30,7 @@ pub struct Cluster {
     pub kept: RwSignal<Option<(String, CostSums)>>,
     pub marks_cut: RwSignal<bool>,
     /// Drawn in place of the run while a partitioner is stepped through.
-    pub placing: RwSignal<Option<Arc<Placing>>>,
+    pub placing: RwSignal<Option<Arc<PartitionProgress>>>,
 }
 
 impl Cluster {

@@ -176,7 +176,7 @@ impl State {
             }
             Reply::Inspection(inspection) => run.inspection.set(Some(Arc::new(inspection))),
             Reply::Table(rows) => run.rows.set(Some(Arc::new(rows))),
-            Reply::Headway(number, headway) => self.take_headway(number, headway),
+            Reply::JobProgress(number, headway) => self.take_headway(number, headway),
             Reply::Answer(number, answer) => self.take_answer(number, answer),
         }
     }

@@ -9,7 +9,6 @@ mod embed;
 mod engine;
 mod graph;
 mod playback;
-mod position;
 mod program;
 mod rival;
 mod room;
@@ -19,6 +18,7 @@ mod sketching;
 mod url;
 
 use leptos::prelude::*;
+pub use superstep_scene::{Beat, Position};
 use superstep_wire::{Error, GraphChoice, Look, Machine, Model, Options, ProgramText, Reading, Scenario, Style};
 
 use self::class::Class;
@@ -31,13 +31,11 @@ use self::sketching::Sketching;
 
 pub use self::asking::{Asking, Errand, Mailbox};
 pub use self::class::{LESSONS, Place};
-pub use self::cluster::{Bench, Placing};
+pub use self::cluster::Bench;
 pub use self::debug::{Spotlight, Topic};
-pub use self::position::{Beat, Position};
 pub use self::program::{Origin, TEMPLATES};
 pub use self::run::Run;
 pub use self::saved::{MOST_SUPERSTEPS, position_in, spec_of, written};
-pub use self::sketching::Stroke;
 pub use self::url::link_to;
 
 /// The state lives as long as the page.

@@ -3,21 +3,12 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use superstep_scene::EditGesture;
 use superstep_wire::{Error, GraphChoice, Point, Result, Sketch};
 
 use super::{State, Topic};
 
 const MOST_UNDONE: usize = 200;
-
-/// What a pointer has done in the drawing. Places are in the arrangement's units.
-#[derive(Clone, Debug)]
-pub enum Stroke {
-    Add(Point),
-    Move(u32, Point),
-    Link([u32; 2]),
-    Pick(u32),
-    PickEdge([u32; 2]),
-}
 
 #[derive(Default)]
 pub struct Sketching {
@@ -101,23 +92,25 @@ impl State {
             .for_each(|name| self.edit_graph(|sketch| sketch.delete_vertex(&name)));
     }
 
-    pub fn take_stroke(&self, stroke: Stroke) {
+    pub fn take_stroke(&self, stroke: EditGesture) {
         let (chosen, name) = (self.sketching.chosen, |vertex| self.run.name(vertex));
         let unit = |point: Point| point.map(|x| x / self.run.arrangement.get().map_or(1.0, |shown| shown.spacing));
         match stroke {
-            Stroke::Add(point) => self.edit_graph(|sketch| {
+            EditGesture::Add(point) => self.edit_graph(|sketch| {
                 let name = sketch.fresh_name();
                 sketch.add_vertex(&name, Some(unit(point))).map(|()| chosen.set(Some(name)))
             }),
-            Stroke::Move(vertex, point) => self.edit_graph(|sketch| sketch.move_vertex(&name(vertex), unit(point))),
-            Stroke::Link([source, target]) => self.edit_graph(|sketch| {
+            EditGesture::Move(vertex, point) => {
+                self.edit_graph(|sketch| sketch.move_vertex(&name(vertex), unit(point)))
+            }
+            EditGesture::Link([source, target]) => self.edit_graph(|sketch| {
                 chosen.set(Some(name(source)));
                 sketch
                     .add_edge(&name(source), &name(target), None)
                     .map(|edge| self.sketching.picked_edge.set(Some(edge)))
             }),
-            Stroke::Pick(vertex) => chosen.set(Some(name(vertex))),
-            Stroke::PickEdge([source, target]) => {
+            EditGesture::Pick(vertex) => chosen.set(Some(name(vertex))),
+            EditGesture::PickEdge([source, target]) => {
                 let edges = self.sketch().and_then(|sketch| {
                     let between = |a, b| sketch.edges_between(&name(a), &name(b)).unwrap_or_default();
                     between(source, target).into_iter().chain(between(target, source)).next()

@@ -5,7 +5,7 @@ use superstep_wire::{Export, Format, GraphExport, Inquiry, Table, WorksheetExpor
 
 use super::parts::{close_menus, menu, switch, waiting};
 use crate::browser::download;
-use crate::draw::print_chart;
+use crate::draw::save_cost_chart;
 use crate::narration::capital;
 use crate::state::{App, PrintAs};
 
@@ -68,7 +68,7 @@ pub fn export_menu(app: App) -> impl IntoView {
         <h2>"As on the screen"</h2>
         {row("Graph", GraphExport::ALL.map(graph))}
         {row("Picture", pictures("the picture", |app, kind| app.gaze.print.set(Some(kind))))}
-        <div hidden=move || app.is_async()>{row("Cost chart", pictures("the cost chart", print_chart))}</div>
+        <div hidden=move || app.is_async()>{row("Cost chart", pictures("the cost chart", save_cost_chart))}</div>
         <h2>"Values by superstep"</h2>
         {row("Table", WorksheetExport::ALL.map(table))}
         {switch("Blank, for an exam", blank.into(), move |on| blank.set(on))}

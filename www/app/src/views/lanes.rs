@@ -2,11 +2,11 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use superstep_scene::worker_colour;
 use superstep_wire::{Step, WorkerLoad, counted, grouped};
 
 use super::parts::{amount, compact};
 use crate::browser::size_of;
-use crate::draw::worker_colour;
 use crate::state::App;
 
 /// The style sheet gives a lane's name this many pixels.

@@ -1,6 +1,7 @@
 //! The middle of the page: the tabs, and the tools for looking.
 
 use leptos::prelude::*;
+use superstep_scene::Theme;
 use superstep_wire::{End, Look, Model, Side, Style, counted, is_drawn};
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
@@ -9,7 +10,7 @@ use super::notices::notices;
 use super::parts::{chooser, menu, switch, with_code};
 use super::table::table;
 use crate::browser::follow_media;
-use crate::draw::{Theme, drawing};
+use crate::draw::{drawing, read_theme};
 use crate::state::{App, Position, Run, Spotlight, Tab, Topic};
 
 const TABS: [(Tab, &str); 3] = [(Tab::Graph, "Graph"), (Tab::Table, "Table"), (Tab::Workers, "Workers")];
@@ -19,7 +20,7 @@ pub fn stage(app: App) -> impl IntoView {
     let theme = Memo::new(move |_| {
         let dark = app.gaze.dark.get();
         document().document_element().map(|root| root.set_attribute("data-theme", if dark { "dark" } else { "light" }));
-        Theme::read(dark)
+        read_theme(dark)
     });
     let is_summed = move || app.run.graph.get().is_some_and(|graph| !is_drawn(&graph.summary.graph));
     let on = move |tab| app.gaze.tab.get() == tab;

@@ -83,5 +83,5 @@ fn survey<T: DeserializeOwned + Send + Sync + 'static, V: IntoView + 'static>(
 }
 
 fn swatch(worker: u16) -> impl IntoView {
-    view! { <i class="swatch" style:background=crate::draw::worker_colour(worker).css() /> }
+    view! { <i class="swatch" style:background=superstep_scene::worker_colour(worker).css() /> }
 }

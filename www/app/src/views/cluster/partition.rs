@@ -61,7 +61,7 @@ fn methods(app: App, trials: &[Trial]) -> impl IntoView + use<> {
     let machine = app.machine.get();
     let costs = || trials.iter().map(|trial| trial.sums.cost(machine));
     let (least, most) = (costs().fold(f64::INFINITY, f64::min), costs().fold(1e-9, f64::max));
-    let row = |Trial { partition, quality, bill, .. }: &Trial| {
+    let row = |Trial { partition, quality, sums: bill, .. }: &Trial| {
         let (name, cost) = (partition.clone(), bill.cost(machine));
         let is_open = app.scenario.read().options.partition.name() == name;
         let pick = move |_| {

@@ -3,29 +3,32 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use superstep_scene::PartitionProgress;
 use superstep_wire::{
     Inquiry, MAX_WALKTHROUGH, MultilevelPhase, MultilevelStage, Partition, StreamChoice, Value, Walkthrough, counted,
     grouped,
 };
 
 use super::swatch;
-use crate::state::{App, Placing};
+use crate::state::App;
 use crate::views::parts::{chooser, scrubber, waiting};
 
 const STEPPED: [Partition; 3] = [Partition::Ldg, Partition::Fennel, Partition::Multilevel];
 
-fn placing(walkthrough: &Walkthrough, at: usize) -> Placing {
+fn placing(walkthrough: &Walkthrough, at: usize) -> PartitionProgress {
     match walkthrough {
-        Walkthrough::Stream { choices, .. } => Placing {
+        Walkthrough::Stream { choices, .. } => PartitionProgress {
             worker_of: choices.iter().enumerate().map(|(i, choice)| (i < at).then_some(choice.worker)).collect(),
             latest: at.checked_sub(1).map(|vertex| vertex as u32),
-            ..Placing::default()
+            ..PartitionProgress::default()
         },
-        Walkthrough::Multilevel(stages) => stages.get(at).map_or_else(Placing::default, |stage| Placing {
-            worker_of: stage.worker_of.iter().copied().map(Some).collect(),
-            group_of: stage.group_of.clone(),
-            ..Placing::default()
-        }),
+        Walkthrough::Multilevel(stages) => {
+            stages.get(at).map_or_else(PartitionProgress::default, |stage| PartitionProgress {
+                worker_of: stage.worker_of.iter().copied().map(Some).collect(),
+                group_of: stage.group_of.clone(),
+                ..PartitionProgress::default()
+            })
+        }
     }
 }
 

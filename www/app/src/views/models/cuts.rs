@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use superstep_scene::PartitionProgress;
 use superstep_wire::{EdgePlacement, Inquiry, VertexCut, grouped};
 
-use crate::state::{App, Placing, Tab};
+use crate::state::{App, Tab};
 use crate::views::parts::{chooser, waiting};
 
 pub fn cuts(app: App) -> impl IntoView {
@@ -15,11 +16,11 @@ pub fn cuts(app: App) -> impl IntoView {
     Effect::new(move || {
         let placing = |cut: Arc<VertexCut>| {
             let worker_of = cut.masters.iter().copied().map(Some).collect();
-            Arc::new(Placing {
+            Arc::new(PartitionProgress {
                 worker_of,
                 edges: cut.edges.clone(),
                 mirrors: cut.mirrors.clone(),
-                ..Placing::default()
+                ..PartitionProgress::default()
             })
         };
         app.cluster.placing.set(asking.fresh().map(placing));

@@ -2,7 +2,7 @@
 
 use superstep_wire::Model;
 
-/// Named as in Pregel. The other models have three too.
+/// A third of a superstep, as it is shown. The names are Pregel's, and the other models have three of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Beat {
     Compute,

@@ -1,0 +1,85 @@
+//! The names beside vertices.
+
+use kurbo::{Point, Size, Vec2};
+use superstep_wire::{Marks, abridged};
+
+use super::context::DrawContext;
+use crate::builder::SceneBuilder;
+use crate::geometry::unit;
+use crate::labels::LabelPlacer;
+use crate::position::Beat;
+use crate::scene::Font;
+
+pub struct NameLabel {
+    pub vertex: u32,
+    /// The text and its centre.
+    name: (String, Point),
+    /// The same for " was 3", which follows the name of a vertex whose value has just changed. It may be empty.
+    old_value: (String, Point),
+}
+
+/// For the name, and for the old value.
+fn fonts(cx: &DrawContext) -> [Font; 2] {
+    [650, 400].map(|weight| Font::new((0.46 * cx.radius).clamp(11.0, 15.0), weight))
+}
+
+fn name_of(cx: &DrawContext, vertex: u32) -> String {
+    match (vertex as usize).checked_sub(cx.graph.names.count()) {
+        Some(added) => cx.frame.added[added].name.clone(),
+        None => cx.graph.labels.drawn(&cx.graph.names, vertex as usize),
+    }
+}
+
+/// For each vertex, how many of its lines leave it steeply downwards, and how many upwards.
+fn steep_lines(cx: &DrawContext) -> Vec<[u8; 2]> {
+    let mut counts = vec![[0u8; 2]; cx.centres.len()];
+    for &line in cx.lines.unwrap_or_default() {
+        let curve = cx.line_curve(line);
+        for (vertex, end) in cx.geometry.lines.ends[line].into_iter().zip([curve.p0, curve.p3]) {
+            let heading = unit(end - cx.centre(vertex));
+            let count = &mut counts[vertex as usize][usize::from(heading.y < 0.0)];
+            *count = count.saturating_add((heading.y.abs() > 0.75).into());
+        }
+    }
+    counts
+}
+
+/// Each name goes where it covers nothing, away from the vertex's lines if it can. The selected vertex comes first,
+/// whether or not it is among `vertices`.
+pub fn place(cx: &DrawContext, out: &SceneBuilder, vertices: &[u32], placer: &mut LabelPlacer) -> Vec<NameLabel> {
+    let [bold, plain] = fonts(cx);
+    let steep = if vertices.is_empty() { Vec::new() } else { steep_lines(cx) };
+    let shows_changes = cx.radius >= 20.0 && cx.played(Beat::Compute, 0.1, 0.6) > 0.5;
+    let label = |&vertex: &u32| {
+        let name = abridged(&name_of(cx, vertex), 18);
+        let name_width = out.measure(&name, bold).width;
+        let centre = cx.centre(vertex);
+        let rim = cx.radius_of(vertex) * 1.1 + if Some(vertex) == cx.selected { 7.0 } else { 3.0 };
+        let down = if steep.get(vertex as usize).is_some_and(|[below, above]| below > above) { -1.0 } else { 1.0 };
+        let old_value = (shows_changes && cx.marks(vertex).has(Marks::CHANGED))
+            .then(|| format!(" was {}", abridged(&cx.frame.before[vertex as usize].text(), 9)));
+        old_value.into_iter().chain([String::new()]).find_map(|old_value| {
+            let old_width = out.measure(&old_value, plain).width;
+            let width = name_width + old_width;
+            let beside = Vec2::new(rim + width / 2.0 + 2.0, 0.0);
+            let under = Vec2::new(0.0, down * (rim + bold.size / 2.0 + 1.0));
+            let centres = [centre + under, centre - under, centre + beside, centre - beside];
+            let at = placer.place(Size::new(width + 2.0, bold.size + 1.0), centres)?;
+            let name = (name.clone(), at - (old_width / 2.0, 0.0));
+            Some(NameLabel { vertex, name, old_value: (old_value, at + (name_width / 2.0, 0.0)) })
+        })
+    };
+    let others = vertices.iter().filter(|&&vertex| Some(vertex) != cx.selected);
+    cx.selected.iter().chain(others).filter_map(label).collect()
+}
+
+pub fn draw(cx: &DrawContext, out: &mut SceneBuilder, labels: &[NameLabel]) {
+    let [bold, plain] = fonts(cx);
+    for NameLabel { vertex, name: (name, name_at), old_value: (old_value, old_value_at) } in labels {
+        out.opacity = cx.opacity_of(*vertex).max(if Some(*vertex) == cx.selected { 0.5 } else { 0.0 });
+        let halo = Some(cx.background_at(*name_at));
+        out.text(old_value, plain, *old_value_at, cx.theme.muted, halo);
+        out.text(name, bold, *name_at, cx.theme.ink, halo);
+    }
+    out.opacity = 1.0;
+}

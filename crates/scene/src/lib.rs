@@ -1,0 +1,31 @@
+//! What to draw, as plain data, with no DOM.
+//!
+//! A [`Renderer`] takes a [`SceneInput`] (one frame of a run, and what the user has picked out of it), keeps the camera
+//! and the animations, and makes a [`Scene`]: a list of paths, texts and bitmaps. The page's canvas, PNG files and SVG
+//! files all paint that list. The clock and the width of text come from a [`Platform`].
+
+mod builder;
+mod chart;
+mod draw;
+mod geometry;
+mod input;
+mod labels;
+mod palette;
+mod position;
+mod preview;
+mod renderer;
+mod routing;
+mod sampling;
+mod scene;
+mod svg;
+
+pub use builder::Platform;
+pub use chart::cost_chart;
+pub use draw::REST_MILLISECONDS;
+pub use input::{PartitionProgress, SceneInput, WorkerHighlights};
+pub use kurbo;
+pub use palette::{Rgb, Theme, worker_colour};
+pub use position::{Beat, Position};
+pub use preview::preview;
+pub use renderer::{EditGesture, PointedVertex, Projected, Renderer};
+pub use scene::{Bitmap, Font, Paint, Primitive, Scene, SceneItem, ScenePath, SceneText};

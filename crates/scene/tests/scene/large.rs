@@ -1,0 +1,69 @@
+//! Graphs that go into bitmaps.
+
+use superstep_scene::Bitmap;
+use superstep_scene::kurbo::Vec2;
+
+use super::*;
+
+/// 100 × 100 vertices, each with an edge to the right.
+pub fn grid() -> SceneInput {
+    let names: Vec<String> = (0..10_000).map(|i| format!("v{i:04}")).collect();
+    let points: Vec<[f32; 2]> = (0..10_000).map(|i| [(i % 100) as f32, (i / 100) as f32]).collect();
+    let edges: Vec<[u32; 2]> = (0..10_000).filter(|i| i % 100 < 99).map(|i| [i, i + 1]).collect();
+    input(&names, &points, &edges)
+}
+
+fn images(scene: &Scene) -> Vec<(Arc<Bitmap>, Rect)> {
+    let image = |(item, _): &(SceneItem, f64)| match item {
+        SceneItem::Image(bitmap, rect) => Some((bitmap.clone(), *rect)),
+        _ => None,
+    };
+    scene.items.iter().filter_map(image).collect()
+}
+
+/// The first and last columns in which something is drawn.
+fn columns(bitmap: &Bitmap) -> [usize; 2] {
+    let drawn = bitmap.pixels.iter().enumerate().filter(|(_, pixel)| pixel[3] > 0).map(|(i, _)| i % bitmap.width);
+    [drawn.clone().min().unwrap(), drawn.max().unwrap()]
+}
+
+#[test]
+fn bitmaps_are_made_in_slices_and_then_kept() {
+    let mut screen = TestScreen::showing(&grid());
+    let first = screen.after(0.0);
+    assert!(first.is_changing && images(&first).is_empty());
+    let (finished, next) = (screen.settled(), screen.after(16.0));
+    assert_eq!((finished.items.len(), images(&finished).len()), (2, 2));
+    for ((bitmap, rect), (again, _)) in images(&finished).iter().zip(images(&next)) {
+        assert!(Arc::ptr_eq(bitmap, &again) && *rect == SIZE.to_rect());
+        // The grid is square, so it is about as wide as the canvas is high.
+        let [left, right] = columns(bitmap);
+        assert!((170..190).contains(&left) && (610..630).contains(&right), "{left} to {right}");
+    }
+}
+
+#[test]
+fn a_pan_shifts_the_bitmaps_until_new_ones_are_ready() {
+    let mut screen = TestScreen::showing(&grid());
+    let (before, by) = (images(&screen.settled()), Vec2::new(50.0, 0.0));
+    screen.renderer.pan(by);
+    let (meanwhile, after) = (images(&screen.after(0.0)), images(&screen.settled()));
+    for layer in 0..2 {
+        assert!(Arc::ptr_eq(&before[layer].0, &meanwhile[layer].0));
+        assert!(meanwhile[layer].1.origin().distance(by.to_point()) < 1e-6);
+        assert_eq!(columns(&after[layer].0), columns(&before[layer].0).map(|x| x + 50));
+        assert_eq!(after[layer].1, SIZE.to_rect());
+    }
+}
+
+#[test]
+fn zoomed_in_it_draws_only_what_is_in_view_and_in_detail() {
+    let mut screen = TestScreen::showing(&grid());
+    screen.settled();
+    assert!(screen.renderer.has_many_lines());
+    screen.renderer.reveal(5050);
+    let scene = screen.settled();
+    assert!(!screen.renderer.has_many_lines() && images(&scene).is_empty());
+    assert!(vertex(&scene, 5050).center.distance(SIZE.to_rect().center()) < 1e-6);
+    assert!(shapes(&scene).count() < 1000);
+}

@@ -1,0 +1,35 @@
+//! Scenes as SVG and PNG files.
+
+use leptos::prelude::*;
+use superstep_scene::{Bitmap, Platform, Scene, cost_chart};
+
+use super::painter::CanvasPainter;
+use super::theme::read_theme;
+use crate::browser::{download, download_canvas};
+use crate::state::{App, PrintAs};
+
+/// A PNG's pixels to a CSS pixel.
+const PNG_DENSITY: f64 = 2.0;
+
+pub fn save_scene(stem: &str, format: PrintAs, make: impl FnOnce(&dyn Platform) -> Option<Scene>) {
+    let Some(mut painter) = CanvasPainter::detached() else { return };
+    let Some(scene) = make(&painter) else { return };
+    match format {
+        PrintAs::Svg => {
+            let data_url = |bitmap: &Bitmap| {
+                painter.put(bitmap);
+                painter.canvas.to_data_url().unwrap_or_default()
+            };
+            download(&format!("{stem}.svg"), &scene.to_svg(data_url));
+        }
+        PrintAs::Png => {
+            painter.paint(&scene, PNG_DENSITY);
+            download_canvas(&format!("{stem}.png"), &painter.canvas);
+        }
+    }
+}
+
+pub fn save_cost_chart(app: App, format: PrintAs) {
+    let (machine, steps, theme) = (app.machine.get(), app.run.steps.get(), read_theme(app.gaze.dark.get()));
+    save_scene("cost", format, |platform| Some(cost_chart(&steps, machine, &theme, platform)));
+}
