@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
-"""Builds, serves and tests Superstep, installing what that takes.
+"""Builds, serves and tests Superstep, installing what that takes. docs/building.md has more.
 
-./x serve [--port N]   build everything, and serve the page
-./x build              leave the site in dist/, and a binary that serves it in target/release/
-./x site               build only the site
+./x serve [--port N]   serve the page, and build it again after each edit
+./x test [PART...]     run all checks, or only lint, rust, browser, archive, or one file of browser tests
+./x build              leave the optimised site in dist/, and a binary that serves it in target/release/
+./x site               build only the optimised site
+./x trunk ARGS...      run Trunk with its tools in place: `./x trunk build` is the quick build of the site
 ./x package            make an archive of the binary and the site
 ./x try-install        install the last commit with cargo, and try it (slow)
-./x test               check formatting, lints and types, and run all tests
 ./x bench              compare the engine with hand-written loops and other libraries, natively and in Chromium
+./x bench build        time the builds that people wait for
 ./x screenshot         draw the README's picture again
 """
 

@@ -5,7 +5,9 @@ import math
 import sys
 import time
 from array import array
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import igraph
 
@@ -25,12 +27,12 @@ def measure(folder: Path, shape: str, directed: bool) -> dict[str, float]:
     graph = igraph.Graph.Read_Edgelist(str(folder / f"{shape}.txt"), directed=directed)
     graph.es["weight"] = floats(folder / f"{shape}.weights")
     # Each call, and how to read its result as the engine's values.
-    calls = {
+    calls: dict[str, tuple[Callable[[igraph.Graph], Any], Callable[[Any], Sequence[float]]]] = {
         "bfs": (lambda graph: graph.distances(0)[0], list),
         "sssp": (lambda graph: graph.distances(0, weights="weight", algorithm="dijkstra")[0], list),
         "wcc": (lambda graph: igraph.GraphBase.connected_components(graph, "weak"), smallest_ids),
     }
-    seconds = {}
+    seconds: dict[str, float] = {}
     for program, (call, as_values) in calls.items():
         name = f"{shape}.{program}"
         for _ in range(ROUNDS):

@@ -8,36 +8,28 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
 
-from . import site
-from .tools import CACHE, ROOT, Env, browser, native_rust, run, together
+from . import build, site, threaded
+from .process import ROOT, run, together
+from .tools import browser, from_pip
 
 FOLDER = ROOT / "target" / "bench"
 RELEASE = ROOT / "target" / "release"
-WASM = site.Wasm("bench", "superstep_bench.wasm", threads=True)
-IGRAPH = "1.0.0"
 SHAPES = ["power-law", "grid"]
 LOOPS = {"pagerank": "the serial loop", "bfs": "queue BFS", "sssp": "Dijkstra", "wcc": "the min-label loop"}
 
 Row = list[str]
+# What a benchmark left as JSON.
+Figures = dict[str, Any]
 
 
-def igraph() -> Env:
-    folder = CACHE / f"igraph-{IGRAPH}"
-    if not (folder / "igraph").exists():
-        run(sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, f"igraph=={IGRAPH}")
-    return {"PYTHONPATH": str(folder)}
-
-
-def build() -> None:
-    packages = ["--package", "superstep", "--package", "superstep-bench"]
-    binaries = ["--bin", "superstep", "--bin", "bench", "--bin", "debugger"]
-    site.build()
-    together(
-        WASM.compile, lambda: run("cargo", "build", "--locked", "--release", *packages, *binaries, env=native_rust())
-    )
+def prepare() -> None:
+    build.everything(release=True)
     shutil.rmtree(FOLDER, ignore_errors=True)
-    WASM.bind(FOLDER)
+    native = ["--release", "--package", "superstep-bench", "--bin", "bench", "--bin", "debugger"]
+    together(lambda: threaded.build("bench", "host", FOLDER), lambda: build.cargo("build", *native))
     shutil.copy(ROOT / "www" / "js" / "signals.js", FOLDER)
     site.bundle("benches/worker.js", "--format=esm", "--external:./bench.js", f"--outdir={FOLDER}")
     site.bundle("benches/peers.js", "--format=esm", f"--outdir={FOLDER}")
@@ -46,7 +38,7 @@ def build() -> None:
 def peak_bytes_an_edge(program: str, shape: str) -> float:
     """The whole command's peak resident memory, from reading the unweighted edge list to printing the summary."""
     graph = FOLDER / f"{shape}.txt"
-    command = [RELEASE / "superstep", "run", program, graph, "--threads", "2"]
+    command: list[str | Path] = [RELEASE / "superstep", "run", program, graph, "--threads", "2"]
     child = subprocess.Popen(command + ["--undirected"] * (shape == "grid"), stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
@@ -63,12 +55,12 @@ def ms(seconds: float | None) -> str:
     return "" if seconds is None else number(seconds * 1000)
 
 
-def target(what: str, figure: float, at_most: float | None = None, at_least: float | None = None) -> Row:
+def target(what: str, figure: float, at_most: float | None = None, at_least: float = 0) -> Row:
     reach, met = (f"≤ {at_most}", figure <= at_most) if at_most else (f"≥ {at_least}", figure >= at_least)
     return [what, number(figure), reach, "yes" if met else "**no**"]
 
 
-def targets(native: dict, chromium: dict, memory: dict) -> Iterator[Row]:
+def targets(native: Figures, chromium: Figures, memory: dict[tuple[str, str], float]) -> Iterator[Row]:
     seconds = {name: case["seconds"] for name, case in native.items()}
     for program, loop in LOOPS.items():
         for shape in SHAPES:
@@ -99,11 +91,11 @@ def in_words(threads: str) -> str:
     return {"one": "one thread", "two": "two threads"}[threads]
 
 
-def cases(figures: dict, kind: str) -> Iterator[tuple[str, dict]]:
+def cases(figures: Figures, kind: str) -> Iterator[tuple[str, Figures]]:
     return ((name.removeprefix(f"{kind}."), case) for name, case in figures.items() if name.startswith(f"{kind}."))
 
 
-def compiled(native: dict, peer: dict) -> Iterator[Row]:
+def compiled(native: Figures, peer: Figures) -> Iterator[Row]:
     for shape in SHAPES:
         for program in LOOPS:
             case = native[f"{shape}.{program}"]
@@ -112,7 +104,7 @@ def compiled(native: dict, peer: dict) -> Iterator[Row]:
             yield [f"`{program}`, {shape}", *counts, *map(ms, [*times, peer.get(f"{shape}.{program}")])]
 
 
-def scripted(native: dict, chromium: dict) -> Iterator[Row]:
+def scripted(native: Figures, chromium: Figures) -> Iterator[Row]:
     rows = [(f"`{program}`, native", case["calls"], case["seconds"]) for program, case in cases(native, "script")]
     rows.append(("`pagerank`, Chromium", native["script.pagerank"]["calls"], chromium["script.pagerank"]))
     for what, calls, own in rows:
@@ -120,7 +112,7 @@ def scripted(native: dict, chromium: dict) -> Iterator[Row]:
         yield [what, ms(own["twin"]), ms(own["one"]), ms(own["two"]), *rates]
 
 
-def of_page(page: dict) -> Iterator[Row]:
+def of_page(page: Figures) -> Iterator[Row]:
     frames = page["panning"]
     for peer, name, limit in [("cytoscape", "Cytoscape.js", 0.2), ("sigma", "sigma.js", 1)]:
         what = f"A frame while panning, {number(frames['ours'])} ms, over {name}'s {number(frames[peer])} ms"
@@ -141,17 +133,17 @@ def of_page(page: dict) -> Iterator[Row]:
 
 def table(title: str, header: Row, rows: Iterable[Row]) -> None:
     rows = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(len, column)) for column in zip(*rows)]
     rows.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
     print(f"\n{title}\n")
     for first, *rest in rows:
         print("|", " | ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]), "|", flush=True)
 
 
-def bench(_: list[str]) -> None:
-    build()
+def bench() -> None:
+    prepare()
     run(RELEASE / "bench", FOLDER)
-    run(sys.executable, "benches/with_igraph.py", FOLDER, env=igraph())
+    run(sys.executable, "benches/with_igraph.py", FOLDER, env=from_pip("igraph", "1.0"))
     run("node", "benches/browser.js", FOLDER, env=browser())
     memory = {(program, shape): peak_bytes_an_edge(program, shape) for shape in SHAPES for program in LOOPS}
     native, peer, chromium = (

@@ -13,10 +13,9 @@ import tempfile
 import urllib.request
 from pathlib import Path
 
-from .site import DIST
-from .tools import ROOT, native_rust, run
-
-BINARY = ROOT / "target" / "release" / "superstep"
+from .build import BINARY, DIST
+from .process import ROOT, run
+from .tools import native_rust
 
 
 def archive() -> Path:
@@ -47,8 +46,9 @@ def try_serve(binary: Path) -> None:
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with subprocess.Popen([binary, "serve", "--port", "0"], cwd=binary.parent, stdout=subprocess.PIPE) as server:
         try:
-            url = re.search(rb"http:\S+", server.stdout.readline())[0].decode()
-            folder = re.search(rb"v-\w+", opener.open(url).read())[0].decode()
+            assert server.stdout
+            [url] = re.findall(r"http:\S+", server.stdout.readline().decode())
+            [folder] = set(re.findall(r"v-\w{12}", opener.open(url).read().decode()))
             modules = [opener.open(f"{url}{folder}/{name}_bg.wasm").read() for name in ["app", "host"]]
         finally:
             server.kill()
@@ -67,7 +67,7 @@ def try_archive() -> None:
 def try_cargo() -> None:
     """Installs the last commit, first without the page and then with it."""
     target = ROOT / "target" / "install"
-    # The libraries are kept between trials. Cargo would keep our own crate too, even if it is of another commit.
+    # The libraries are kept between trials. Cargo would keep our own crates too, even those of another commit.
     for fingerprint in target.glob("release/.fingerprint/superstep-*"):
         shutil.rmtree(fingerprint)
     with tempfile.TemporaryDirectory() as folder:

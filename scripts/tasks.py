@@ -6,70 +6,42 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from . import install, site
-from .bench import bench
-from .install import BINARY
-from .tools import ROOT, browser, firefox, native_rust, node, ruff, run, together, wasm_rust
-
-NATIVE_CRATES = ["--workspace", "--exclude", "superstep-app"]
-DENY_WARNINGS = ["--", "--deny", "warnings"]
+from . import bench, build, build_times, checks, install, tools
+from .process import ROOT, run
 
 
-def cargo(command: str, *args: str) -> None:
-    run("cargo", command, "--locked", *args, env=native_rust())
+def trunk(args: list[str]) -> None:
+    """Trunk takes this process over, so that a signal to ./x stops the server."""
+    program, env = build.trunk_command()
+    os.chdir(ROOT)
+    os.execve(program, [str(program), *args], os.environ | env)
 
 
-def build(_: list[str]) -> None:
-    site.build()
-    cargo("build", "--release")
-
-
-def site_only(folders: list[str]) -> None:
+def site(folders: list[str]) -> None:
     if folders:
         install.build_site_in(Path(folders[0]))
     else:
-        site.build()
+        build.site(release=True)
 
 
 def package(_: list[str]) -> None:
-    build([])
+    build.everything(release=True)
     print(install.archive())
 
 
-def serve(args: list[str]) -> None:
-    build([])
-    os.execv(BINARY, [BINARY, "serve", *args])
-
-
-def lint() -> None:
-    run("cargo", "fmt", "--all", "--check", env=native_rust())
-    run(ruff(), "check", ".", "x")
-    run("npx", "biome", "ci", env=node())
-    for project in [".", "www/service"]:
-        run("npx", "tsc", "--project", project, env=node())
-    cargo("clippy", *NATIVE_CRATES, "--all-targets", *DENY_WARNINGS)
-    for wasm in [site.APP, site.HOST]:
-        wasm.cargo("clippy", "--all-targets", *DENY_WARNINGS)
-
-
-def test(_: list[str]) -> None:
-    # Installed once, before anything needs them.
-    wasm_rust()
-    node()
-    together(lambda: build([]), lint, lambda: cargo("test", *NATIVE_CRATES, "--no-run"))
-    cargo("test", *NATIVE_CRATES)
-    tests = sorted((ROOT / "tests" / "browser").glob("*.test.js"))
-    run("node", "--test", "--test-concurrency=1", "--test-reporter=spec", *tests, env=browser() | firefox())
-    install.try_archive()
-
-
 def screenshot(_: list[str]) -> None:
-    site.build()
-    run("node", "scripts/screenshot.js", env=browser())
+    build.site(release=False)
+    run("node", "scripts/screenshot.js", env=tools.browser())
 
 
 COMMANDS: dict[str, Callable[[list[str]], None]] = {
-    **{command.__name__: command for command in [build, serve, package, test, bench, screenshot]},
-    "site": site_only,
+    "serve": lambda args: trunk(["serve", *args]),
+    "test": checks.test,
+    "build": lambda _: build.everything(release=True),
+    "site": site,
+    "trunk": trunk,
+    "package": package,
     "try-install": lambda _: install.try_cargo(),
+    "bench": lambda args: build_times.measure(args[1:]) if args[:1] == ["build"] else bench.bench(),
+    "screenshot": screenshot,
 }

@@ -1,4 +1,4 @@
-# Publishes the page. In the repository's settings, set Pages to deploy from GitHub Actions.
+# Tests the page, and then publishes it. In the repository's settings, set Pages to deploy from GitHub Actions.
 name: Pages
 
 on:
@@ -26,9 +26,12 @@ jobs:
         with:
           path: |
             ~/.cache/superstep
+            ~/.cargo/registry
             target
           key: site-${{ hashFiles('Cargo.lock') }}
-      - run: ./x site
+          restore-keys: site-
+      # With --release, the browser tests run on the very dist/ that is published.
+      - run: ./x test --release
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist

@@ -1,12 +1,11 @@
 // The main job in Firefox. Playwright drives only its own patched build, so Puppeteer drives the system's.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { after, before, test } from "node:test";
 import puppeteer from "puppeteer-core";
 import { serveFolder } from "../../scripts/browser.js";
+import { native } from "./command.js";
 
-const BINARY = process.env.SUPERSTEP ?? "target/release/superstep";
 let browser;
 
 before(async () => {
@@ -57,6 +56,5 @@ test("Firefox: on a plain host, PageRank gets two threads and the native values,
   await page.locator("summary::-p-text(Export)").click();
   await user.press("Save values as JSON");
   const saved = await (await page.waitForFunction(() => window.saved?.text(), { polling: 100 })).jsonValue();
-  const native = JSON.parse(execFileSync(BINARY, ["run", "pagerank", graph, "--json"], { maxBuffer: 1 << 28 }));
-  assert.deepEqual(JSON.parse(saved), native.values);
+  assert.deepEqual(JSON.parse(saved), native("run", "pagerank", graph).values);
 });

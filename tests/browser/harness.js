@@ -1,23 +1,22 @@
-// Drives the built site in Chromium, served by the release binary or by a plain host.
+// Drives the built site in Chromium, on a host that isolates it or on a plain one.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
 import { launch, serveFolder } from "../../scripts/browser.js";
 
-const BINARY = process.env.SUPERSTEP ?? "target/release/superstep";
+export { native } from "./command.js";
+
+const PATIENCE_MS = Number(process.env.PATIENCE ?? 90) * 1000;
 const folder = mkdtempSync(join(tmpdir(), "superstep-"));
 const visits = [];
-let browser, server, plainHost, isolatedUrl;
+let browser, isolatingHost, plainHost;
 
 before(async () => {
-  server = spawn(BINARY, ["serve", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
-  isolatedUrl = String(await once(server.stdout, "data")).match(/http:\S+/)[0];
-  [browser, plainHost] = await Promise.all([launch(), serveFolder("dist", { isolated: false })]);
+  const hosts = [true, false].map((isolated) => serveFolder("dist", { isolated }));
+  [browser, isolatingHost, plainHost] = await Promise.all([launch(), ...hosts]);
 });
 
 afterEach(async () => {
@@ -28,7 +27,7 @@ afterEach(async () => {
 });
 
 after(async () => {
-  server.kill();
+  isolatingHost.close();
   plainHost.close();
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -40,20 +39,16 @@ export function file(name, text) {
   return join(folder, name);
 }
 
-export function native(...args) {
-  return JSON.parse(execFileSync(BINARY, [...args, "--json"], { maxBuffer: 1 << 28, stdio: "pipe" }));
-}
-
 /** Opens the page, and returns it with the gestures that tests share. */
 export async function visit(query = "", { isolated = true, site, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, serviceWorkers: "block", ...options });
   const errors = [];
   visits.push({ page, errors });
-  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90) * 1000);
+  page.setDefaultTimeout(PATIENCE_MS);
   // A trap in the engine is the page's to handle, but one in the page itself is a bug.
   page.on("console", (message) => message.text().includes("www/app") && errors.push(message.text()));
   page.on("pageerror", (error) => /app(_bg)?\.|bridge/.test(error.stack) && errors.push(error.stack));
-  await page.goto((site ?? (isolated ? isolatedUrl : plainHost.url)) + query);
+  await page.goto((site ?? (isolated ? isolatingHost : plainHost).url) + query);
 
   const button = (name) => page.getByRole("button", { name, exact: true });
   const user = {

@@ -6,15 +6,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { serveFolder } from "../../scripts/browser.js";
 import { file, visit } from "./harness.js";
-
-/** Waits until the service worker has all of the version in `folder`. */
-async function isKept(page, folder = "v-") {
-  const has = async (folder) => {
-    const names = (await caches.keys()).filter((name) => name.includes(folder));
-    return names.length > 0 && Boolean(await caches.match("./", { cacheName: names[0] }));
-  };
-  while (!(await page.evaluate(has, folder))) await page.waitForTimeout(100);
-}
+import { isKept } from "./offline.js";
 
 test("a lecturer gets threads on a plain host, presents with a clicker and no network, and survives a reload", async () => {
   const host = await serveFolder("dist", { isolated: false });
@@ -46,9 +38,9 @@ test("a new version takes over, while a tab of the old one goes on", async () =>
   await isKept(user.page);
 
   const old = readdirSync(site).find((name) => name.startsWith("v-"));
-  renameSync(join(site, old), join(site, "v-next"));
+  renameSync(join(site, old), join(site, "v-0123456789ab"));
   for (const name of ["index.html", "service.js"]) {
-    writeFileSync(join(site, name), readFileSync(join(site, name), "utf8").replaceAll(old, "v-next"));
+    writeFileSync(join(site, name), readFileSync(join(site, name), "utf8").replaceAll(old, "v-0123456789ab"));
   }
   await user.page.evaluate(async () => {
     const changed = new Promise((done) => navigator.serviceWorker.addEventListener("controllerchange", done));
@@ -61,7 +53,7 @@ test("a new version takes over, while a tab of the old one goes on", async () =>
   await user.press("Next");
   await user.says("D, E and F wake");
   await user.page.reload();
-  await user.page.locator('script[src^="v-next/"]').waitFor({ state: "attached" });
+  await user.page.locator('script[src^="v-0123456789ab/"]').waitFor({ state: "attached" });
   await user.says(/in flight|wake/);
 });
 

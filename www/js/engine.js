@@ -1,5 +1,6 @@
 // Owns the engine's web worker: starts it, passes messages, and notices when it has died or hangs.
 
+import { connect, whenReleased } from "./channel.js";
 import { keep } from "./storage.js";
 
 /** @import { Signal } from "./signals.js" */
@@ -68,7 +69,7 @@ export class Engine {
     const { threads, callSeconds, onReady, onReply, onDeath } = this.settings;
     const name = `superstep-${Math.random()}`;
     const worker = new Worker(WORKER_URL, { type: "module" });
-    const channel = new BroadcastChannel(name);
+    const channel = connect(name);
     const ended = new AbortController();
     /** @type {{at: number, superstep?: number}} */
     let beat = { at: 0 };
@@ -90,7 +91,7 @@ export class Engine {
     this.#stop = () => {
       ended.abort();
       clearInterval(watch);
-      channel.close();
+      channel?.close();
       worker.terminate();
     };
 
@@ -99,22 +100,25 @@ export class Engine {
       while (!ended.signal.aborted && !onReply(bytes)) await new Promise((later) => setTimeout(later));
     };
 
+    const hear = (/** @type {Signal} */ signal) => {
+      silentSeconds = 0;
+      if (signal.kind === "beat") beat = signal;
+      else die(signal.cause, signal.error);
+    };
+    channel?.addEventListener("message", ({ data }) => hear(data));
+
     // A signal with the real cause may be on its way.
     worker.onerror = (event) => setTimeout(() => die(event.message || "its worker did not load"), 200);
-    worker.onmessage = (/** @type {MessageEvent<FromWorker>} */ { data }) => {
+    worker.onmessage = (/** @type {MessageEvent<FromWorker | Signal>} */ { data }) => {
       silentSeconds = 0;
       if (ended.signal.aborted) return;
       if (data.kind === "reply") replies = replies.then(() => deliver(data.bytes));
+      else if (data.kind === "beat" || data.kind === "died") hear(data);
       else if (data.kind !== "ready") busySince = data.kind === "busy" ? data.at : Infinity;
       else {
-        navigator.locks?.request(name, () => die("its worker was ended"));
+        whenReleased(name, () => die("its worker was ended"));
         onReady(data.threads);
       }
-    };
-    channel.onmessage = (/** @type {MessageEvent<Signal>} */ { data }) => {
-      silentSeconds = 0;
-      if (data.kind === "beat") beat = data;
-      else die(data.cause, data.error);
     };
 
     const post = (/** @type {ToWorker} */ message) => worker.postMessage(message);

@@ -5,24 +5,39 @@ import init from "./app.js";
 /** After this long, the page starts without threads. */
 const PATIENCE_MS = 3000;
 const RELOADED = "superstep.reloaded";
+const SCRIPT = new URL("service.js", location.href).href;
 
-/** Returns whether the page is about to be loaded again, through the service worker. */
+/**
+ * Resolves when the service worker can serve pages.
+ * @returns {Promise<ServiceWorker>}
+ */
 async function register() {
-  const { serviceWorker } = navigator;
-  if (!serviceWorker || window !== parent) return false;
-  const isControlled = new Promise((resolve) => serviceWorker.addEventListener("controllerchange", resolve));
-  const isWanted = !crossOriginIsolated && !serviceWorker.controller && !sessionStorage.getItem(RELOADED);
-  const registering = serviceWorker.register("service.js");
-  registering.catch(console.warn);
-  if (!isWanted || !(await registering)) return false;
-  // A plain host sends no isolation headers. The service worker adds them, but only to a page that it has served.
-  if (!(await Promise.race([isControlled, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]))) return false;
+  const registration = await navigator.serviceWorker.register(SCRIPT);
+  while (registration.active?.scriptURL !== SCRIPT) {
+    await new Promise((resolve) => navigator.serviceWorker.addEventListener("controllerchange", resolve));
+  }
+  return registration.active;
+}
+
+/**
+ * A plain host sends no isolation headers. The service worker adds them, but only to a page that it has served, which
+ * it has not on the first visit or after Shift+reload. Returns whether the page is about to be loaded again.
+ * @param {Promise<ServiceWorker>} service
+ */
+async function reloadForThreads(service) {
+  const isRepeat = sessionStorage.getItem(RELOADED) !== null;
+  sessionStorage.removeItem(RELOADED);
+  if (crossOriginIsolated || isRepeat || navigator.serviceWorker.controller?.scriptURL === SCRIPT) return false;
+  if (!(await Promise.race([service, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]))) return false;
   sessionStorage.setItem(RELOADED, "once");
   location.reload();
   return true;
 }
 
-if (!(await register().catch(() => false))) {
+// Both fail where site data is blocked, or the host is not on HTTPS. The page works without them.
+const service = window === parent ? register() : undefined;
+service?.catch(() => {});
+if (!(service && (await reloadForThreads(service).catch(() => false)))) {
   await init();
-  navigator.serviceWorker?.ready.then(({ active }) => active?.postMessage("fill"));
+  service?.then((worker) => worker.postMessage("fill"), console.warn);
 }

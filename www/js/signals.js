@@ -1,5 +1,7 @@
 // Lets any of the engine's threads speak to the page directly. While one of them computes, the host is blocked.
 
+import { connect } from "./channel.js";
+
 /**
  * @typedef {{kind: "beat", at: number, superstep?: number} | {kind: "died", cause: string, error?: Uint8Array}} Signal
  */
@@ -12,13 +14,19 @@ let channel;
 let last = { at: 0 };
 let starved = false;
 
-/** @param {string} name */
+/** Without a channel there is only the host's own worker, whose messages go to the page. */
+const send = (/** @type {Signal} */ signal) => (channel ?? self).postMessage(signal);
+
+/**
+ * Returns whether the browser allows it.
+ * @param {string} name
+ */
 export function openChannel(name) {
-  if (channel) return;
-  channel = new BroadcastChannel(name);
+  channel ??= connect(name);
   // A trap, such as running out of memory or stack, surfaces as one of these.
-  self.addEventListener("error", (event) => died(event.message));
-  self.addEventListener("unhandledrejection", (event) => died(String(event.reason)));
+  self.onerror = (message) => died(String(message));
+  self.onunhandledrejection = (event) => died(String(event.reason));
+  return channel !== undefined;
 }
 
 /**
@@ -29,13 +37,13 @@ export function beat(superstep = last.superstep) {
   const at = Date.now();
   if (at - last.at < BEAT_MS && superstep === last.superstep) return;
   last = { at, superstep };
-  channel?.postMessage({ kind: "beat", ...last });
+  send({ kind: "beat", ...last });
 }
 
 /** The call that the last beat was about has ended. */
 export function rest() {
   last = { at: 0 };
-  channel?.postMessage({ kind: "beat", ...last });
+  send({ kind: "beat", ...last });
 }
 
 /** The trap that follows would not say why. */
@@ -49,5 +57,5 @@ export function starve() {
  */
 export function died(cause, error) {
   // The call that asked for the last of the memory is not to blame.
-  channel?.postMessage({ kind: "died", ...(starved ? { cause: "it ran out of memory" } : { cause, error }) });
+  send({ kind: "died", ...(starved ? { cause: "it ran out of memory" } : { cause, error }) });
 }

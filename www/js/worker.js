@@ -1,5 +1,6 @@
 // The web worker that holds the engine. It hands messages to the host, and gives it time between them.
 
+import { hold } from "./channel.js";
 import init, { EngineHost, initThreadPool } from "./host.js";
 import { died, openChannel } from "./signals.js";
 
@@ -25,15 +26,15 @@ let ready;
  * @param {number} threads
  */
 async function start(channel, threads) {
-  openChannel(channel);
-  // The lock is given up when this worker dies, whatever the cause.
-  await new Promise((held) => navigator.locks?.request(channel, () => new Promise(held)) ?? held(null));
+  const hasChannel = openChannel(channel);
+  await hold(channel);
   await init().catch((error) => {
     if (!(error instanceof RangeError)) throw error;
     // Phones refuse to reserve 2 GB of shared memory.
     return init({ memory: new WebAssembly.Memory({ initial: 512, maximum: 8192, shared: true }) });
   });
-  const pooled = crossOriginIsolated && threads > 1;
+  // Without the channel, the page would not hear of a call that hangs or dies on one of the pool's threads.
+  const pooled = crossOriginIsolated && hasChannel && threads > 1;
   if (pooled) await initThreadPool(threads);
   const host = new EngineHost(channel, (/** @type {Uint8Array<ArrayBuffer>} */ bytes) =>
     post({ kind: "reply", bytes }, [bytes.buffer]),

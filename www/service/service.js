@@ -1,67 +1,74 @@
 // Keeps the site for use offline, and adds the headers that a plain host does not send.
 //
-// All files but the page itself are in a folder that is named for their contents. So a new version never mixes with an
-// old one, and a tab that is still open goes on with its own.
+// It outlives the site, above all on localhost, where the next thing on the same port is some other program. So
+// whatever the host answers is passed on as it is unless it is Superstep's, and the worker then removes itself.
+
+import { fill, forget, keptPage, prune } from "./cache.js";
+import { isOurs } from "./recognise.js";
 
 /** @type {ServiceWorkerGlobalScope} */
 const worker = /** @type {never} */ (self);
-const PREFIX = `superstep ${worker.registration.scope} `;
-const CACHE = PREFIX + SITE.folder;
+const { registration, location } = worker;
 /** A network that takes longer than this for the page counts as none. */
 const PATIENCE_MS = 2000;
-
-async function fill() {
-  const cache = await caches.open(CACHE);
-  const missing = await Promise.all(SITE.files.map(async (file) => ((await cache.match(file)) ? [] : [file])));
-  await cache.addAll(missing.flat());
-  if (await cache.match("./")) return;
-  // The page comes last, so that it is in a cache only if all that it needs is there too.
-  const page = await fetch("./", { cache: "no-cache" });
-  if ((await page.clone().text()).includes(SITE.folder)) await cache.put("./", page);
-}
+/** On this machine there is no network to be slow, so a late answer is one from some other program. */
+const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
 // The first one starts at once, since the page waits for it. A later one first fetches all of its version.
 worker.addEventListener("install", (event) => {
-  event.waitUntil((worker.registration.active ? fill() : Promise.resolve()).then(() => worker.skipWaiting()));
+  event.waitUntil((registration.active ? fill() : Promise.resolve()).then(() => worker.skipWaiting()));
 });
 
-worker.addEventListener("activate", (event) => {
-  const prune = async () => {
-    const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
-    await Promise.all(older.slice(0, -1).map((name) => caches.delete(name)));
-  };
-  event.waitUntil(prune().then(() => worker.clients.claim()));
-});
+worker.addEventListener("activate", (event) => event.waitUntil(prune().then(() => worker.clients.claim())));
 
-worker.addEventListener("message", (event) => event.waitUntil(fill()));
+worker.addEventListener("message", (event) => event.data === "fill" && event.waitUntil(fill()));
 
-/** @param {Request} request */
-async function page(request) {
-  const kept = await caches.match("./", { cacheName: CACHE });
-  const fresh = fetch(request.url, { cache: "no-cache", redirect: "manual" });
+/** The site is gone when its host no longer has this script. A host that is down or in trouble proves nothing. */
+async function leaveIfGone() {
+  const script = await fetch(location.href, { cache: "no-store", redirect: "manual" }).catch(() => null);
+  if (!script || script.status >= 500 || (await isOurs(script, Infinity))) return;
+  await forget();
+  // The next program may have put a worker of its own into this registration.
+  const newest = registration.installing ?? registration.waiting ?? registration.active;
+  if (newest?.scriptURL === location.href) await registration.unregister();
+}
+
+/** @param {Response} response */
+function isolated({ body, status, statusText, headers: sent }) {
+  const headers = new Headers(sent);
+  for (const [name, value] of Object.entries(SITE.headers)) headers.set(name, value);
+  return new Response(body, { status, statusText, headers });
+}
+
+/** @param {FetchEvent} event */
+async function fromHost(event) {
+  const response = await fetch(event.request, { cache: "no-cache" });
+  if (await isOurs(response)) return isolated(response);
+  event.waitUntil(leaveIfGone());
+  return response;
+}
+
+/** @param {FetchEvent} event */
+async function page(event) {
+  const fresh = fromHost(event);
+  event.waitUntil(fresh.catch(() => {}));
+  const kept = await keptPage();
   if (!kept) return fresh;
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, kept));
-  return Promise.race([
-    fresh.then(
-      (response) => (response.ok ? response : kept),
-      () => kept,
-    ),
-    late,
-  ]);
+  const late = new Promise((resolve) => IS_LOCAL || setTimeout(resolve, PATIENCE_MS));
+  return (await Promise.race([fresh.catch(() => null), late])) ?? isolated(kept);
 }
 
 /** @param {Request} request */
-async function respond(request) {
-  const response = await (request.mode === "navigate"
-    ? page(request)
-    : caches.match(request).then((kept) => kept ?? fetch(request)));
-  if (response.status === 0) return response;
-  const headers = new Headers({ ...Object.fromEntries(response.headers), ...SITE.headers });
-  return new Response(response.body, { status: response.status, statusText: response.statusText, headers });
+async function versionedFile(request) {
+  const response = (await caches.match(request)) ?? (await fetch(request));
+  return response.ok && !response.redirected ? isolated(response) : response;
 }
 
 worker.addEventListener("fetch", (event) => {
-  const path = event.request.url.split(/[?#]/)[0].slice(worker.registration.scope.length);
-  const isOurs = event.request.url.startsWith(worker.registration.scope) && /^(|index\.html|v-\w+\/.*)$/.test(path);
-  if (isOurs) event.respondWith(respond(event.request));
+  const { url, method, mode } = event.request;
+  if (method !== "GET" || !url.startsWith(registration.scope)) return;
+  const [path] = url.slice(registration.scope.length).split(/[?#]/);
+  if (/^v-[0-9a-f]{12}\//.test(path)) event.respondWith(versionedFile(event.request));
+  else if (mode === "navigate" && ["", "index.html"].includes(path)) event.respondWith(page(event));
+  else if (mode === "navigate") event.waitUntil(leaveIfGone());
 });
