@@ -23,7 +23,9 @@ pub use superstep_engine::{
 };
 pub use superstep_formats::{GraphFormat, ReadOptions};
 pub use superstep_graph::{Graph, GraphBuilder, GraphSummary, Id};
-pub use superstep_model::{GasSchedule, LogLine, Machine, Options, QueueOrder, Report, Status, Step, WorkerLoad};
+pub use superstep_model::{
+    GasSchedule, LogLine, Machine, Options, QueueOrder, Report, Status, Step, WorkerLoad, WorkerLoads,
+};
 pub use superstep_partition::Partition;
 #[cfg(feature = "script")]
 pub use superstep_programs::Source;

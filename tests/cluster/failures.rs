@@ -1,5 +1,5 @@
 use superstep_answers::{FailureLog, FailureRisk};
-use superstep_base::Result;
+use superstep_base::{Result, test_seed};
 use superstep_cluster::FailureRun;
 use superstep_graph::Graph;
 use superstep_model::{FailurePlan, Machine, Options, RecoveryMode, Report};
@@ -100,7 +100,7 @@ fn the_expected_cost_agrees_with_throwing_dice() {
     let (steps, machine) =
         (pagerank(11).run(&graph("ring:16"), &Options::default()).unwrap().steps, Machine::default());
     let risk = FailureRisk { failure_rate: 0.1, checkpoint_cost: 30.0, recovery: RecoveryMode::Full };
-    let (curve, mut random) = (risk.curve(&steps, machine).unwrap(), superstep_base::Random::new(7));
+    let (curve, mut random) = (risk.curve(&steps, machine).unwrap(), superstep_base::Random::new(test_seed(7)));
     assert!(curve.iter().map(|point| point.every).eq(1..=12));
     for every in [1, 5, 12] {
         let mut total = 0.0;

@@ -1,4 +1,4 @@
-use superstep_base::{File, Random, Value};
+use superstep_base::{File, Random, Value, test_seed};
 use superstep_graph::{Graph, GraphBuilder};
 use superstep_partition::{MultilevelPhase, Partition, Quality, Walkthrough};
 
@@ -29,7 +29,7 @@ fn the_cut_counts_records() {
 
 #[test]
 fn every_method_keeps_its_balance_on_awkward_graphs() {
-    let random = &mut Random::new(5);
+    let random = &mut Random::new(test_seed(5));
     let named = ["star:300", "line:1", "line:3", "complete:9", "tree:200", "power-law:400"].map(graph);
     let drawn = [2, 7, 23, 61, 250].map(|n| build(n, &random_edges(n, 2 * n, random)));
     for graph in named.iter().chain(&drawn).chain([&build(200, &[]), &build(0, &[])]) {
@@ -60,7 +60,7 @@ fn multilevel_finds_cuts_that_are_known() {
 
 #[test]
 fn multilevel_is_near_the_best_of_all_bisections() {
-    let (random, mut found, mut best) = (&mut Random::new(1), 0, 0);
+    let (random, mut found, mut best) = (&mut Random::new(test_seed(1)), 0, 0);
     for _ in 0..25 {
         let edges = random_edges(12, 36, random);
         let cut = |side: u32| edges.iter().filter(|(a, b)| (side >> a ^ side >> b) & 1 == 1).count() as u64;
@@ -72,7 +72,7 @@ fn multilevel_is_near_the_best_of_all_bisections() {
 
 #[test]
 fn the_order_of_rows_has_no_say() {
-    let random = &mut Random::new(3);
+    let random = &mut Random::new(test_seed(3));
     let mut edges = random_edges(300, 1200, random);
     let first = build(300, &edges);
     random.shuffle(&mut edges);

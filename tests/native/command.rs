@@ -47,7 +47,10 @@ fn flags_reach_the_run() {
     for flag in ["--no-combiner", "--partition range", "--workers 2"] {
         assert_ne!(of(&format!("run wcc karate {flag}"), "cost"), of("run wcc karate", "cost"), "{flag}");
     }
-    assert_eq!(of("run wcc karate --interpret --threads 3", "steps"), of("run wcc karate --threads 1", "steps"));
+    assert_eq!(
+        of("run wcc random:3000 --interpret --threads 3", "steps"),
+        of("run wcc random:3000 --threads 1", "steps")
+    );
     assert_eq!(folder.superstep("run my.py line:1 --json").stderr, "[superstep 0, vertex 0] hello\n");
 }
 

@@ -1,6 +1,6 @@
 //! Going back is exact, however few checkpoints the budget allows.
 
-use superstep_base::Random;
+use superstep_base::{Random, test_seed};
 use superstep_catalogue::CATALOGUE;
 use superstep_debug::History;
 use superstep_graph::Graph;
@@ -65,7 +65,7 @@ fn any_state_comes_back_in_any_order() {
             assert_eq!(history.end(), Some(&Ok(Status::Halted)));
             assert_eq!(Barrier::of(&*history.last()), Barrier::of(&*run));
             let mut order: Vec<usize> = (0..steps.len()).collect();
-            Random::new(1).shuffle(&mut order);
+            Random::new(test_seed(1)).shuffle(&mut order);
             for &s in &order[..12] {
                 let watched = history.watch(s as u32);
                 assert_eq!(Barrier::of(&*watched.before), states[s], "superstep {s}, budget {budget}");

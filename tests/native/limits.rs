@@ -7,11 +7,12 @@ use crate::support::{Folder, assert_says, built_in, failure, graph, program, run
 #[test]
 fn a_runaway_loop_is_stopped() {
     let text = program("", "for i in range(2000000000):\n    pass");
-    let output = Folder::with(&[("my.py", &text)]).superstep("run my.py line:2 --threads 1");
-    // Without optimisation, time can run out before the steps do.
-    let says = |limit| output.stderr.contains(&format!("past the limit of {limit}\n  at vertex 0, superstep 0"));
-    assert!(says("10,000,000 steps") || says("8 seconds"), "{}", output.stderr);
-    assert_eq!(output.status, Some(1));
+    // The library has no limit on time, so only the steps can run out.
+    assert_says(
+        failure(&text, &built_in("line:1")),
+        "past the limit of 10,000,000 steps
+  at vertex 0, superstep 0",
+    );
 }
 
 #[test]

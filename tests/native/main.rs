@@ -16,4 +16,5 @@ mod scenarios;
 mod scripts;
 mod support;
 mod teaching;
+mod threads;
 mod twins;

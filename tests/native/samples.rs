@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use petgraph::graph::DiGraph;
-use superstep_base::{Random, Value};
+use superstep_base::{Random, Value, test_seed};
 use superstep_graph::{Graph, GraphBuilder, Id};
 use superstep_model::{Options, Report};
 use superstep_programs::Source;
@@ -33,7 +33,7 @@ impl Sample {
         let id = |v: usize| if text { Id::Text(format!("v{v}").into()) } else { Id::Int(3 * v as i64 - 4) };
         let mut ids: Vec<Id> = (0..vertices).map(id).collect();
         ids.sort();
-        let (mut random, mut builder, mut arcs) = (Random::new(seed), GraphBuilder::new(), Vec::new());
+        let (mut random, mut builder, mut arcs) = (Random::new(test_seed(seed)), GraphBuilder::new(), Vec::new());
         for _ in 0..edges {
             let (a, b, weight) = (random.below(vertices), random.below(vertices), random.below(40) as f64 / 4.0);
             if allowed(a, b) {

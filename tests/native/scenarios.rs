@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use superstep_base::Random;
+use superstep_base::{Random, test_seed};
 use superstep_scenario::{MOST_LINK_CHARACTERS, ProgramSpec, ScenarioFile};
 
 use crate::support::{Folder, assert_says};
@@ -67,7 +67,7 @@ fn a_link_has_limits() {
         scenario.program = ProgramSpec::Written { file: "long.py".into(), text };
         scenario
     };
-    let mut random = Random::new(1);
+    let mut random = Random::new(test_seed(1));
     assert_eq!(with((0..30_000).map(|_| char::from(b'a' + random.below(26) as u8)).collect()).to_link(), None);
     assert_says(
         ScenarioFile::from_link(&"A".repeat(MOST_LINK_CHARACTERS + 1)).unwrap_err(),
@@ -79,7 +79,7 @@ fn a_link_has_limits() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(superstep_reference::config(256))]
 
     #[test]
     fn a_damaged_link_is_never_misread(at in 0..LINK.trim().len() - 1, letter in "[A-Za-z0-9%]", is_cut: bool) {

@@ -1,4 +1,4 @@
-//! What every other crate speaks in: the error type, dynamic values, seeded random numbers, named bytes, and
+//! What every other crate uses: the error type, dynamic values, seeded random numbers, named bytes, and
 //! pieces of English for messages. It knows nothing of graphs.
 
 mod english;

@@ -60,7 +60,7 @@ impl Aggregator {
     }
 
     fn merged(&self, total: &Value, next: Value) -> Result<Value> {
-        // Text and tuples cannot be compared with an infinity, yet the least of them is a fair thing to ask for.
+        // Text and tuples cannot be compared with an infinity, so the first of them replaces the start value.
         let extreme = |wanted: Ordering| match next.compare(total) {
             None if *total == self.start() && next != Value::None => Some(next.clone()),
             order => Some(if order? == wanted { next.clone() } else { total.clone() }),

@@ -41,7 +41,7 @@ pub struct Record {
     pub totals: Vec<(u32, Value)>,
     /// For GAS: by vertex, and then in the order of the calls.
     pub scatters: Vec<ScatterCall>,
-    /// Under `async`: the vertex that was updated, and then the neighbours that had to hold still meanwhile.
+    /// Under `async`: the vertex that was updated, and then the neighbours that were locked meanwhile.
     pub locked: Vec<u32>,
     /// For GraphX: in arc order.
     pub triplets: Vec<EvaluatedTriplet>,

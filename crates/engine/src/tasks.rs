@@ -33,7 +33,7 @@ impl Tuning {
     /// For a program that is interpreted, whose one call takes about as long as a compiled program's whole block.
     pub const INTERPRETED: Self = Self { grain: 1, pull_above: 0.2, cheap_calls: false };
 
-    /// How many tasks to make of this many blocks. Several for each thread even out the hubs.
+    /// How many tasks to make of this many blocks. Several for each thread balance the load when there are hubs.
     pub(crate) fn tasks(&self, blocks: usize) -> usize {
         (blocks / self.grain).clamp(1, (16 * rayon::current_num_threads()).min(128))
     }

@@ -2,24 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// One worker's share of one superstep.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct WorkerLoad {
-    /// Over its vertices that ran: 1 + messages read + messages sent + declared work.
-    pub w: u64,
-    /// Messages that leave for another worker.
-    pub sent: u64,
-    /// Messages that arrive from another worker.
-    pub received: u64,
-}
-
-impl WorkerLoad {
-    /// The larger of what it sends and what it receives.
-    pub fn h(&self) -> u64 {
-        self.sent.max(self.received)
-    }
-}
+use crate::{WorkerLoad, WorkerLoads};
 
 /// The counts of one superstep.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,28 +15,28 @@ pub struct Step {
     pub halted: u64,
     /// Messages, before combining.
     pub sent: u64,
-    pub workers: Vec<WorkerLoad>,
+    pub workers: WorkerLoads,
 }
 
 impl Step {
     #[doc(hidden)]
     pub fn new(superstep: u32, ran: u64, halted: u64, sent: u64, workers: Vec<WorkerLoad>) -> Self {
-        Self { superstep, ran, halted, sent, workers }
+        Self { superstep, ran, halted, sent, workers: workers.into() }
     }
 
     /// Messages that cross between workers, after combining.
     pub fn remote(&self) -> u64 {
-        self.workers.iter().map(|load| load.sent).sum()
+        self.workers.busy().map(|(_, load)| load.sent).sum()
     }
 
     /// The most work that one worker did.
     pub fn w(&self) -> u64 {
-        self.workers.iter().map(|load| load.w).max().unwrap_or(0)
+        self.workers.busy().map(|(_, load)| load.w).max().unwrap_or(0)
     }
 
     /// The most that one worker sent or received.
     pub fn h(&self) -> u64 {
-        self.workers.iter().map(WorkerLoad::h).max().unwrap_or(0)
+        self.workers.busy().map(|(_, load)| load.h()).max().unwrap_or(0)
     }
 }
 

@@ -5,6 +5,7 @@
 mod cost;
 mod failure;
 mod ids;
+mod loads;
 mod network;
 mod options;
 mod outline;
@@ -12,9 +13,10 @@ mod report;
 mod setup;
 mod state;
 
-pub use cost::{Machine, Step, WorkerLoad};
+pub use cost::{Machine, Step};
 pub use failure::{Failure, FailurePlan, RecoveryMode, Straggler};
 pub use ids::Ids;
+pub use loads::{WorkerLoad, WorkerLoads};
 pub use network::{Arrival, Arrivals, CallOrder, CallSchedule, Network};
 pub use options::{GasSchedule, Options, QueueOrder};
 pub use outline::{Function, Model, Outline};

@@ -25,7 +25,7 @@ impl CallOrder {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CallSchedule {
-    /// The workers are dealt out to this many tasks, so no more of the pool's threads have anything to do.
+    /// The workers are shared among this many tasks, which limits how many threads run.
     pub threads: usize,
     pub order: CallOrder,
     pub seed: u64,

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use superstep_base::{Result, Value};
 use superstep_graph::{GraphSummary, Id};
 
-use crate::{Machine, RunState, Status, Step, WorkerLoad};
+use crate::{Machine, RunState, Status, Step, WorkerLoads};
 
 /// What is kept of every superstep. An asynchronous run has none, and keeps four bytes for each update.
 #[derive(Clone, Debug, Default)]
@@ -81,7 +81,7 @@ pub struct PricedStep<'a> {
     pub h: u64,
     #[serde(serialize_with = "plain")]
     pub cost: Value,
-    pub workers: &'a [WorkerLoad],
+    pub workers: &'a WorkerLoads,
 }
 
 /// For `serialize_with`: a value as plain JSON.

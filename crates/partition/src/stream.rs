@@ -1,4 +1,4 @@
-//! Streaming placement: vertices come once, in vertex order, and each goes for good to the worker that scores highest.
+//! Streaming placement: vertices come once, in vertex order, and each stays with the worker that scores highest.
 //!
 //! LDG is Stanton and Kliot's (KDD 2012). Fennel is that of Tsourakakis, Gkantsidis, Radunović and Vojnović (WSDM 2014).
 
@@ -15,7 +15,7 @@ pub(super) enum StreamRule {
     Fennel,
 }
 
-/// One vertex's turn. The lists have an entry for each worker.
+/// The choice for one vertex. The lists have an entry for each worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StreamChoice {
     /// Its edges to vertices that are there already.
@@ -37,7 +37,7 @@ pub(super) struct Stream {
     loads: Vec<u32>,
     /// The first of the emptiest workers.
     emptiest: usize,
-    /// For the vertex in turn: its edges to each worker, and the workers where that is not 0.
+    /// For the current vertex: its edges to each worker, and the workers where that is not 0.
     neighbors: Vec<u32>,
     near: Vec<usize>,
     pub worker_of: Vec<u16>,
@@ -58,7 +58,7 @@ impl Stream {
     pub fn advance(&mut self) -> bool {
         let mut work = 0;
         while work < BATCH && self.worker_of.len() < self.level.len() {
-            work += 1 + self.level.ties(self.worker_of.len()).len();
+            work += 1 + self.level.edges(self.worker_of.len()).len();
             let worker = self.choose();
             self.place(worker);
         }
@@ -88,10 +88,10 @@ impl Stream {
     }
 
     fn choose(&mut self) -> usize {
-        for tie in self.level.ties(self.worker_of.len()) {
-            let Some(worker) = self.worker_of.get(tie.to as usize).map(|&worker| usize::from(worker)) else { break };
+        for edge in self.level.edges(self.worker_of.len()) {
+            let Some(worker) = self.worker_of.get(edge.to as usize).map(|&worker| usize::from(worker)) else { break };
             self.near.extend((self.neighbors[worker] == 0).then_some(worker));
-            self.neighbors[worker] += tie.weight;
+            self.neighbors[worker] += edge.weight;
         }
         // Of the workers without a neighbour, only the emptiest can win.
         let rank = |worker: usize| (self.score(worker), std::cmp::Reverse((self.loads[worker], worker)));

@@ -1,4 +1,4 @@
-//! A scenario as it is saved and shared. These files outlive releases, so nothing here borrows the shape of an inner type.
+//! A scenario as it is saved and shared. These files outlive releases, so no field has the type of an inner one.
 
 use std::collections::BTreeMap;
 
@@ -52,7 +52,7 @@ pub struct ScenarioFile {
     pub tab: String,
     pub panel: Option<String>,
     pub exercise: Option<Exercise>,
-    /// `None` is the graph that shows the program off. It comes last, since it can be long.
+    /// `None` is the catalogue's graph for the program. It comes last, since it can be long.
     pub graph: Option<GraphSpec>,
 }
 
@@ -102,7 +102,7 @@ pub struct Exercise {
     pub graphs: Vec<String>,
 }
 
-/// What a file means by saying nothing. These stay, even if the engine's defaults should change.
+/// The values of the keys that a file leaves out. These stay, even if the engine's defaults should change.
 impl Default for ScenarioFile {
     fn default() -> Self {
         Self {
@@ -200,7 +200,7 @@ impl ScenarioFile {
         scenario.check().map(|()| scenario)
     }
 
-    /// One key a line, without those that say nothing.
+    /// One key a line, without those that have their default.
     pub fn write(&self) -> String {
         let members = |scenario: &Self| {
             let json = serde_json::to_string(scenario).expect("a scenario is plain data");

@@ -1,4 +1,4 @@
-//! Scenarios in which the two schedules part ways.
+//! Scenarios in which the two schedules differ.
 
 use superstep_model::{GasSchedule, Options, QueueOrder};
 

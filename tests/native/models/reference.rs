@@ -178,7 +178,7 @@ fn slots(vertices: impl IntoIterator<Item = usize>) -> Vec<u32> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(superstep_reference::config(48))]
 
     #[test]
     fn sync_agrees_at_every_barrier(case in cases(), gather in 0..4usize, scatter in 0..4usize) {

@@ -54,7 +54,7 @@ impl<C> Delivery<'_, C> {
             inboxes.messages.extend(std::iter::once(first).chain(messages).cloned());
             return inboxes.close(target as usize % BLOCK);
         };
-        // Making room comes first. A float that had to outlive that call would be summed in memory, at half the speed.
+        // The inbox grows before the fold. Otherwise the sum is kept in memory across that call, at half the speed.
         let place = inboxes.open(target as usize % BLOCK);
         match combiner.fold(first, messages) {
             Ok(merged) => *place = merged,

@@ -202,16 +202,18 @@ impl<P: DynamicModel> Phased for PhasedDriver<P> {
         (all.sent, all.arcs_added) = (all.mail.len() as u64, own_outboxes.values().map(|own| own.arcs_added).sum());
         step.sent = all.sent;
         let route = Route { tuning: shared.tuning, buffers: None, traffic: None };
+        let mut totals = step.workers.to_vec();
         let loads = exchange(shared, &mut vertices, context, &mut [all], route)?;
         if P::READS_NEIGHBORS {
             // It follows the others' mail to know who runs next, but only its own has to cross again.
             step.sent = loads[usize::from(worker)].received;
-            step.workers[usize::from(worker)].received = step.sent;
+            totals[usize::from(worker)].received = step.sent;
         } else {
-            for (total, load) in step.workers.iter_mut().zip(loads) {
+            for (total, load) in totals.iter_mut().zip(loads) {
                 (total.sent, total.received) = (load.sent, load.received);
             }
         }
+        step.workers = totals.into();
         self.recovering = Some(Recovering { worker, vertices, superstep: superstep + 1, log: nth + 1 });
         Ok(step)
     }

@@ -29,13 +29,13 @@ pub(super) fn unload(split: &mut Split<'_>) {
         if way.to == spare {
             spare = roomiest(split);
         }
-        for other in level.ties(vertex).iter().map(|tie| tie.to as usize) {
+        for other in level.edges(vertex).iter().map(|edge| edge.to as usize) {
             way_out(split, other, spare).into_iter().for_each(|way| queue.push(other, way.gain));
         }
     }
 }
 
-/// Gives each empty part the most loosely tied vertex that another can spare. All sizes must be 1.
+/// Gives each empty part the least connected vertex that another can give up. All sizes must be 1.
 pub(super) fn fill_empty(split: &mut Split<'_>) {
     let empty: Vec<u16> = split.parts().filter(|&part| split.loads[usize::from(part)] == 0).collect();
     if empty.is_empty() {

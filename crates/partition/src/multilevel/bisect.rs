@@ -71,7 +71,7 @@ fn grow<'a>(level: &'a Level, capacities: Vec<u32>, wanted: u32, random: &mut Ra
             continue;
         }
         split.shift(vertex, 0);
-        for other in level.ties(vertex).iter().map(|tie| tie.to as usize).filter(|&other| split.part[other] == 1) {
+        for other in level.edges(vertex).iter().map(|edge| edge.to as usize).filter(|&other| split.part[other] == 1) {
             split.best_move(other, i32::MIN).into_iter().for_each(|way| queue.push(other, way.gain));
         }
     }

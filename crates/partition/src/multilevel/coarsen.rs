@@ -69,27 +69,27 @@ fn groups(level: &Level, largest: u32, random: &mut Random) -> (Vec<u32>, usize)
     let mut order: Vec<u32> = (0..n as u32).collect();
     order.chunks_mut(WINDOW).for_each(|window| random.shuffle(window));
     // Vertices with few neighbours have few choices, so they choose first.
-    order.sort_by_cached_key(|&vertex| (level.ties(vertex as usize).len() + 1).ilog2());
+    order.sort_by_cached_key(|&vertex| (level.edges(vertex as usize).len() + 1).ilog2());
     let (mut leader, mut sizes): (Vec<u32>, _) = ((0..n as u32).collect(), level.sizes.clone());
     let (mut pull, mut near) = (vec![0u32; n], Vec::new());
-    // For each group, and last for no group, a vertex that found no room there.
+    // For each group, a vertex that did not fit into it. The last entry is for vertices without neighbours.
     let mut waiting = vec![NONE; n + 1];
     let mut count = n;
     for vertex in order.into_iter().map(|vertex| vertex as usize) {
         let size = level.sizes[vertex];
-        // Levels that are too far apart leave refinement too much to make up.
+        // Coarsening too fast gives cuts that refinement cannot repair.
         if count <= n / 3 {
             break;
         }
         if sizes[vertex] != size {
             continue;
         }
-        for tie in level.ties(vertex) {
-            let group = leader[tie.to as usize] as usize;
+        for edge in level.edges(vertex) {
+            let group = leader[edge.to as usize] as usize;
             if pull[group] == 0 {
                 near.push(group);
             }
-            pull[group] += tie.weight;
+            pull[group] += edge.weight;
         }
         let (mut best, mut favourite) = ((0.0, NONE), (0, n));
         for group in near.drain(..) {

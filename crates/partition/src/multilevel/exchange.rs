@@ -28,7 +28,7 @@ pub(super) fn pass(split: &mut Split<'_>, patience: usize, random: &mut Random) 
         let mut waiting = std::iter::from_fn(|| queue.pop()).filter(|&(vertex, _)| !moved[vertex]);
         let movable = waiting.find_map(|(vertex, _)| Some((vertex, split.best_move(vertex, 0)?)));
         let Some((vertex, mut next)) = movable else { continue };
-        // The excess could otherwise wander among full parts for good.
+        // The excess could otherwise pass between full parts for ever.
         if split.room(from) < 0 {
             next = split.best_fit(vertex).unwrap_or(next);
         }
@@ -42,7 +42,7 @@ pub(super) fn pass(split: &mut Split<'_>, patience: usize, random: &mut Random) 
         if split.score() < best {
             (best, kept) = (split.score(), moves.len());
         }
-        for other in level.ties(vertex).iter().map(|tie| tie.to as usize) {
+        for other in level.edges(vertex).iter().map(|edge| edge.to as usize) {
             if !moved[other] && split.part[other] != next.to {
                 offer(split, &mut queues, other);
             }

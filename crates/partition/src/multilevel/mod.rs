@@ -33,7 +33,7 @@ pub enum MultilevelPhase {
     Refine,
 }
 
-/// One picture of the way down and up. The lists have an entry for each of the graph's own vertices.
+/// One stage of coarsening or refinement, for drawing. The lists have an entry for each of the graph's own vertices.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MultilevelStage {
     pub phase: MultilevelPhase,
@@ -58,7 +58,7 @@ pub(super) struct Multilevel {
     hierarchy: Hierarchy,
     workers: usize,
     random: Random,
-    /// A small graph is cheap to do several times, and each edge of its cut is in plain sight.
+    /// A small graph gets several attempts, since they are cheap and a poor cut would be easy to see.
     attempts_left: usize,
     /// What was done last.
     phase: MultilevelPhase,
@@ -120,7 +120,7 @@ impl Multilevel {
         let (n, p) = (self.hierarchy.vertices() as u64, self.workers as u64);
         let (level, is_last) = (self.hierarchy.coarsest(), self.hierarchy.depth() == 0);
         let even = n.div_ceil(p) as u32;
-        // Large groups cannot be dealt out evenly. Finer levels make up for it.
+        // Large groups cannot be balanced exactly. Finer levels restore the balance.
         let capacity = ((n * FULLEST / (p * 100)) as u32).max(even + split::leeway(level));
         let mut split = Split::new(level, std::mem::take(&mut self.part), vec![capacity; self.workers]);
         if let Some(stages) = self.stages.as_mut().filter(|_| self.phase == MultilevelPhase::Split) {

@@ -40,7 +40,7 @@ pub(super) fn improve(split: &mut Split<'_>, random: &mut Random) {
                 search.from(seed, split, round);
             }
         }
-        let changed = search.kept.drain(..).flat_map(|vertex| level.ties(vertex as usize)).map(|tie| tie.to);
+        let changed = search.kept.drain(..).flat_map(|vertex| level.edges(vertex as usize)).map(|edge| edge.to);
         seeds.extend(changed.filter(|&vertex| std::mem::replace(&mut listed[vertex as usize], round) != round));
     }
 }
@@ -86,14 +86,14 @@ impl Search {
             self.moves.push((vertex as u32, split.part[vertex]));
             (self.moving[vertex], self.tried[vertex]) = (true, round);
             split.shift(vertex, next.to);
-            self.budget -= level.ties(vertex).len() as i64;
+            self.budget -= level.edges(vertex).len() as i64;
             if split.cut < best {
                 gained = self.moves.len();
             }
             if split.cut <= best {
                 (best, kept) = (split.cut, self.moves.len());
             }
-            for other in level.ties(vertex).iter().map(|tie| tie.to as usize) {
+            for other in level.edges(vertex).iter().map(|edge| edge.to as usize) {
                 if !self.moving[other]
                     && split.part[other] != next.to
                     && let Some(offer) = split.best_fit(other)

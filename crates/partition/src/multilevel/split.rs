@@ -1,4 +1,4 @@
-//! A level split into parts, with what it takes to price any move at once.
+//! A level split into parts, with the edge weights that give the gain of any move at once.
 
 use super::Level;
 
@@ -17,7 +17,7 @@ struct PartDegree {
 struct SplitVertex {
     /// The weight of its edges within its own part.
     inside: i32,
-    /// Its links get their room when it first lies on a border.
+    /// Its links are allocated when it first lies on a border.
     first: u32,
     links: u32,
 }
@@ -54,13 +54,13 @@ impl<'a> Split<'a> {
         for vertex in 0..level.len() {
             let (own, mut inside) = (split.part[vertex], 0);
             split.loads[usize::from(own)] += level.sizes[vertex];
-            for tie in level.ties(vertex) {
-                let other = split.part[tie.to as usize];
+            for edge in level.edges(vertex) {
+                let other = split.part[edge.to as usize];
                 if other == own {
-                    inside += tie.weight as i32;
+                    inside += edge.weight as i32;
                 } else {
-                    split.link(vertex, other, tie.weight as i32);
-                    split.cut += i64::from(tie.weight);
+                    split.link(vertex, other, edge.weight as i32);
+                    split.cut += i64::from(edge.weight);
                 }
             }
             split.nodes[vertex].inside = inside;
@@ -127,8 +127,8 @@ impl<'a> Split<'a> {
         self.loads[usize::from(to)] += level.sizes[vertex];
         self.overload += self.excess(from) + self.excess(to);
         let mut joined = 0;
-        for tie in level.ties(vertex) {
-            let (other, weight) = (tie.to as usize, tie.weight as i32);
+        for edge in level.edges(vertex) {
+            let (other, weight) = (edge.to as usize, edge.weight as i32);
             let part = self.part[other];
             if part == from {
                 self.nodes[other].inside -= weight;
@@ -160,7 +160,7 @@ impl<'a> Split<'a> {
     fn link(&mut self, vertex: usize, part: u16, change: i32) {
         let (node, parts) = (&mut self.nodes[vertex], self.loads.len());
         if node.first == UNSET {
-            let most = self.level.ties(vertex).len().min(parts);
+            let most = self.level.edges(vertex).len().min(parts);
             node.first = self.links.len() as u32;
             node.links = if most == parts && parts > FEW_PARTS { parts as u32 } else { 0 };
             self.links.extend((0..most as u16).map(|part| PartDegree { part, weight: 0 }));
