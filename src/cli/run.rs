@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 use superstep_answers::FailureLog;
-use superstep_base::{Result, Value, counted, grouped};
+use superstep_base::{Result, Value, counted, grouped, listed};
 use superstep_cluster::FailureRun;
 use superstep_engine::Simulation;
 use superstep_model::{Machine, Model, Report, Status, Step, StepLog};
@@ -97,7 +97,7 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     let mut saver = Saver::new(save);
     let step_log = runner.finish(&mut saver)?;
     let (run, failure_log) = (runner.run(), runner.failure_log());
-    let report = Report::new(run, step_log.steps.clone(), scenario.machine());
+    let report = source.report(run, step_log.steps.clone(), scenario.machine())?;
     let seconds = Seconds { load: load.as_secs_f64(), run: (started.elapsed() - load).as_secs_f64() };
 
     if report.status == Status::Limit {
@@ -106,6 +106,7 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
             counted(run.supersteps(), run.setup().unit())
         );
     }
+    report.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     if let Some(failure_log) = failure_log {
         failure_log::warn_of_pending(failure_log, report.steps.len());
     }
@@ -117,6 +118,10 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     }
     crate::print(|out| {
         writeln!(out, "{} on {}: {}", scenario.program, scenario.graph.graph.display(), input::describe(&loaded))?;
+        if !report.params.is_empty() {
+            let params = report.params.iter().map(|(name, value)| format!("{name} = {}", exact(value)));
+            writeln!(out, "With {}", listed(params))?;
+        }
         summarise(run, &report, failure_log, &seconds, out)
     })
 }

@@ -10,6 +10,7 @@ mod graphs;
 mod history;
 mod limits;
 mod models;
+mod params;
 mod reference;
 mod samples;
 mod scenarios;

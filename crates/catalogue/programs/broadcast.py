@@ -1,6 +1,6 @@
-"""Broadcast the first vertex's value down a tree with a given fanout."""
+"""Broadcast a value down a tree, on vertices numbered without gaps."""
 PARAMS = {"fanout": 2, "source": None}
-MISSING = "drop"
+AGGREGATORS = {"first": "persistent min"}
 
 def init(vertex):
     if type(vertex.id) != "int":
@@ -10,11 +10,17 @@ def init(vertex):
     return None
 
 def compute(vertex, messages):
-    root, k = PARAMS["source"], PARAMS["fanout"]
+    root, k, n = PARAMS["source"], PARAMS["fanout"], vertex.num_vertices
+    vertex.aggregate("first", vertex.id)
     if messages:
         vertex.value = messages[0]
     if vertex.value != None:
-        first = (vertex.id - root) * k + 1
-        for child in range(first, min(first + k, vertex.num_vertices)):
-            vertex.send(root + child, vertex.value)
+        # Places count from the root, and wrap round at the end of the line.
+        place = (vertex.id - root) % n
+        children = range(place * k + 1, min(place * k + k + 1, n))
+        if vertex.superstep == 0 and root not in range(n - len(children)):
+            return  # Wait to learn where the line starts.
+        first = vertex.aggregated("first") if vertex.superstep > 0 else 0
+        for child in children:
+            vertex.send(first + (root + child - first) % n, vertex.value)
     vertex.vote_to_halt()

@@ -5,7 +5,7 @@ def init(vertex):
     return 0.0 if vertex.id == PARAMS["source"] else inf
 
 def gather(vertex, edge):
-    return edge.source_value + edge.value
+    return add(edge.source_value, edge.value)
 
 def merge(a, b):
     return min(a, b)
@@ -15,4 +15,11 @@ def apply(vertex, total):
         vertex.value = total
 
 def scatter(vertex, edge, old):
-    return vertex.value + edge.value < edge.target_value
+    return add(vertex.value, edge.value) < edge.target_value
+
+def add(a, b):
+    # In floats 0.1 + 0.7 - 0.8 is negative. Cancel as decimals do.
+    if min(a, b) >= 0 or a == inf:
+        return a + b
+    size = math.floor(math.log10(max(abs(a), abs(b))))
+    return round(a + b, max(12 - size, 0)) + 0.0

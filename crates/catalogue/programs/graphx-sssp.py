@@ -10,10 +10,17 @@ def vprog(id, value, message):
     return min(value, message)
 
 def send_msg(triplet):
-    distance = triplet.src_value + triplet.value
+    distance = add(triplet.src_value, triplet.value)
     if distance < triplet.dst_value:
         return [(triplet.dst, distance)]
     return []
 
 def merge_msg(a, b):
     return min(a, b)
+
+def add(a, b):
+    # In floats 0.1 + 0.7 - 0.8 is negative. Cancel as decimals do.
+    if min(a, b) >= 0 or a == inf:
+        return a + b
+    size = math.floor(math.log10(max(abs(a), abs(b))))
+    return round(a + b, max(12 - size, 0)) + 0.0

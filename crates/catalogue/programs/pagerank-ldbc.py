@@ -1,5 +1,6 @@
 """PageRank as LDBC defines it: sinks share their rank with all."""
-PARAMS = {"iterations": 30, "damping": 0.85, "tolerance": 0}
+PARAMS = {"damping": 0.85, "tolerance": 0}
+PARAMS["iterations"] = inf if PARAMS["tolerance"] else 30
 AGGREGATORS = {"change": "sum", "sinks": "sum"}
 
 def init(vertex):

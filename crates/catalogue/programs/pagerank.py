@@ -1,5 +1,6 @@
 """PageRank as in the Pregel paper: a sink's rank is lost."""
-PARAMS = {"iterations": 30, "damping": 0.85, "tolerance": 0}
+PARAMS = {"damping": 0.85, "tolerance": 0}
+PARAMS["iterations"] = inf if PARAMS["tolerance"] else 30
 AGGREGATORS = {"change": "sum"}
 
 def init(vertex):

@@ -3,7 +3,9 @@
 //! No interpreter is needed here, so the page can list both before the engine has arrived.
 
 mod programs;
+mod ranges;
 mod vocabulary;
 
 pub use programs::{CATALOGUE, Entry, Look, entry};
+pub use ranges::{ParamRange, param_range};
 pub use vocabulary::{CALL_SECONDS, WORDS, Word, names};

@@ -23,6 +23,10 @@ pub struct StepLog {
 pub struct Report {
     pub graph: GraphSummary,
     pub status: Status,
+    /// What `PARAMS` held, with a default `source` as the vertex that it came to be.
+    pub params: Vec<(String, Value)>,
+    /// What is not as was asked for, such as a `tolerance` that was not met.
+    pub warnings: Vec<String>,
     /// In vertex order.
     pub values: Vec<(Id, Value)>,
     pub aggregators: Vec<(String, Value)>,
@@ -41,6 +45,8 @@ impl Report {
         Self {
             graph: run.setup().graph().summary(),
             status: run.status().unwrap_or(Status::Limit),
+            params: Vec::new(),
+            warnings: Vec::new(),
             values: run.values(),
             aggregators,
             steps,
@@ -103,6 +109,8 @@ impl Serialize for Report {
         let (mut map, has_barriers) = (out.serialize_map(None)?, self.async_updates.is_none());
         map.serialize_entry("graph", &self.graph)?;
         map.serialize_entry("status", &self.status)?;
+        map.serialize_entry("params", &JsonObject(&self.params))?;
+        map.serialize_entry("warnings", &self.warnings)?;
         map.serialize_entry("supersteps", &has_barriers.then_some(self.steps.len()))?;
         map.serialize_entry("updates", &self.updates())?;
         map.serialize_entry("values", &JsonObject(&self.values))?;

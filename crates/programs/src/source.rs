@@ -4,9 +4,11 @@ use superstep_base::{Error, Result, choices};
 use superstep_catalogue::{CATALOGUE, entry};
 use superstep_engine::{MergeOrder, Simulation, Tuning, in_pool, start_edgewise, start_pregel};
 use superstep_graph::Graph;
-use superstep_model::{Machine, Model, Options, Outline, Report};
+use superstep_model::{Machine, Model, Options, Outline, Report, RunState, Status, Step};
 
 use super::twins;
+use crate::Params;
+use crate::params::{find, is_from_catalogue};
 use crate::script::{Draft, Script};
 
 /// A program written as Starlark text, from the catalogue or your own.
@@ -32,7 +34,8 @@ impl Source {
         Self::new(&format!("{name}.py"), entry.text)
     }
 
-    /// Overrides one of the program's `PARAMS`. The value is read as a number if it looks like one.
+    /// Overrides one of the program's `PARAMS`. The value is read as a number if it looks like one, and as a
+    /// Python literal if the default is a list, tuple, set or dict.
     pub fn param(mut self, name: &str, value: &str) -> Self {
         self.params.push((name.to_owned(), value.to_owned()));
         self
@@ -51,8 +54,40 @@ impl Source {
             while let Some(step) = run.step()? {
                 steps.extend((!run.setup().asynchronous).then_some(step));
             }
-            Ok(Report::new(&*run, steps, Machine::default()))
+            self.report(&*run, steps, Machine::default())
         })
+    }
+
+    /// The report of a run that this has started, and that has ended.
+    #[doc(hidden)]
+    pub fn report(&self, run: &dyn RunState, steps: Vec<Step>, machine: Machine) -> Result<Report> {
+        let mut report = Report::new(run, steps, machine);
+        report.params = self.params(run.setup().graph())?;
+        report.warnings.extend(self.missed_tolerance(&report.params, run));
+        Ok(report)
+    }
+
+    /// The values that `PARAMS` holds in a run on `graph`.
+    #[doc(hidden)]
+    pub fn params(&self, graph: &Graph) -> Result<Params> {
+        Ok(self.script(graph)?.params)
+    }
+
+    /// A sentence, if a program of the catalogue has ended short of its `tolerance`.
+    #[doc(hidden)]
+    pub fn missed_tolerance(&self, params: &Params, run: &dyn RunState) -> Option<String> {
+        let tolerance = find(params, "tolerance").filter(|_| is_from_catalogue(self.draft.file()))?;
+        let most = tolerance.as_f64().filter(|most| *most > 0.0 && run.setup().graph().num_vertices() > 0)?;
+        let change = run.setup().aggregators.iter().position(|name| name == "change");
+        // The first superstep updates nothing.
+        match change.map(|index| run.aggregates()[index].as_f64().filter(|_| run.supersteps() > 1)) {
+            Some(Some(change)) if change < most => None,
+            Some(Some(change)) => {
+                Some(format!("the tolerance of {tolerance} was not met: the last change was {change:.1e}"))
+            }
+            None if run.status() == Some(Status::Halted) => None,
+            _ => Some(format!("the tolerance of {tolerance} was not met")),
+        }
     }
 
     #[doc(hidden)]

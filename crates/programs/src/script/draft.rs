@@ -6,7 +6,7 @@ use starlark::environment::{FrozenModule, Module};
 use starlark::syntax::{AstModule, Dialect, DialectTypes};
 use starlark::values::dict::AllocDict;
 use starlark::values::{FrozenValue, Value as Object};
-use starlark_syntax::syntax::ast::{AssignTargetP, StmtP};
+use starlark_syntax::syntax::ast::StmtP;
 use starlark_syntax::syntax::top_level_stmts::top_level_stmts;
 use superstep_base::{Error, Result, Value, choices, counted};
 use superstep_engine::{Aggregator, Fold, Missing, Rules};
@@ -20,7 +20,8 @@ use super::guard::Site;
 use super::shortcut::Shortcut;
 use super::teach::Text;
 use super::{guard, limits, lint, memory};
-use crate::Script;
+use crate::params::overrides;
+use crate::{Params, Script};
 
 pub(super) const DIALECT: Dialect = Dialect {
     enable_load: false,
@@ -49,8 +50,8 @@ pub(super) struct Exports {
 #[derive(Clone, Debug)]
 pub struct Draft {
     text: Arc<Text>,
-    /// The bytes of the expression that is assigned to `PARAMS`.
-    params_at: Option<(usize, usize)>,
+    /// The ends of the top-level statements that use `PARAMS`.
+    params_at: Vec<usize>,
     shortcut: Option<Shortcut>,
     pub outline: Outline,
 }
@@ -61,12 +62,13 @@ impl Draft {
         lint::check_size(&text)?;
         let ast = text.parse(text.code.clone())?;
         let attributes = lint::check_names(&text, &ast)?;
-        let params_at = top_level_stmts(ast.statement()).into_iter().rev().find_map(|statement| match &statement.node {
-            StmtP::Assign(assign) if matches!(&assign.lhs.node, AssignTargetP::Identifier(name) if name.ident == "PARAMS") => {
-                Some((assign.rhs.span.begin().get() as usize, assign.rhs.span.end().get() as usize))
-            }
-            _ => None,
+        let statements = top_level_stmts(ast.statement()).into_iter().filter(|statement| {
+            matches!(statement.node, StmtP::Assign(_) | StmtP::AssignModify(..) | StmtP::Expression(_))
         });
+        let spans =
+            statements.map(|statement| statement.span.begin().get() as usize..statement.span.end().get() as usize);
+        let params_at =
+            spans.filter(|span| text.code[span.clone()].starts_with("PARAMS")).map(|span| span.end).collect();
         let (exports, Rules { undirected, .. }, params) = evaluate(&text, ast.clone(), None)?;
         let model = exports.body.model();
         let (functions, has_combiner) =
@@ -77,56 +79,44 @@ impl Draft {
         Ok(Self { shortcut: Shortcut::of(&ast, &text.code), text, params_at, outline })
     }
 
+    pub fn file(&self) -> &str {
+        &self.text.file
+    }
+
     pub fn text(&self) -> &str {
         &self.text.code
     }
 
     /// Loads the text again with the parameters that the user has `given`.
     pub fn bind(&self, given: &[(String, String)], graph: &Graph) -> Result<Script> {
-        let params = self.params(given, graph)?;
+        let given = overrides(&self.text.file, &self.outline.params, given, graph)?;
         let mut code = self.text.code.clone();
         // Swapping the values in where they are assigned lets `D = PARAMS["damping"]` below see them too.
-        if let Some((begin, end)) = self.params_at {
-            code.insert_str(end, &format!(", {GIVEN})[1]"));
-            code.insert(begin, '(');
+        for &end in self.params_at.iter().rev() {
+            code.insert_str(end, &format!("; PARAMS.update({{k: v for k, v in {GIVEN}.items() if k in PARAMS}})"));
         }
-        let (exports, rules, _) = evaluate(&self.text, self.text.parse(code)?, Some(&params))?;
+        let (exports, rules, params) = evaluate(&self.text, self.text.parse(code)?, Some(&given))?;
         let allowance = memory::Allowance::from_now(graph.summary().edges);
         let (text, exports, init_log) = (self.text.clone(), Arc::new(exports), Default::default());
         Ok(Script { text, exports, rules, params, allowance, init_log, shortcut: self.shortcut, tracer: None })
     }
-
-    fn params(&self, given: &[(String, String)], graph: &Graph) -> Result<Vec<(String, Value)>> {
-        let mut params = self.outline.params.clone();
-        let known: Vec<String> = params.iter().map(|(name, _)| name.clone()).collect();
-        for (name, text) in given {
-            let (_, value) = params.iter_mut().find(|(known, _)| known == name).ok_or_else(|| {
-                let none = || "This program has no PARAMS.".to_owned();
-                Error::input(format!("there is no parameter called `{name}`"))
-                    .hint(choices(name, &known).unwrap_or_else(none))
-            })?;
-            let default = self.outline.params.iter().find(|(known, _)| known == name).map(|(_, default)| default);
-            *value = match (default, Value::parse(text)) {
-                _ if name == "source" => text.as_str().into(),
-                (Some(Value::Bool(_)), _) if text.eq_ignore_ascii_case("true") => Value::Bool(true),
-                (Some(Value::Bool(_)), _) if text.eq_ignore_ascii_case("false") => Value::Bool(false),
-                (Some(Value::Int(_) | Value::Float(_)), Value::Text(_)) => {
-                    return Err(Error::input(format!("the parameter `{name}` takes a number, not `{text}`")));
-                }
-                (_, parsed) => parsed,
-            };
-        }
-        if let Some((_, source)) = params.iter_mut().find(|(name, _)| name == "source") {
-            let first = (*source == Value::None && graph.num_vertices() > 0).then_some(0);
-            let position = if first.is_some() { first } else { graph.find(&source.to_string())? };
-            let missing = || Error::input(format!("the source `{source}` is not a vertex of this graph"));
-            *source = graph.id(position.ok_or_else(missing)?).into();
-        }
-        Ok(params)
-    }
 }
 
-type Params = Vec<(String, Value)>;
+/// The value of a Python literal.
+pub fn read_literal(text: &str) -> Option<Value> {
+    let text = Text::new(
+        "",
+        &format!(
+            "PARAMS = {{'literal': ({text}
+)}}
+def compute(a, b):
+    pass
+"
+        ),
+    );
+    lint::check_size(&text).ok()?;
+    Some(evaluate(&text, text.parse(text.code.clone()).ok()?, None).ok()?.2.pop()?.1)
+}
 
 fn evaluate(text: &Text, ast: AstModule, given: Option<&Params>) -> Result<(Exports, Rules, Params)> {
     let not_loaded = |error: Error| error.with(|fault| fault.while_running = false).in_file(&text.file);

@@ -40,7 +40,7 @@ use self::trace::Tracer;
 use self::vertex::VertexObject;
 use crate::script::convert::raised;
 
-pub(crate) use self::draft::Draft;
+pub(crate) use self::draft::{Draft, read_literal};
 
 /// A loaded program, with its parameters' values.
 #[derive(Clone)]
@@ -48,7 +48,7 @@ pub struct Script {
     text: Arc<teach::Text>,
     exports: Arc<Exports>,
     rules: Rules,
-    params: Vec<(String, Value)>,
+    pub(crate) params: Vec<(String, Value)>,
     allowance: memory::Allowance,
     init_log: InitLog,
     shortcut: Option<Shortcut>,

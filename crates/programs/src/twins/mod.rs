@@ -26,11 +26,12 @@ pub(super) fn start(
     let source = || graph.position(&script.param("source")?.to_string());
     let iterations = || match script.param("iterations")? {
         Value::Int(count) => u32::try_from(*count).ok(),
+        Value::Float(f64::INFINITY) => Some(u32::MAX),
         _ => None,
     };
     match name {
         "max-value" => run(max_value::MaxValue::for_graph(graph)?, graph, options),
-        "sssp" => run(paths::ShortestPaths::new(source()?, graph, script), graph, options),
+        "sssp" => run(paths::ShortestPaths::new(source()?, graph)?, graph, options),
         "bfs" => run(paths::Hops::new(source()?), graph, options),
         "wcc" => run(labels::Components(graph.clone()), graph, options),
         "label-propagation" => {

@@ -1,21 +1,20 @@
 //! The twins of `sssp.py` and `bfs.py`.
 
-use superstep_base::{Error, Result, Value};
+use superstep_base::{Result, Value};
 use superstep_engine::{Combiner, Inspectable, NewVertex, Program, Vertex, VertexId};
 use superstep_graph::Graph;
-
-use crate::script::{Script, inbox_text};
 
 pub struct ShortestPaths {
     source: VertexId,
     weighted: bool,
-    negative_cycle: Error,
 }
 
 impl ShortestPaths {
-    pub fn new(source: usize, graph: &Graph, script: &Script) -> Self {
-        let negative_cycle = script.at_text(Error::fail("negative cycle"), "fail(");
-        Self { source: VertexId(source as u32), weighted: graph.summary().weighted, negative_cycle }
+    /// `None` if a weight is negative, since only the text deals with those.
+    pub fn new(source: usize, graph: &Graph) -> Option<Self> {
+        let weighted = graph.summary().weighted;
+        let is_negative = weighted && graph.edges().any(|(.., weight)| weight < 0.0);
+        (!is_negative).then_some(Self { source: VertexId(source as u32), weighted })
     }
 }
 
@@ -40,10 +39,6 @@ impl Program for ShortestPaths {
             best = least(&best, &0.0);
         }
         if best < *vertex.value() {
-            if vertex.superstep() as usize >= vertex.num_vertices() {
-                let inbox: Vec<Value> = messages.iter().map(|message| self.show_message(message)).collect();
-                return Err(self.negative_cycle.clone().with(|fault| fault.inbox = Some(inbox_text(&inbox))));
-            }
             *vertex.value_mut() = best;
             // Equal messages wait in the outbox as one.
             if self.weighted {
