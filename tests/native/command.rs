@@ -28,6 +28,7 @@ fn run_prints_one_json_object() {
         "graph": {"vertices": 3, "edges": 2, "directed": true, "weighted": false},
         "status": "halted", "supersteps": 2, "updates": 4, "cost": 25.5,
         "values": {"1": 0, "2": 1, "3": "inf"}, "aggregators": {}, "recoveries": [],
+        "params": {"source": 1}, "warnings": [],
         "steps": [
             {"superstep": 0, "ran": 3, "halted": 3, "sent": 1, "remote": 1, "w": 3, "h": 1, "cost": 13.5,
              "workers": [load(1, 0, 1), load(3, 1, 0)]},

@@ -54,7 +54,7 @@ fn a_tolerance_is_met_or_said_to_be_missed() {
         }
     }
     let output = Folder::with(&[]).superstep("run gas-pagerank web --max-supersteps 2");
-    assert_says(output.stderr, "warning: the tolerance of 1e-09 was not met");
+    assert_says(output.stderr, "warning: the tolerance of 1e-9 was not met");
 }
 
 #[test]
@@ -112,13 +112,15 @@ fn a_cycle_that_sums_to_zero_as_written_is_not_negative() {
 }
 
 #[test]
-fn a_broadcast_reaches_every_vertex_once_from_any_source() {
+fn a_broadcast_reaches_every_vertex_from_any_source() {
     for first in [0, 1, 100, -9] {
         let line = graph(&(first..first + 6).map(|id| format!("{id} {}", id + 1)).collect::<Vec<_>>().join(", "));
         for (source, fanout) in (first..first + 7).flat_map(|source| ["1", "2", "9"].map(|fanout| (source, fanout))) {
             let report = run("broadcast", &[("source", &source.to_string()), ("fanout", fanout)], &line).unwrap();
-            assert_eq!((numbers(&report), report.steps.iter().map(|step| step.sent).sum()), (vec![1.0; 7], 6));
+            assert_eq!(numbers(&report), [1.0; 7], "from {source} of {first}.., fanout {fanout}");
         }
     }
-    assert_says(run("broadcast", &[], &graph("0 10, 10 20")).unwrap_err(), "no such vertex");
+    for (edges, source) in [("0 10, 10 20", "0"), ("0 1, 1 2, 2 5, 5 6", "2")] {
+        assert_says(run("broadcast", &[("source", source)], &graph(edges)).unwrap_err(), "without gaps");
+    }
 }

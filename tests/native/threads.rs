@@ -64,8 +64,11 @@ fn each_route_agrees_with_the_interpreter_when_it_is_split() {
 
 #[test]
 fn programs_of_every_model_give_one_report_on_any_number_of_threads() {
-    let (graph, options) = (built_in(LARGE), Options::default().with(|options| options.max_supersteps = 2));
-    for name in ["pagerank-ldbc", "pagerank-graphx", "label-propagation", "gas-pagerank", "graphx-wcc"] {
+    let options = Options::default().with(|options| options.max_supersteps = 2);
+    // An interpreted program is split into single blocks, so a smaller graph does for it.
+    let interpreted = ["pagerank-graphx", "gas-pagerank", "graphx-wcc"].map(|name| (name, "power-law:400"));
+    for (name, graph) in [("pagerank-ldbc", LARGE), ("label-propagation", LARGE)].into_iter().chain(interpreted) {
+        let graph = built_in(graph);
         let report = |threads| on_threads(threads, || catalogue(name).run(&graph, &options).unwrap());
         assert_eq!(report(1), report(4), "{name}");
     }

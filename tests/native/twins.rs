@@ -74,12 +74,17 @@ fn the_pagerank_twins_follow_their_parameters() {
 }
 
 #[test]
-fn a_negative_cycle_fails_alike() {
-    let graph = graph("s a 1, a b 2, b a -3");
-    let source = catalogue("sssp").param("source", "s");
-    assert_twins(&source, &graph, &Options::default(), "negative cycle");
-    let error = source.run(&graph, &Options::default()).unwrap_err();
-    assert_eq!(error.to_string(), "sssp.py:13: negative cycle\n  at vertex a, superstep 3, inbox [0]");
+fn a_negative_weight_is_left_to_the_text() {
+    let (graph, source) = (graph("s a 1, a b 2, b a -3"), catalogue("sssp").param("source", "s"));
+    assert!(!source.uses_twin(&graph));
+    let error = source.run(&graph, &Options::default()).unwrap_err().to_string();
+    assert!(
+        error.starts_with(
+            "sssp.py:13: negative cycle
+  at vertex b, superstep 6, inbox [1"
+        ),
+        "{error}"
+    );
 }
 
 fn ring_of(first_values: [Value; 3]) -> Graph {

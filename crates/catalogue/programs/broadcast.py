@@ -1,26 +1,38 @@
 """Broadcast a value down a tree, on vertices numbered without gaps."""
 PARAMS = {"fanout": 2, "source": None}
-AGGREGATORS = {"first": "persistent min"}
+MISSING = "drop"
+AGGREGATORS = {"first": "persistent min", "last": "persistent max"}
+GAPS = "broadcast needs vertices numbered without gaps"
 
 def init(vertex):
-    if type(vertex.id) != "int":
-        fail("broadcast needs vertices that are numbered")
-    if vertex.id == PARAMS["source"]:
+    root = PARAMS["source"]
+    if type(vertex.id) != "int" or vertex.id - root >= vertex.num_vertices:
+        fail(GAPS)
+    if vertex.id == root:
         return 1 if vertex.value == None else vertex.value
     return None
 
 def compute(vertex, messages):
     root, k, n = PARAMS["source"], PARAMS["fanout"], vertex.num_vertices
+    first = min(vertex.aggregated("first"), root)
+    # Places count from the root, and wrap round at the end of the line.
+    place = (vertex.id - root) % n
     vertex.aggregate("first", vertex.id)
-    if messages:
+    vertex.aggregate("last", vertex.id)
+    if vertex.superstep == 0 and vertex.id < root:
+        if place <= k:
+            vertex.send(root, None)  # Its first sends miss this child.
+        return
+    if messages and place > 0:
         vertex.value = messages[0]
     if vertex.value != None:
-        # Places count from the root, and wrap round at the end of the line.
-        place = (vertex.id - root) % n
-        children = range(place * k + 1, min(place * k + k + 1, n))
-        if vertex.superstep == 0 and root not in range(n - len(children)):
-            return  # Wait to learn where the line starts.
-        first = vertex.aggregated("first") if vertex.superstep > 0 else 0
-        for child in children:
-            vertex.send(first + (root + child - first) % n, vertex.value)
+        for child in range(place * k + 1, min(place * k + k + 1, n)):
+            target = first + (root + child - first) % n
+            if place > 0 or vertex.superstep == 0 or target < root:
+                vertex.send(target, vertex.value)
     vertex.vote_to_halt()
+
+def master(master):
+    span = master.aggregated("last") - master.aggregated("first")
+    if span >= master.num_vertices:
+        fail(GAPS)

@@ -109,10 +109,10 @@ impl Serialize for Report {
         let (mut map, has_barriers) = (out.serialize_map(None)?, self.async_updates.is_none());
         map.serialize_entry("graph", &self.graph)?;
         map.serialize_entry("status", &self.status)?;
-        map.serialize_entry("params", &JsonObject(&self.params))?;
-        map.serialize_entry("warnings", &self.warnings)?;
         map.serialize_entry("supersteps", &has_barriers.then_some(self.steps.len()))?;
         map.serialize_entry("updates", &self.updates())?;
+        map.serialize_entry("params", &JsonObject(&self.params))?;
+        map.serialize_entry("warnings", &self.warnings)?;
         map.serialize_entry("values", &JsonObject(&self.values))?;
         map.serialize_entry("aggregators", &JsonObject(&self.aggregators))?;
         map.serialize_entry("cost", &has_barriers.then_some(cost_value(self.machine.total(&self.steps)).json()))?;
