@@ -193,7 +193,7 @@ test("breakpoints are run to, forwards and backwards", async () => {
   await user.press("Next hit");
   await user.sees(/A condition has only failed so far.*valeu/);
   await user.button("Filter").last().click();
-  await user.page.locator(".spotlight", { hasText: "valeu" }).waitFor();
+  await user.page.locator(".highlight", { hasText: "valeu" }).waitFor();
 });
 
 test("a condition that hangs is stopped, and the run stays", async () => {

@@ -110,13 +110,13 @@ fn order_is_varied_before_the_combiner() {
 fn runs_differ_only_by_their_final_values() {
     let mut case = Case::new(&bug("settles-too-early"), &graph("detour"));
     let comparison = case.ask(|debugger| debugger.compare(catalogue("sssp")));
-    let parting = comparison.parting.unwrap();
-    assert_eq!((parting.superstep, &*parting.vertex.name), (Some(2), "B"));
+    let divergence = comparison.divergence.unwrap();
+    assert_eq!((divergence.superstep, &*divergence.vertex.name), (Some(2), "B"));
     let found = case.ask(|debugger| debugger.check(Some(catalogue("sssp")))).findings;
     assert_eq!((found[0].kind, found[0].line, &found[0].vertices), (Differs, Some(10), &comparison.differing));
 
     // The same answer by another way.
     let mut case = Case::new(&program("def compute(v, mail):\n  v.value = 0\n  v.vote_to_halt()"), &graph("line:6"));
-    assert!(case.ask(|debugger| debugger.compare(catalogue("wcc"))).parting.is_some());
+    assert!(case.ask(|debugger| debugger.compare(catalogue("wcc"))).divergence.is_some());
     assert_eq!(case.ask(|debugger| debugger.check(Some(catalogue("wcc")))).findings, []);
 }

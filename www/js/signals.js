@@ -12,7 +12,7 @@ const BEAT_MS = 200;
 let channel;
 /** @type {{at: number, superstep?: number}} */
 let last = { at: 0 };
-let starved = false;
+let isOutOfMemory = false;
 
 /** Without a channel there is only the host's own worker, whose messages go to the page. */
 const send = (/** @type {Signal} */ signal) => (channel ?? self).postMessage(signal);
@@ -33,7 +33,7 @@ export function openChannel(name) {
  * A script's call is starting.
  * @param {number} [superstep]
  */
-export function beat(superstep = last.superstep) {
+export function heartbeat(superstep = last.superstep) {
   const at = Date.now();
   if (at - last.at < BEAT_MS && superstep === last.superstep) return;
   last = { at, superstep };
@@ -41,14 +41,14 @@ export function beat(superstep = last.superstep) {
 }
 
 /** The call that the last beat was about has ended. */
-export function rest() {
+export function endHeartbeat() {
   last = { at: 0 };
   send({ kind: "beat", ...last });
 }
 
-/** The trap that follows would not say why. */
-export function starve() {
-  starved = true;
+/** An allocation has failed. The trap that follows would not say so. */
+export function noteOutOfMemory() {
+  isOutOfMemory = true;
 }
 
 /**
@@ -57,5 +57,5 @@ export function starve() {
  */
 export function died(cause, error) {
   // The call that asked for the last of the memory is not to blame.
-  send({ kind: "died", ...(starved ? { cause: "it ran out of memory" } : { cause, error }) });
+  send({ kind: "died", ...(isOutOfMemory ? { cause: "it ran out of memory" } : { cause, error }) });
 }

@@ -257,7 +257,7 @@ pub struct Divergence {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     /// The first difference in a value.
-    pub parting: Option<Divergence>,
+    pub divergence: Option<Divergence>,
     /// The first difference in who runs next, if that comes sooner.
     pub waking: Option<Divergence>,
     /// The vertices whose last values differ.

@@ -93,7 +93,7 @@ async fn go_against(debuggee: &Debuggee, other: &Source, until: u32, diagnosis: 
         Status::Halted => FindingKind::Differs,
         _ => FindingKind::Limit,
     };
-    let (vertex, superstep) = comparison.parting.map_or((None, None), |first| (Some(first.vertex), first.superstep));
+    let (vertex, superstep) = comparison.divergence.map_or((None, None), |first| (Some(first.vertex), first.superstep));
     let mut line = None;
     if let Some((vertex, superstep)) = vertex.as_ref().zip(superstep)
         && let Ok(Some((watched, _))) = past::watch(debuggee, Detail::Effects, vertex.slot, superstep).await

@@ -20,7 +20,7 @@ pub struct Compared {
 /// This run is followed no further than state `until`.
 pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<Compared> {
     let mut theirs = other.start(debuggee.start.setup().graph(), &debuggee.options())?;
-    let (mut parting, mut waking, mut failure) = (None, None, None);
+    let (mut divergence, mut waking, mut failure) = (None, None, None);
     let (alike, mut ran) = (Tolerance::for_values(&*debuggee.start), None);
     // An update and a superstep are no match for each other, so then only the ends are compared.
     let (unit, in_step) =
@@ -31,7 +31,7 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
         if !going && theirs.supersteps() < state {
             break;
         }
-        if in_step && parting.is_none() && failure.is_none() {
+        if in_step && divergence.is_none() && failure.is_none() {
             let superstep = state.checked_sub(1);
             let when = superstep.map_or(format!("before {unit} 0"), |superstep| format!("in {unit} {superstep}"));
             with_state(state.min(until), |ours| {
@@ -39,12 +39,12 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
                 // Only a call or a request can change a value.
                 let ids =
                     ran.take().filter(|_| !ours.reshaped() && !theirs.reshaped()).unwrap_or_else(|| all_ids(both));
-                parting = alike.differences(both, ids).first().map(|(id, values)| {
+                divergence = alike.differences(both, ids).first().map(|(id, values)| {
                     let text = format!("The values first part {when}, where {}.", two_values(id, values));
                     Divergence { superstep, vertex: debuggee.adopt(id), text }
                 });
                 let due = both.map(due_ids);
-                if parting.is_none() && waking.is_none() {
+                if divergence.is_none() && waking.is_none() {
                     let alone =
                         |i: usize| due[i].iter().find(|id| due[1 - i].binary_search(id).is_err()).map(|id| (id, i));
                     waking = [alone(0), alone(1)].into_iter().flatten().min().map(|(id, i)| {
@@ -88,14 +88,14 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
             format!("The last values differ at {}: {}.", some_of(&differing), two_values(id, values))
         }));
     }
-    sentences.push(match parting.as_ref().or(waking.as_ref()) {
+    sentences.push(match divergence.as_ref().or(waking.as_ref()) {
         Some(first) => first.text.clone(),
         None if !in_step => "Only one of them has barriers, so they cannot be compared on the way.".into(),
         None if theirs.setup().asynchronous => "They agree after every update.".into(),
         None => "They agree at every barrier.".into(),
     });
     let (supersteps, text) = ([supersteps, theirs.supersteps()], sentences.join(" "));
-    Ok(Compared { comparison: Comparison { parting, waking, differing, supersteps, text }, other_end })
+    Ok(Compared { comparison: Comparison { divergence, waking, differing, supersteps, text }, other_end })
 }
 
 fn due_ids(state: &dyn Simulation) -> Vec<Id> {

@@ -27,7 +27,7 @@ pub struct Job<T> {
 }
 
 impl<T> Job<T> {
-    pub(super) fn new(work: impl Future<Output = Result<T>> + 'static) -> Self {
+    pub fn new(work: impl Future<Output = Result<T>> + 'static) -> Self {
         Self { rest: Some(Box::pin(work)), progress: JobProgress::default() }
     }
 
@@ -63,16 +63,18 @@ impl<T> Job<T> {
     }
 }
 
-pub(super) fn history<R>(work: impl FnOnce(&mut History) -> R) -> R {
+/// Lends the history to `work`. As the two functions below, it is for use inside a job.
+pub fn history<R>(work: impl FnOnce(&mut History) -> R) -> R {
     HISTORY.with(work)
 }
 
-pub(super) fn report_progress(text: String, share: Option<f32>) {
+/// `share` is the part that is done, if that is known.
+pub fn report_progress(text: String, share: Option<f32>) {
     PROGRESS.with(|progress| *progress = JobProgress { text, share });
 }
 
 /// Ends this piece.
-pub(super) async fn pause() {
+pub async fn pause() {
     let mut paused = false;
     std::future::poll_fn(|_| if std::mem::replace(&mut paused, true) { Poll::Ready(()) } else { Poll::Pending }).await
 }

@@ -15,7 +15,7 @@ mod debugger;
 mod edgewise;
 mod endless;
 mod history;
-mod job;
+pub mod job;
 mod lines;
 mod minimise;
 mod past;

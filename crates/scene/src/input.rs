@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use superstep_wire::{Arrangement, Chain, Frame, GraphInfo, Hit, Lines, Look, RunInfo};
+use superstep_wire::{Arrangement, Chain, EdgeLines, Frame, GraphInfo, Hit, Look, RunInfo};
 
 use crate::palette::Theme;
 use crate::position::Position;
@@ -12,7 +12,7 @@ use crate::position::Position;
 pub struct SceneInput {
     pub graph: Arc<GraphInfo>,
     pub info: Arc<RunInfo>,
-    pub lines: Arc<Lines>,
+    pub lines: Arc<EdgeLines>,
     pub arrangement: Arc<Arrangement>,
     pub frame: Arc<Frame>,
     pub position: Position,

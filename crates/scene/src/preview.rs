@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use superstep_wire::{
-    Arrangement, Cell, EXAMPLES, Frame, Graph, GraphInfo, Lines, Loaded, Look, Marks, Outline, Partition, Quality,
+    Arrangement, Cell, EXAMPLES, EdgeLines, Frame, Graph, GraphInfo, Loaded, Look, Marks, Outline, Partition, Quality,
     RunInfo, Scenario, Value,
 };
 
@@ -26,9 +26,9 @@ pub fn preview(scenario: &Scenario, theme: Theme) -> Option<SceneInput> {
     let gaps = points.iter().flat_map(|&a| points.iter().map(move |&b| point(a).distance(point(b)) as f32));
     let spacing = gaps.filter(|gap| *gap > 0.0).fold(f32::MAX, f32::min);
     let weights = graph.edges().filter(|_| summary.graph.weighted);
-    let lines = Lines {
+    let lines = EdgeLines {
         ends: graph.edges().map(|(source, target, _)| [source as u32, target as u32]).collect(),
-        kinds: vec![if summary.graph.directed { Lines::DIRECTED } else { 0 }; summary.graph.edges],
+        kinds: vec![if summary.graph.directed { EdgeLines::DIRECTED } else { 0 }; summary.graph.edges],
         values: weights.map(|(.., weight)| Cell::from(&Value::Float(weight))).collect(),
     };
     let blanks = vec![Cell::Text(String::new()); points.len()];

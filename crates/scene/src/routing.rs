@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use kurbo::{ParamCurve, Point, Rect, Size, Vec2};
-use superstep_wire::{Arrangement, Frame, Lines, RunInfo};
+use superstep_wire::{Arrangement, EdgeLines, Frame, RunInfo};
 
 use crate::geometry::{Camera, bounding_box, curve_between, point, unit};
 
@@ -27,7 +27,7 @@ pub struct GraphGeometry {
     pub is_edited: bool,
     /// Each worker's box, if the layout groups vertices by worker.
     pub boxes: Vec<Rect>,
-    pub lines: Arc<Lines>,
+    pub lines: Arc<EdgeLines>,
     /// Goes up at each change, so that what is cached can be told to be stale.
     pub version: u32,
     /// Each line's lower and higher end, and its index, sorted.
@@ -52,7 +52,7 @@ impl GraphGeometry {
     }
 
     /// Takes in the vertices and lines that the run has added. Those that the user has dragged stay where they are.
-    pub fn set_frame(&mut self, info: &RunInfo, lines: &Arc<Lines>, frame: &Frame) {
+    pub fn set_frame(&mut self, info: &RunInfo, lines: &Arc<EdgeLines>, frame: &Frame) {
         let loaded = info.worker_of.len();
         self.points.truncate(loaded + frame.added.len());
         let new = frame.added.iter().skip(self.points.len().saturating_sub(loaded));
@@ -181,7 +181,8 @@ impl GraphGeometry {
         let first = self.index.partition_point(|(ends, _)| *ends < key);
         let parallel =
             self.index[first..].iter().take_while(|(ends, _)| *ends == key).take(16).map(|&(_, line)| line as usize);
-        let leads = |&line: &usize| self.lines.ends[line][0] == from || self.lines.kinds[line] & Lines::DIRECTED == 0;
+        let leads =
+            |&line: &usize| self.lines.ends[line][0] == from || self.lines.kinds[line] & EdgeLines::DIRECTED == 0;
         (self.index.len() == self.lines.ends.len()).then(|| parallel.filter(leads).collect())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use kurbo::{Point, Rect};
-use superstep_wire::Lines;
+use superstep_wire::EdgeLines;
 
 use crate::geometry::clip;
 use crate::routing::{GraphGeometry, MAX_CURVES};
@@ -53,7 +53,7 @@ fn add_in_view(ends: &[[u32; 2]], batch: Range<usize>, in_view: &[bool], lines: 
 }
 
 /// Keeps one of each group of lines that leave the view together. Returns the length in view of all that are kept.
-pub fn merge_leaving(chosen: &mut Vec<usize>, lines: &Lines, centres: &[Point], view: Rect) -> f64 {
+pub fn merge_leaving(chosen: &mut Vec<usize>, lines: &EdgeLines, centres: &[Point], view: Rect) -> f64 {
     let (mut seen, mut length) = (HashSet::new(), 0.0);
     chosen.retain(|&line| {
         let ends = lines.ends[line];

@@ -37,7 +37,7 @@ pub struct Reference<'a> {
 }
 
 /// The sender, the action, its vertices and its number.
-type Request = (Id, Action, Id, Id, f64);
+type TopologyRequest = (Id, Action, Id, Id, f64);
 
 impl<'a> Reference<'a> {
     pub fn new(recipe: &'a Recipe, graph: &'a Graph, options: &'a Options) -> Self {
@@ -103,7 +103,7 @@ impl<'a> Reference<'a> {
         &mut self,
         step: &mut Step,
         mail: &mut Vec<(Id, Id, f64)>,
-        requests: &mut Vec<Request>,
+        requests: &mut Vec<TopologyRequest>,
         contributions: &mut Vec<(Id, f64)>,
     ) {
         let counts = [self.nodes.len() as f64, self.nodes.values().map(|node| node.edges.len()).sum::<usize>() as f64];
@@ -150,7 +150,7 @@ impl<'a> Reference<'a> {
         step.sent = mail.len() as u64;
     }
 
-    fn reshape(&mut self, requests: Vec<Request>) -> Result<(), Id> {
+    fn reshape(&mut self, requests: Vec<TopologyRequest>) -> Result<(), Id> {
         let of_kind = |kind| requests.iter().filter(move |request| request.1 == kind);
         for (sender, _, source, ..) in of_kind(Action::RequestRemoveEdges) {
             self.nodes.entry(source.clone()).and_modify(|node| node.edges.retain(|edge| edge.0 != *sender));

@@ -12,7 +12,7 @@ use web_sys::{Blob, Element, File, HtmlCanvasElement, HtmlElement, HtmlInputElem
 extern "C" {
     pub type Engine;
     #[wasm_bindgen(constructor)]
-    pub fn new(threads: u32, call_seconds: u32, on_ready: JsValue, on_reply: JsValue, on_death: JsValue) -> Engine;
+    pub fn new(threads: u32, call_seconds: u32, on_ready: JsValue, on_reply: JsValue, on_crash: JsValue) -> Engine;
     #[wasm_bindgen(method)]
     pub fn send(this: &Engine, bytes: Vec<u8>);
     #[wasm_bindgen(method)]
@@ -66,7 +66,7 @@ pub fn follow_media(query: &str, act: impl Fn(bool) + 'static) {
 }
 
 /// Calls `act` after a while, unless the running effect runs again first.
-pub fn unless_rerun(milliseconds: f64, act: impl FnOnce() + 'static) {
+pub fn debounce(milliseconds: f64, act: impl FnOnce() + 'static) {
     if let Ok(timer) = set_timeout_with_handle(act, Duration::from_secs_f64(milliseconds / 1000.0)) {
         on_cleanup(move || timer.clear());
     }

@@ -9,7 +9,7 @@ mod views;
 fn main() {
     console_error_panic_hook::set_once();
     wasm_bindgen_futures::spawn_local(async {
-        let opening = state::Opening::read().await;
-        leptos::mount::mount_to_body(|| views::page(state::State::start(opening)));
+        let startup = state::Startup::read().await;
+        leptos::mount::mount_to_body(|| views::page(state::App::start(startup)));
     });
 }

@@ -13,37 +13,37 @@ use std::collections::{HashMap, VecDeque};
 use superstep_base::{Error, File, Result};
 use superstep_formats::{Loaded, probe_format, read};
 use superstep_graph::Graph;
-use superstep_wire::{GraphChoice, GraphInfo, ProgramText, Reply, Request, Scenario, Side, Style};
+use superstep_wire::{GraphChoice, GraphInfo, LayoutStyle, ProgramText, Reply, Request, Scenario, Side};
 
-use crate::layout::Layout;
+use crate::layout::GraphLayout;
 use crate::session::Session;
 
 /// What is shown when a graph has no program that starts.
 const IDLE: &str = "def compute(vertex, messages):\n    pass\n";
 
-struct Open {
+struct OpenScenario {
     choice: GraphChoice,
     graph: Graph,
-    layout: Layout,
+    layout: GraphLayout,
     session: Session,
-    rival: Option<Session>,
+    second: Option<Session>,
 }
 
 pub struct Host {
     send: Box<dyn FnMut(u32, Side, Reply)>,
-    ticket: u32,
+    scenario_id: u32,
     files: HashMap<u32, Vec<u8>>,
     waiting: VecDeque<(Side, Request)>,
-    style: Option<Style>,
-    open: Option<Open>,
+    style: Option<LayoutStyle>,
+    open: Option<OpenScenario>,
 }
 
 impl Host {
-    /// `send` takes each reply, with the ticket of the scenario that it is about.
+    /// `send` takes each reply, with the id of the scenario that it is about.
     pub fn new(send: impl FnMut(u32, Side, Reply) + 'static) -> Self {
         Self {
             send: Box::new(send),
-            ticket: 0,
+            scenario_id: 0,
             files: HashMap::new(),
             waiting: VecDeque::new(),
             style: None,
@@ -68,21 +68,21 @@ impl Host {
         while let Some((side, request)) = self.waiting.pop_front() {
             self.take(side, request);
         }
-        let Some(Open { layout, session, rival, .. }) = &mut self.open else { return false };
-        let mut reply = |side, reply| (self.send)(self.ticket, side, reply);
+        let Some(OpenScenario { layout, session, second, .. }) = &mut self.open else { return false };
+        let mut reply = |side, reply| (self.send)(self.scenario_id, side, reply);
         // The first picture comes before any superstep, and later ones only while nobody waits for an answer.
         if layout.is_stale() || !session.is_awaited() {
             layout.work().into_iter().for_each(|arrangement| reply(Side::Main, Reply::Arranged(arrangement)));
         }
         session.work(layout, &mut |answer| reply(Side::Main, answer))
-            | rival.as_mut().is_some_and(|rival| rival.work(layout, &mut |answer| reply(Side::Rival, answer)))
+            | second.as_mut().is_some_and(|second| second.work(layout, &mut |answer| reply(Side::Second, answer)))
             | layout.is_settling()
     }
 
     fn take(&mut self, side: Side, request: Request) {
         match (side, request, &mut self.open) {
-            (Side::Main, Request::Open { ticket, scenario, known_failure }, _) => {
-                self.ticket = ticket;
+            (Side::Main, Request::Open { scenario_id, scenario, known_failure }, _) => {
+                self.scenario_id = scenario_id;
                 if let Err(error) = self.open(&scenario, known_failure) {
                     let GraphChoice { name, file, read, .. } = &scenario.graph;
                     let seen =
@@ -96,22 +96,22 @@ impl Host {
             }
             (_, _, None) => {}
             (Side::Main, request, Some(open)) => open.session.receive(request),
-            (Side::Rival, Request::Open { scenario, .. }, Some(open)) => {
+            (Side::Second, Request::Open { scenario, .. }, Some(open)) => {
                 let started = Session::start_scenario(&scenario, &open.graph, None);
                 let reply = match &started {
-                    Ok(rival) => Reply::Opened(rival.info(false)),
+                    Ok(second) => Reply::Opened(second.info(false)),
                     Err((_, error)) => Reply::NotStarted(None, error.clone()),
                 };
-                open.rival = started.ok();
-                (self.send)(self.ticket, side, reply);
+                open.second = started.ok();
+                (self.send)(self.scenario_id, side, reply);
             }
-            (Side::Rival, Request::Close, Some(open)) => open.rival = None,
-            (Side::Rival, request, Some(open)) => _ = open.rival.as_mut().map(|rival| rival.receive(request)),
+            (Side::Second, Request::Close, Some(open)) => open.second = None,
+            (Side::Second, request, Some(open)) => _ = open.second.as_mut().map(|second| second.receive(request)),
         }
     }
 
     fn reply(&mut self, reply: Reply) {
-        (self.send)(self.ticket, Side::Main, reply);
+        (self.send)(self.scenario_id, Side::Main, reply);
     }
 
     fn open(&mut self, scenario: &Scenario, known_failure: Option<Error>) -> Result<()> {
@@ -143,9 +143,9 @@ impl Host {
                 .is_some_and(|open| open.session.start().setup().symmetric() == session.start().setup().symmetric());
             self.reply(Reply::Opened(session.info(same_lines)));
             let mut layout =
-                earlier.map_or_else(|| Layout::new(&graph, scenario.graph.drawn.is_some()), |open| open.layout);
+                earlier.map_or_else(|| GraphLayout::new(&graph, scenario.graph.drawn.is_some()), |open| open.layout);
             layout.restyle(self.style, session.start());
-            self.open = Some(Open { choice: scenario.graph.clone(), graph, layout, session, rival: None });
+            self.open = Some(OpenScenario { choice: scenario.graph.clone(), graph, layout, session, second: None });
         }
         problem.into_iter().for_each(|(outline, error)| self.reply(Reply::NotStarted(outline, error)));
         Ok(())
@@ -162,7 +162,7 @@ impl Host {
             .get(&key)
             .ok_or_else(|| Error::input(format!("{} cannot be read: open it again", choice.name)))?;
         read(File { name: &choice.name, bytes }, None, &choice.read, &mut |share| {
-            (self.send)(self.ticket, Side::Main, Reply::Reading(share as f32))
+            (self.send)(self.scenario_id, Side::Main, Reply::Reading(share as f32))
         })
     }
 }

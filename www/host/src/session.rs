@@ -8,15 +8,15 @@ use superstep_engine::{Simulation, in_pool, threads_used};
 use superstep_graph::Graph;
 use superstep_model::{Outline, Status};
 use superstep_partition::Quality;
-use superstep_wire::{Cell, End, Progress, Reply, Request, RunInfo, Scenario, View};
+use superstep_wire::{Cell, End, Reply, Request, RunInfo, RunProgress, Scenario, View};
 use web_time::Instant;
 
-use crate::jobs::{Jobs, load};
-use crate::layout::Layout;
-use crate::view::{self, Watched};
+use crate::jobs::{Jobs, RunInputs, load};
+use crate::layout::GraphLayout;
+use crate::view::{self, ViewedStep};
 
 const HISTORY_BYTES: usize = 192 << 20;
-/// The page is listened to this often.
+/// The host reads the page's requests this often.
 const SLICE: Duration = Duration::from_millis(25);
 /// A new run goes on by itself for this long, so that its whole cost chart is usually there at once.
 const LOOK_AHEAD: Duration = Duration::from_millis(1500);
@@ -27,11 +27,11 @@ pub struct Session {
     history: History,
     outline: Outline,
     /// How much longer to run without being asked for a superstep.
-    credit: Duration,
-    /// The supersteps that the page knows of, whether it thinks that the run is running, and whether that it has ended.
-    told: Option<(usize, bool, bool)>,
-    questions: Vec<Request>,
-    watched: Option<Watched>,
+    look_ahead: Duration,
+    /// What the page was last told: the number of supersteps, whether the run is running, and whether it has ended.
+    reported: Option<(usize, bool, bool)>,
+    view_requests: Vec<Request>,
+    viewed: Option<ViewedStep>,
     jobs: Jobs,
 }
 
@@ -50,8 +50,21 @@ impl Session {
         let start = source.start(graph, &scenario.options).map_err(|error| (Some(outline.clone()), error))?;
         let mut history = History::new(start, HISTORY_BYTES);
         known_failure.into_iter().for_each(|error| history.foresee(error));
-        let jobs = Jobs::new(source, scenario.params.clone());
-        Ok(Self { history, outline, credit: LOOK_AHEAD, told: None, questions: Vec::new(), watched: None, jobs })
+        let jobs = Jobs::new(RunInputs {
+            source,
+            params: scenario.params.clone(),
+            graph: graph.clone(),
+            options: scenario.options.clone(),
+        });
+        Ok(Self {
+            history,
+            outline,
+            look_ahead: LOOK_AHEAD,
+            reported: None,
+            view_requests: Vec::new(),
+            viewed: None,
+            jobs,
+        })
     }
 
     pub fn start(&self) -> &dyn Simulation {
@@ -77,57 +90,63 @@ impl Session {
 
     pub fn receive(&mut self, request: Request) {
         match request {
-            Request::RunToEnd => self.credit = Duration::MAX,
-            Request::Stop => self.credit = Duration::ZERO,
-            Request::Ask(number, inquiry) => self.jobs.add(number, inquiry, &self.history),
-            Request::Cancel(number) => self.jobs.cancel(number),
-            question => {
-                self.questions.retain(|other| !question.replaces(other));
-                self.questions.push(question);
+            Request::RunToEnd => self.look_ahead = Duration::MAX,
+            Request::Stop => self.look_ahead = Duration::ZERO,
+            Request::Query(id, query) => self.jobs.add(id, query, &self.history),
+            Request::Cancel(id) => self.jobs.cancel(id),
+            request => {
+                self.view_requests.retain(|other| !request.replaces(other));
+                self.view_requests.push(request);
             }
         }
     }
 
+    /// Whether the page is waiting for a frame, an inspection or a part of the table.
     pub fn is_awaited(&self) -> bool {
-        !self.questions.is_empty()
+        !self.view_requests.is_empty()
     }
 
     /// Answers what it can, or else runs for a slice. Returns whether more is waiting.
-    pub fn work(&mut self, layout: &mut Layout, reply: &mut dyn FnMut(Reply)) -> bool {
-        let started = Instant::now();
-        let Self { history, questions, credit, .. } = self;
+    pub fn work(&mut self, layout: &mut GraphLayout, reply: &mut dyn FnMut(Reply)) -> bool {
+        let running = self.run_slice();
+        // Jobs wait while the page needs a view.
+        let job_replies = if self.is_awaited() { Vec::new() } else { self.jobs.work(&mut self.history, SLICE) };
+        self.report_progress(running, reply);
+        let (ready, waiting) =
+            std::mem::take(&mut self.view_requests).into_iter().partition(|request| can_answer(&self.history, request));
+        self.view_requests = waiting;
+        ready.into_iter().filter_map(|request| self.answer(request, layout)).chain(job_replies).for_each(reply);
+        running || !self.jobs.is_empty()
+    }
+
+    /// Runs supersteps until a view can be shown or the slice is over. Returns whether more are wanted.
+    fn run_slice(&mut self) -> bool {
+        let (started, is_awaited) = (Instant::now(), self.is_awaited());
+        let Self { history, view_requests, look_ahead, .. } = self;
         let running = in_pool(&history.start().setup().graph().clone(), || {
-            let wanted =
-                |history: &History| history.end().is_none() && (!questions.is_empty() || *credit > started.elapsed());
+            let wanted = |history: &History| history.end().is_none() && (is_awaited || *look_ahead > started.elapsed());
             while wanted(history)
                 && started.elapsed() < SLICE
-                && !questions.iter().any(|question| can_answer(history, question))
+                && !view_requests.iter().any(|request| can_answer(history, request))
             {
                 history.extend();
             }
             wanted(history)
         });
-        self.credit = self.credit.saturating_sub(started.elapsed());
-        // The picture comes before any job.
-        let news = if self.is_awaited() { Vec::new() } else { self.jobs.work(&mut self.history, SLICE) };
-        self.tell_progress(running, reply);
-        let (ready, waiting) =
-            std::mem::take(&mut self.questions).into_iter().partition(|question| can_answer(&self.history, question));
-        self.questions = waiting;
-        ready.into_iter().filter_map(|question| self.answer(question, layout)).chain(news).for_each(reply);
-        running || !self.jobs.is_empty()
+        self.look_ahead = self.look_ahead.saturating_sub(started.elapsed());
+        running
     }
 
-    fn tell_progress(&mut self, running: bool, reply: &mut dyn FnMut(Reply)) {
+    fn report_progress(&mut self, running: bool, reply: &mut dyn FnMut(Reply)) {
         let now = Some((self.history.supersteps() as usize, running, self.history.end().is_some()));
-        if self.told == now {
+        if self.reported == now {
             return;
         }
-        let known = std::mem::replace(&mut self.told, now).map_or(0, |(steps, ..)| steps);
+        let known = std::mem::replace(&mut self.reported, now).map_or(0, |(steps, ..)| steps);
         let (end, step_log) = (self.end(), self.history.step_log());
         let aggregates =
             step_log.aggregates.iter().skip(known).map(|values| values.iter().map(Cell::from).collect()).collect();
-        reply(Reply::Progress(Progress {
+        reply(Reply::Progress(RunProgress {
             first: known,
             steps: step_log.steps.get(known..).unwrap_or_default().to_vec(),
             updated: step_log.updated.get(known..).unwrap_or_default().to_vec(),
@@ -148,8 +167,8 @@ impl Session {
         })
     }
 
-    /// The furthest state, after all the others if the run is small.
-    fn landmarks(&mut self) -> Vec<Box<dyn Simulation>> {
+    /// The states that colour scales are fitted to: all of a small run, and last of all the furthest.
+    fn scale_states(&mut self) -> Vec<Box<dyn Simulation>> {
         let (supersteps, mut states) = (self.history.supersteps(), Vec::new());
         if u64::from(supersteps) * u64::from(self.start().setup().slots()) < SMALL_RUN {
             self.history.visit(0..=supersteps, |state| states.push(state.fork()));
@@ -158,21 +177,21 @@ impl Session {
         states
     }
 
-    fn watch(&mut self, view: &View) -> &mut Watched {
+    fn view_step(&mut self, view: &View) -> &mut ViewedStep {
         let superstep = view.superstep.min(self.history.supersteps().checked_sub(1));
-        let earlier = self.watched.take();
-        self.watched.insert(Watched::new(&mut self.history, superstep, earlier))
+        let earlier = self.viewed.take();
+        self.viewed.insert(ViewedStep::new(&mut self.history, superstep, earlier))
     }
 
-    fn answer(&mut self, question: Request, layout: &mut Layout) -> Option<Reply> {
-        Some(match question {
+    fn answer(&mut self, request: Request, layout: &mut GraphLayout) -> Option<Reply> {
+        Some(match request {
             Request::Show(view) => {
-                let landmarks = self.landmarks();
-                Reply::Frame(Box::new(view::frame(self.watch(&view), &landmarks, view.field, layout)))
+                let scale_states = self.scale_states();
+                Reply::Frame(Box::new(view::frame(self.view_step(&view), &scale_states, view.field, layout)))
             }
             Request::Inspect { view, vertex } => {
-                self.watch(&view);
-                Reply::Inspection(view::inspect(self.watched.as_mut()?, &mut self.history, vertex)?)
+                self.view_step(&view);
+                Reply::Inspection(view::inspect(self.viewed.as_mut()?, &mut self.history, vertex)?)
             }
             Request::Table(window) => Reply::Table(view::table(&mut self.history, &window)),
             _ => return None,
@@ -180,9 +199,9 @@ impl Session {
     }
 }
 
-fn can_answer(history: &History, question: &Request) -> bool {
+fn can_answer(history: &History, request: &Request) -> bool {
     history.end().is_some()
-        || match question {
+        || match request {
             Request::Show(view) | Request::Inspect { view, .. } => view.superstep < Some(history.supersteps()),
             _ => true,
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use superstep_base::Value;
 use superstep_catalogue::Look;
 
-pub type Point = [f32; 2];
+use crate::Point;
 
 /// Which superstep to look at, and at which part of each value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -74,7 +74,7 @@ impl Marks {
 
 /// Edges as they are drawn: an undirected one is one line.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Lines {
+pub struct EdgeLines {
     #[serde(with = "crate::bulk")]
     pub ends: Vec<[u32; 2]>,
     #[serde(with = "crate::bulk")]
@@ -83,7 +83,7 @@ pub struct Lines {
     pub values: Vec<Cell>,
 }
 
-impl Lines {
+impl EdgeLines {
     pub const DIRECTED: u8 = 1;
     pub const ADDED: u8 = 1 << 1;
     pub const REMOVED: u8 = 1 << 2;
@@ -92,7 +92,7 @@ impl Lines {
 /// A message in flight.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Letter {
+pub struct DrawnMessage {
     pub sender: u32,
     pub target: u32,
     /// An index into [`Frame::payloads`].
@@ -101,7 +101,7 @@ pub struct Letter {
 
 /// A vertex that a program has named.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Added {
+pub struct AddedVertex {
     pub name: String,
     pub point: Point,
     pub worker: Option<u16>,
@@ -109,15 +109,15 @@ pub struct Added {
 
 /// Some vertices: how many, and the names of the first few.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Few {
+pub struct VertexSample {
     pub count: usize,
     pub names: Vec<String>,
 }
 
 /// What one worker holds in a superstep.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Queues {
-    pub vertices: Few,
+pub struct WorkerQueues {
+    pub vertices: VertexSample,
     /// Messages that wait when it starts.
     pub inbox: u64,
     /// Messages that it sends, before combining.
@@ -126,18 +126,18 @@ pub struct Queues {
 
 /// What the narrating sentence is made from.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Facts {
+pub struct StepFacts {
     pub vertices: usize,
-    pub ran: Few,
+    pub ran: VertexSample,
     pub changed: usize,
     /// Of those that ran, how many voted to halt or were removed.
     pub voted: usize,
     /// Not halted after the barrier.
-    pub active: Few,
+    pub active: VertexSample,
     /// Halted, but with mail.
-    pub woken: Few,
-    pub appeared: Few,
-    pub vanished: Few,
+    pub woken: VertexSample,
+    pub appeared: VertexSample,
+    pub vanished: VertexSample,
     pub sent: u64,
     /// Calls of `gather`, or of `send_msg`.
     pub edges_called: usize,
@@ -167,10 +167,10 @@ pub struct Frame {
     pub field: String,
     /// An even sample, if there are very many.
     #[serde(with = "crate::bulk")]
-    pub letters: Vec<Letter>,
-    /// For GAS: what each gather gives, as a letter from the far end. Then `letters` are the signals, and `inboxes` the totals.
+    pub messages: Vec<DrawnMessage>,
+    /// For GAS: what each gather gives, as a message from the far end. Then `messages` are the signals, and `inboxes` the totals.
     #[serde(with = "crate::bulk")]
-    pub gathers: Vec<Letter>,
+    pub gathers: Vec<DrawnMessage>,
     #[serde(with = "crate::bulk::cells")]
     pub payloads: Vec<Cell>,
     /// For GraphX: the first of the edges that `send_msg` was called for.
@@ -178,17 +178,17 @@ pub struct Frame {
     /// Under `async`: the vertex that is updated, and then its neighbours.
     pub locked: Vec<u32>,
     /// Under `async`, before the update and after it: the first in the queue, and the number of all.
-    pub waiting: [(Vec<u32>, usize); 2],
+    pub queue: [(Vec<u32>, usize); 2],
     /// For some of the vertices with mail: the slot, how many messages came, and the inbox in brief.
     pub inboxes: Vec<(u32, u32, String)>,
     /// Messages from worker to worker as they cross, row by row. The diagonal counts those that stay.
     pub traffic: Vec<u64>,
     /// One for each worker.
-    pub queues: Vec<Queues>,
+    pub queues: Vec<WorkerQueues>,
     /// In place of the run's, once the program has changed the graph.
-    pub lines: Option<Arc<Lines>>,
-    pub added: Vec<Added>,
-    pub facts: Facts,
+    pub lines: Option<Arc<EdgeLines>>,
+    pub added: Vec<AddedVertex>,
+    pub facts: StepFacts,
     /// The aggregates that the master set.
     pub decisions: Vec<(String, String)>,
     /// Who printed, and what: the first lines, and the number of all.
@@ -197,7 +197,7 @@ pub struct Frame {
 
 /// A message as the inspector lists it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Mention {
+pub struct InspectedMessage {
     /// The sender, or the target.
     pub vertex: u32,
     pub name: String,
@@ -218,10 +218,10 @@ pub struct Inspection {
     pub before: (String, String),
     pub after: (String, String),
     /// The first messages, and the number of all.
-    pub read: (Vec<Mention>, usize),
+    pub read: (Vec<InspectedMessage>, usize),
     pub combined: Option<String>,
-    pub sent: (Vec<Mention>, usize),
-    pub edges: (Vec<Mention>, usize),
+    pub sent: (Vec<InspectedMessage>, usize),
+    pub edges: (Vec<InspectedMessage>, usize),
     /// For GraphX: those of its edges that `send_msg` was called for, each with what that saw.
     pub triplets: Vec<String>,
     pub log: Vec<String>,
@@ -231,7 +231,7 @@ pub struct Inspection {
 
 /// A part of the table. Column `s` is the state at the start of superstep `s`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Window {
+pub struct TableWindow {
     pub rows: Range<usize>,
     pub columns: Range<u32>,
     pub field: Option<String>,
@@ -240,15 +240,15 @@ pub struct Window {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Rows {
+pub struct TablePage {
     pub first_row: usize,
     pub all_rows: usize,
     pub columns: Range<u32>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<TableRow>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Row {
+pub struct TableRow {
     pub vertex: u32,
     /// Its label, if it has one.
     pub name: String,

@@ -13,8 +13,8 @@ pub struct Lesson {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LessonStep {
     pub title: String,
-    pub question: Passage,
-    pub answer: Passage,
+    pub question: LessonPage,
+    pub answer: LessonPage,
     /// As HTML, each with whether it is right.
     pub choices: Vec<(String, bool)>,
     /// What is to be typed, if that is the question. With neither this nor choices, the step asks for an action.
@@ -25,7 +25,7 @@ pub struct LessonStep {
 
 /// Some text, and the view that goes with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Passage {
+pub struct LessonPage {
     /// It has only the tags that Markdown's own syntax makes.
     pub html: String,
     /// As a scenario file.
@@ -49,16 +49,16 @@ pub const POINTS: [&str; 11] = [
     "aggregators",
 ];
 
-/// What became of one vertex in one superstep.
+/// One vertex's value before and after a superstep, and whether it halted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fate {
+pub struct VertexOutcome {
     pub name: String,
     pub before: Value,
     pub after: Value,
     pub halted: bool,
 }
 
-/// A program, held against a reference on several graphs.
+/// A program, checked against a reference on several graphs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Marking {
     /// Each graph's name, and the first thing that is wrong on it.

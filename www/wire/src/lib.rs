@@ -2,10 +2,11 @@
 //!
 //! Vertices are named by slot: the position for the graph's own, and a later number for each that a program adds.
 
+mod answers;
 mod bulk;
 mod frame;
-mod inquiry;
 mod lesson;
+pub mod query;
 mod scenario;
 
 use std::mem::discriminant;
@@ -14,8 +15,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use superstep_graph::{GraphSummary, Labels};
 
+pub use answers::*;
 pub use frame::*;
-pub use inquiry::*;
 pub use lesson::*;
 pub use scenario::*;
 
@@ -32,7 +33,7 @@ pub use superstep_formats::{
     Column, Columns, Format, GraphExport, GraphFormat, LoadSummary, Loaded, ReadOptions, Reading, Table,
     WorksheetExport,
 };
-pub use superstep_graph::{EXAMPLES, Example, Generator, Graph, Names, Shape, Sketch, SketchEdge};
+pub use superstep_graph::{EXAMPLES, Example, Generator, Graph, Names, Point, Shape, Sketch, SketchEdge};
 pub use superstep_model::{
     CallOrder, Failure, FailurePlan, GasSchedule, Machine, Model, Options, Outline, QueueOrder, RecoveryMode, Status,
     Step, Straggler, WorkerLoad,
@@ -41,20 +42,20 @@ pub use superstep_partition::{
     MAX_WALKTHROUGH, MultilevelPhase, MultilevelStage, Partition, Quality, StreamChoice, Walkthrough,
 };
 
-/// Which run a message is about. The rival is a second run on the same graph, shown beside the first.
+/// Which run a message is about. The second is on the same graph, and is shown beside the main one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Side {
     #[default]
     Main,
-    Rival,
+    Second,
 }
 
-/// The page's wish.
+/// What the page sends.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Later replies carry `ticket`. `known_failure` is one that killed the last host, and is not to be run into again.
+    /// Later replies carry `scenario_id`. `known_failure` is one that killed the last host, and is not to be run into again.
     Open {
-        ticket: u32,
+        scenario_id: u32,
         scenario: Scenario,
         known_failure: Option<Error>,
     },
@@ -63,25 +64,26 @@ pub enum Request {
         view: View,
         vertex: u32,
     },
-    Table(Window),
+    Table(TableWindow),
     /// With `None`, a large graph is drawn by worker, and any other in its own way.
-    Arrange(Option<Style>),
+    Arrange(Option<LayoutStyle>),
     RunToEnd,
     Stop,
-    /// The number comes back with the answer.
-    Ask(u32, Inquiry),
+    /// The id comes back with its progress and its answer.
+    Query(u32, query::AnyQuery),
     Cancel(u32),
-    /// Ends the rival's run.
+    /// Ends the second run.
     Close,
 }
 
 impl Request {
     /// Whether an `earlier` request that still waits is not worth answering any more.
     pub fn replaces(&self, earlier: &Self) -> bool {
-        discriminant(self) == discriminant(earlier) && !matches!(self, Self::Ask(..) | Self::Cancel(_))
+        discriminant(self) == discriminant(earlier) && !matches!(self, Self::Query(..) | Self::Cancel(_))
     }
 }
 
+/// What the host sends.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Reply {
     /// The share of the file that has been read.
@@ -90,15 +92,15 @@ pub enum Reply {
     Refused(Error, Option<Reading>),
     Graph(Box<GraphInfo>),
     Opened(RunInfo),
-    /// The program or a parameter was bad. The last run on this graph stays, or else a run of nothing is opened.
+    /// The program or a parameter was bad. The last run on this graph stays, or else an empty run is opened.
     NotStarted(Option<Outline>, Error),
     Arranged(Arrangement),
-    Progress(Progress),
+    Progress(RunProgress),
     Frame(Box<Frame>),
     Inspection(Inspection),
-    Table(Rows),
-    JobProgress(u32, JobProgress),
-    /// Encoded, and of the type that the [`Inquiry`] names.
+    Table(TablePage),
+    QueryProgress(u32, JobProgress),
+    /// The query's [`Answer`](query::Query::Answer), encoded.
     Answer(u32, Result<Vec<u8>, Error>),
 }
 
@@ -110,7 +112,7 @@ pub fn is_drawn(graph: &GraphSummary) -> bool {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GraphInfo {
     pub summary: LoadSummary,
-    #[serde(with = "crate::bulk::Names")]
+    #[serde(with = "crate::bulk::NamesDef")]
     pub names: Names,
     pub labels: Labels,
 }
@@ -127,11 +129,11 @@ pub struct RunInfo {
     pub worker_of: Vec<u16>,
     pub quality: Quality,
     /// `None` if they are as in the run before.
-    pub lines: Option<Lines>,
+    pub lines: Option<EdgeLines>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Style {
+pub enum LayoutStyle {
     /// The graph's own positions, or else forces.
     #[default]
     Own,
@@ -152,13 +154,13 @@ pub struct Arrangement {
     pub spacing: f32,
     /// Two corners for each worker, when vertices are grouped.
     pub boxes: Vec<[Point; 2]>,
-    pub style: Style,
+    pub style: LayoutStyle,
     pub settling: bool,
 }
 
 /// The supersteps that have run since the last such reply.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Progress {
+pub struct RunProgress {
     /// The number of the first of them.
     pub first: usize,
     pub steps: Vec<Step>,

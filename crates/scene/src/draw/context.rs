@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use kurbo::{CubicBez, Point, Rect, Size};
-use superstep_wire::{Cell, Chain, Frame, GraphInfo, Lines, Marks, Model};
+use superstep_wire::{Cell, Chain, EdgeLines, Frame, GraphInfo, Marks, Model};
 
 use crate::builder::Platform;
 use crate::geometry::{Camera, curve_between, ease, reversed, self_loop};
@@ -135,7 +135,7 @@ impl DrawContext<'_> {
 
     pub fn line_opacity(&self, line: usize) -> f64 {
         let kind = self.geometry.lines.kinds[line];
-        self.fade(kind & Lines::ADDED == 0, kind & Lines::REMOVED == 0)
+        self.fade(kind & EdgeLines::ADDED == 0, kind & EdgeLines::REMOVED == 0)
     }
 
     /// 1 for a vertex that runs in this superstep and 0 for one that does not. It rises as mail wakes a vertex.

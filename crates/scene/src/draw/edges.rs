@@ -1,7 +1,7 @@
 //! Edges as curves: all that are in view if they are few, and the selected vertex's always.
 
 use kurbo::{ParamCurve, Size};
-use superstep_wire::Lines;
+use superstep_wire::EdgeLines;
 
 use super::context::{DETAILED_RADIUS, DrawContext, LEGIBLE_RADIUS};
 use super::mail::MessageRoute;
@@ -28,11 +28,12 @@ pub fn draw(cx: &DrawContext, out: &mut SceneBuilder, routes: &[MessageRoute]) {
     let plain = theme.faint.mix(theme.paper, (lines.len() as f64 / 1500.0).min(0.55));
     // In a large graph, the selected vertex's lines are drawn only by `draw_selected`.
     let is_left_out = |line: usize| geometry.is_large() && touches_selected(cx, line);
-    for kind in [0, Lines::ADDED, Lines::REMOVED] {
-        let is_of_kind = |&line: &usize| geometry.lines.kinds[line] & !Lines::DIRECTED == kind && !is_left_out(line);
+    for kind in [0, EdgeLines::ADDED, EdgeLines::REMOVED] {
+        let is_of_kind =
+            |&line: &usize| geometry.lines.kinds[line] & !EdgeLines::DIRECTED == kind && !is_left_out(line);
         let of_kind: Vec<usize> = lines.iter().copied().filter(is_of_kind).collect();
         out.opacity = of_kind.first().map_or(0.0, |&line| cx.line_opacity(line));
-        draw_lines(cx, out, &of_kind, if kind == Lines::ADDED { theme.ink } else { plain }, 1.0);
+        draw_lines(cx, out, &of_kind, if kind == EdgeLines::ADDED { theme.ink } else { plain }, 1.0);
     }
     if cx.lines.is_some() {
         draw_routes(cx, out, routes, plain);
@@ -98,7 +99,7 @@ pub fn draw_cut(cx: &DrawContext, out: &mut SceneBuilder, lines: &[usize]) {
 pub fn draw_lines(cx: &DrawContext, out: &mut SceneBuilder, lines: &[usize], colour: Rgb, thickness: f64) {
     let DrawContext { geometry, radius, .. } = *cx;
     let head = (0.2 * radius + 4.5).min(11.0);
-    let has_head = |line: usize| radius >= DETAILED_RADIUS && geometry.lines.kinds[line] & Lines::DIRECTED != 0;
+    let has_head = |line: usize| radius >= DETAILED_RADIUS && geometry.lines.kinds[line] & EdgeLines::DIRECTED != 0;
     let are_many = lines.len() > if geometry.is_large() { MAX_WIDE / 10 } else { MAX_WIDE };
     let width = (thickness * (0.7 + 0.04 * radius).min(1.7)).min(if are_many { 1.0 } else { f64::MAX });
     for some in lines.chunks(LINES_PER_PATH) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use kurbo::{CubicBez, ParamCurve, Rect, Size, Vec2};
-use superstep_wire::{Letter, Model, abridged};
+use superstep_wire::{DrawnMessage, Model, abridged};
 
 use super::context::{DrawContext, LEGIBLE_RADIUS};
 use crate::builder::SceneBuilder;
@@ -20,7 +20,7 @@ const MAX_MESSAGES: usize = 1600;
 const STOPS: [f64; 7] = [0.58, 0.68, 0.48, 0.77, 0.38, 0.86, 0.28];
 
 pub struct MessageRoute {
-    message: Letter,
+    message: DrawnMessage,
     /// `None` if no edge leads to the target, or if the graph has too many to look for it.
     pub line: Option<usize>,
     /// Whether it is known that no edge leads to the target.
@@ -42,18 +42,18 @@ pub fn routes(cx: &DrawContext) -> Vec<MessageRoute> {
         return Vec::new();
     }
     let is_gathering = cx.model == Model::Gas && cx.beat < Some(Beat::Barrier);
-    let all = if is_gathering { &cx.frame.gathers } else { &cx.frame.letters };
-    let is_shown = |&&Letter { sender, target, .. }: &&Letter| {
+    let all = if is_gathering { &cx.frame.gathers } else { &cx.frame.messages };
+    let is_shown = |&&DrawnMessage { sender, target, .. }: &&DrawnMessage| {
         (cx.is_in_view(sender) || cx.is_in_view(target)) && !(cx.is_bundled() && cx.crosses_workers([sender, target]))
     };
     let (examined, most) = if cx.lines.is_some() { (usize::MAX, MAX_MESSAGES) } else { (20_000, MAX_MESSAGES / 4) };
-    let shown: Vec<&Letter> = sample(all.len(), examined).map(|i| &all[i]).filter(is_shown).collect();
+    let shown: Vec<&DrawnMessage> = sample(all.len(), examined).map(|i| &all[i]).filter(is_shown).collect();
     let mut ranks = HashMap::new();
     sample(shown.len(), most).map(|i| route(cx, *shown[i], &mut ranks)).collect()
 }
 
 /// `ranks` counts the messages between each pair of vertices, which take parallel lines in turn.
-fn route(cx: &DrawContext, message: Letter, ranks: &mut HashMap<[u32; 2], usize>) -> MessageRoute {
+fn route(cx: &DrawContext, message: DrawnMessage, ranks: &mut HashMap<[u32; 2], usize>) -> MessageRoute {
     let (geometry, ends @ [sender, target]) = (cx.geometry, [message.sender, message.target]);
     let Some(mut lines) = cx.lines.and_then(|_| geometry.lines_between(sender, target)) else {
         return MessageRoute { message, line: None, is_off_edge: false, curve: cx.curve(ends, 0.0) };

@@ -41,7 +41,7 @@ pub fn draw_queue_places(cx: &DrawContext, out: &mut SceneBuilder) {
         return;
     }
     let (theme, radius) = (cx.theme, 0.16 * cx.radius + 5.0);
-    let (queue, _) = &cx.frame.waiting[usize::from(cx.has_scattered())];
+    let (queue, _) = &cx.frame.queue[usize::from(cx.has_scattered())];
     for (place, &vertex) in queue.iter().enumerate() {
         let at = cx.centre(vertex) + Vec2::new(0.8, -0.8) * cx.radius_of(vertex);
         out.circle(at, radius).stroke(theme.paper, 2.0).fill(theme.accent);

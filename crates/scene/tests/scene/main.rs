@@ -14,8 +14,8 @@ use superstep_scene::{
     Font, Platform, Primitive, Renderer, Rgb, Scene, SceneInput, SceneItem, ScenePath, SceneText, Theme, preview,
 };
 use superstep_wire::{
-    Arrangement, Cell, Frame, GraphChoice, GraphInfo, Lines, Loaded, Marks, Options, ProgramText, RunInfo, Scenario,
-    Value,
+    Arrangement, Cell, EdgeLines, Frame, GraphChoice, GraphInfo, Loaded, Marks, Options, ProgramText, RunInfo,
+    Scenario, Value,
 };
 
 const SIZE: Size = Size::new(800.0, 500.0);
@@ -95,7 +95,11 @@ fn input(names: &[impl AsRef<str>], points: &[[f32; 2]], edges: &[[u32; 2]]) -> 
             summary: Loaded::from(graph).summary(),
         }),
         info: Arc::new(RunInfo { workers: 1, worker_of: vec![0; names.len()], ..RunInfo::clone(&base.info) }),
-        lines: Arc::new(Lines { ends: edges.to_vec(), kinds: vec![Lines::DIRECTED; edges.len()], values: Vec::new() }),
+        lines: Arc::new(EdgeLines {
+            ends: edges.to_vec(),
+            kinds: vec![EdgeLines::DIRECTED; edges.len()],
+            values: Vec::new(),
+        }),
         arrangement: Arc::new(Arrangement { points: points.to_vec(), spacing: 1.0, ..Arrangement::default() }),
         frame: Arc::new(Frame {
             marks: vec![AWAKE; names.len()],

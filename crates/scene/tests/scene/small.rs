@@ -2,7 +2,7 @@
 
 use superstep_scene::kurbo::{CubicBez, ParamCurve, Shape};
 use superstep_scene::{Beat, Paint, Position};
-use superstep_wire::{Hit, Letter};
+use superstep_wire::{DrawnMessage, Hit};
 
 use super::*;
 
@@ -14,7 +14,8 @@ fn curves(scene: &Scene) -> Vec<CubicBez> {
 fn row_with_mail(beat: Beat) -> SceneInput {
     let mut input = row();
     let frame = Arc::make_mut(&mut input.frame);
-    frame.letters = vec![Letter { sender: 0, target: 1, payload: 0 }, Letter { sender: 1, target: 2, payload: 1 }];
+    frame.messages =
+        vec![DrawnMessage { sender: 0, target: 1, payload: 0 }, DrawnMessage { sender: 1, target: 2, payload: 1 }];
     frame.payloads = ["x", "y"].map(|text| Cell::Text(text.into())).into();
     SceneInput { position: Position::at(0, beat), beat_milliseconds: 1000.0, ..input }
 }

@@ -86,13 +86,13 @@ pub fn drawing(app: App, side: Side, theme: Memo<Theme>) -> impl IntoView {
         }
     });
     Effect::watch(
-        move || app.gaze.reveal.track(),
-        move |(), _, _| app.gaze.selected.get_untracked().map(|vertex| surface.change(|it| it.reveal(vertex))),
+        move || app.display().reveal.track(),
+        move |(), _, _| app.display().selected.get_untracked().map(|vertex| surface.change(|it| it.reveal(vertex))),
         false,
     );
     Effect::new(move || {
-        if let Some(format) = app.gaze.print.get().filter(|_| side == Side::Main) {
-            app.gaze.print.set(None);
+        if let Some(format) = app.display().print.get().filter(|_| side == Side::Main) {
+            app.display().print.set(None);
             surface.change(|renderer| save_scene("picture", format, |platform| renderer.export(platform)));
         }
     });
@@ -122,9 +122,9 @@ pub fn drawing(app: App, side: Side, theme: Memo<Theme>) -> impl IntoView {
         let is_click = press.travelled < CLICK_PIXELS && press.pointers.len() == 1 && is_released;
         if surface.renderer.borrow().is_edited() {
             let gesture = surface.renderer.borrow_mut().end_edit(place(&event), is_click).filter(|_| is_released);
-            gesture.into_iter().for_each(|gesture| untrack(|| app.take_stroke(gesture)));
+            gesture.into_iter().for_each(|gesture| untrack(|| app.take_gesture(gesture)));
         } else if is_click && !app.follow_link(|link| Some(link.vertex.slot) == vertex) {
-            app.gaze.selected.set(vertex);
+            app.display().selected.set(vertex);
         }
         press.pointers.retain(|(id, _)| *id != event.pointer_id());
         surface.change(|it| it.end_drag().into_iter().for_each(|(vertex, worker)| app.move_vertex(vertex, worker)));
@@ -148,7 +148,7 @@ pub fn drawing(app: App, side: Side, theme: Memo<Theme>) -> impl IntoView {
                 on:wheel=wheel
             />
         </div>
-        <div class="zoom" hidden=side == Side::Rival>
+        <div class="zoom" hidden=side == Side::Second>
             <button aria-label="Zoom out" on:click=zoom(1.0 / 1.6)>"−"</button>
             <button aria-label="Zoom in" on:click=zoom(1.6)>"+"</button>
             <button on:click=move |_| surface.change(Renderer::fit)>"Fit"</button>

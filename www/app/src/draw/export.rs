@@ -30,6 +30,6 @@ pub fn save_scene(stem: &str, format: PrintAs, make: impl FnOnce(&dyn Platform) 
 }
 
 pub fn save_cost_chart(app: App, format: PrintAs) {
-    let (machine, steps, theme) = (app.machine.get(), app.run.steps.get(), read_theme(app.gaze.dark.get()));
+    let (machine, steps, theme) = (app.machine().get(), app.run().steps.get(), read_theme(app.display().dark.get()));
     save_scene("cost", format, |platform| Some(cost_chart(&steps, machine, &theme, platform)));
 }

@@ -1,16 +1,16 @@
 //! The sentences for Gather-Apply-Scatter and GraphX-style programs.
 
-use superstep_wire::{End, Facts, counted, grouped};
+use superstep_wire::{End, StepFacts, counted, grouped};
 
 use super::{Sentence, ending, sentence, subject, verb, who};
 use crate::state::Beat;
 
-fn changes(facts: &Facts) -> String {
+fn changes(facts: &StepFacts) -> String {
     format!("{} changed", if facts.changed == 0 { "no value".into() } else { counted(facts.changed, "value") })
 }
 
 /// `steps` is the number of supersteps so far, or of updates if it `is_async`. `end` is given in the last.
-pub fn gas(beat: Beat, facts: &Facts, is_async: bool, steps: u32, end: Option<&End>) -> Sentence {
+pub fn gas(beat: Beat, facts: &StepFacts, is_async: bool, steps: u32, end: Option<&End>) -> Sentence {
     let is_all = facts.ran.count == facts.vertices && facts.ran.count > facts.ran.names.len();
     let (ran, one) = (format!("{}{}", if is_all { "All " } else { "" }, subject(&facts.ran)), facts.ran.count);
     match (beat, end) {
@@ -47,7 +47,7 @@ pub fn gas(beat: Beat, facts: &Facts, is_async: bool, steps: u32, end: Option<&E
     }
 }
 
-pub fn graphx(beat: Beat, facts: &Facts, steps: u32, end: Option<&End>) -> Sentence {
+pub fn graphx(beat: Beat, facts: &StepFacts, steps: u32, end: Option<&End>) -> Sentence {
     match (beat, end) {
         (Beat::Compute, _) => {
             let mail = if steps == 1 {

@@ -2,7 +2,7 @@
 
 mod edgewise;
 
-use superstep_wire::{End, Facts, Few, Recovery, RecoveryMode, Step, abridged, counted, grouped, listed};
+use superstep_wire::{End, Recovery, RecoveryMode, Step, StepFacts, VertexSample, abridged, counted, grouped, listed};
 
 use crate::state::Beat;
 
@@ -16,7 +16,7 @@ pub fn sentence(before: impl Into<String>, stressed: impl Into<String>, after: i
 }
 
 /// `A and B`, or `12 vertices`.
-pub fn who(few: &Few) -> String {
+pub fn who(few: &VertexSample) -> String {
     if few.count > few.names.len() {
         return counted(few.count, "vertex");
     }
@@ -34,7 +34,7 @@ pub fn capital(text: &str) -> String {
 }
 
 /// As [`who`], to open a sentence. A name keeps its case.
-fn subject(few: &Few) -> String {
+fn subject(few: &VertexSample) -> String {
     let text = who(few);
     text.strip_prefix("vert").filter(|_| text.contains(' ')).map_or(text.clone(), |rest| format!("Vert{rest}"))
 }
@@ -44,7 +44,7 @@ fn verb(count: impl TryInto<u64>, one: &'static str, more: &'static str) -> &'st
 }
 
 /// `end` is given if there is no superstep at all.
-pub fn start(facts: &Facts, is_async: bool, end: Option<&End>) -> Sentence {
+pub fn start(facts: &StepFacts, is_async: bool, end: Option<&End>) -> Sentence {
     match end {
         Some(End::Failed(..)) => sentence("", "Superstep 0 fails", ": the message under the program says why."),
         Some(End::HaltedByMaster(_)) => sentence("", "The master ends the run", " before any vertex has run."),
@@ -60,7 +60,7 @@ pub fn start(facts: &Facts, is_async: bool, end: Option<&End>) -> Sentence {
 }
 
 /// `end` is given in the last superstep.
-pub fn beat(beat: Beat, facts: &Facts, step: &Step, end: Option<&End>) -> Sentence {
+pub fn beat(beat: Beat, facts: &StepFacts, step: &Step, end: Option<&End>) -> Sentence {
     match (beat, end) {
         (Beat::Compute, _) => compute(facts),
         (Beat::Send, _) => send(facts, step, end),
@@ -76,8 +76,8 @@ pub fn beat(beat: Beat, facts: &Facts, step: &Step, end: Option<&End>) -> Senten
     }
 }
 
-fn compute(facts: &Facts) -> Sentence {
-    let Facts { vertices, ran, changed, .. } = facts;
+fn compute(facts: &StepFacts) -> Sentence {
+    let StepFacts { vertices, ran, changed, .. } = facts;
     let (stressed, slept) = match vertices - ran.count {
         0 if ran.count > 1 => (format!("All {} ran", counted(ran.count, "vertex")), String::new()),
         0 => (format!("{} ran", subject(ran)), String::new()),
@@ -102,7 +102,7 @@ pub fn failure(recovery: &Recovery, mode: RecoveryMode) -> Sentence {
     sentence("", format!("Worker {} dies", recovery.worker), then)
 }
 
-fn send(facts: &Facts, step: &Step, end: Option<&End>) -> Sentence {
+fn send(facts: &StepFacts, step: &Step, end: Option<&End>) -> Sentence {
     let awake = facts.ran.count - facts.voted;
     let mail = counted(facts.sent, "message");
     let in_flight = format!(" {} in flight", verb(facts.sent, "is", "are"));
@@ -134,8 +134,8 @@ fn send(facts: &Facts, step: &Step, end: Option<&End>) -> Sentence {
     }
 }
 
-fn barrier(facts: &Facts) -> Sentence {
-    let Facts { appeared, vanished, woken, active, sent, delivered, waiting, .. } = facts;
+fn barrier(facts: &StepFacts) -> Sentence {
+    let StepFacts { appeared, vanished, woken, active, sent, delivered, waiting, .. } = facts;
     let mut events = Vec::new();
     for (few, one, more) in [(vanished, "vanishes", "vanish"), (appeared, "appears", "appear")] {
         events.extend((few.count > 0).then(|| format!("{} {}", who(few), verb(few.count, one, more))));

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use superstep_wire::{Breakpoint, Chain, ChainLink, Hit, Inquiry, NamedVertex, ProgramText, Question, Share};
+use superstep_wire::query::{ExplainValue, FilterVertices, VertexFilter};
+use superstep_wire::{Breakpoint, Chain, ChainLink, CostShare, Hit, NamedVertex, ProgramText, Question};
 
-use super::{App, Asking, Beat, Position, State};
+use super::{App, Beat, LiveQuery, Position};
 
-/// What the side panel is given over to, above the inspector.
+/// The panel that is open above the inspector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
+pub enum Panel {
     Why,
     Breakpoints,
     Check,
@@ -27,33 +28,33 @@ pub enum Topic {
 
 /// Picks some vertices out, in the drawing and the table.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Spotlight {
+pub enum Highlight {
     /// Those that meet a test in the superstep on the screen.
-    Meeting(Breakpoint),
+    Matching(Breakpoint),
     /// Those behind a part of a cost bar.
-    Share(Share),
+    Share(CostShare),
     /// None, since it is all the workers that pay for this superstep's barrier.
     Barrier(u32),
-    These(Arc<Hit>),
+    Vertices(Arc<Hit>),
 }
 
-impl Spotlight {
+impl Highlight {
     pub fn on(vertices: &[NamedVertex], text: String) -> Self {
         let mut slots: Vec<u32> = vertices.iter().map(|vertex| vertex.slot).collect();
         slots.sort_unstable();
-        Self::These(Arc::new(Hit { superstep: 0, slots, first: vertices.first().cloned(), text }))
+        Self::Vertices(Arc::new(Hit { superstep: 0, slots, first: vertices.first().cloned(), text }))
     }
 }
 
-#[derive(Default)]
-pub struct Debug {
-    pub topic: RwSignal<Option<Topic>>,
+#[derive(Clone, Copy, Default)]
+pub struct DebugState {
+    pub panel: RwSignal<Option<Panel>>,
     /// The first question, and each cause that has been opened since.
     pub questions: RwSignal<Vec<Question>>,
-    chain: Asking<Chain>,
+    pub chain: LiveQuery<Chain>,
     pub breakpoints: RwSignal<Vec<Breakpoint>>,
-    pub spotlight: RwSignal<Option<Spotlight>>,
-    pub meeting: Asking<Hit>,
+    pub highlight: RwSignal<Option<Highlight>>,
+    pub matching: LiveQuery<Hit>,
     /// Whether the selected vertex's call is being stepped through, and the line that it stands before.
     pub stepping: RwSignal<bool>,
     pub stepped_to: RwSignal<Option<usize>>,
@@ -65,25 +66,21 @@ pub struct Debug {
     pub against: RwSignal<Option<ProgramText>>,
 }
 
-impl Debug {
-    pub fn is_on(&self, topic: Topic) -> bool {
-        self.topic.get() == Some(topic)
-    }
-
-    pub fn chain(&self) -> Asking<Chain> {
-        self.chain
+impl DebugState {
+    pub fn is_on(&self, panel: Panel) -> bool {
+        self.panel.get() == Some(panel)
     }
 
     pub fn ask_why(&self, vertex: u32, after: Option<u32>) {
         self.questions.set(vec![Question::Value { vertex, after }]);
-        self.topic.set(Some(Topic::Why));
+        self.panel.set(Some(Panel::Why));
     }
 
-    pub fn lit(&self) -> Option<Arc<Hit>> {
-        match self.spotlight.get()? {
-            Spotlight::Meeting(_) | Spotlight::Share(_) => self.meeting.answer.get(),
-            Spotlight::Barrier(_) => None,
-            Spotlight::These(hit) => Some(hit),
+    pub fn highlighted(&self) -> Option<Arc<Hit>> {
+        match self.highlight.get()? {
+            Highlight::Matching(_) | Highlight::Share(_) => self.matching.answer.get(),
+            Highlight::Barrier(_) => None,
+            Highlight::Vertices(hit) => Some(hit),
         }
     }
 
@@ -92,12 +89,12 @@ impl Debug {
             Some(index) => _ = all.remove(index),
             None => all.push(breakpoint),
         });
-        self.topic.set(Some(Topic::Breakpoints));
+        self.panel.set(Some(Panel::Breakpoints));
     }
 
     pub fn toggle_filter(&self, test: Breakpoint) {
-        let filter = Some(Spotlight::Meeting(test));
-        self.spotlight.set(if self.spotlight.get_untracked() == filter { None } else { filter });
+        let filter = Some(Highlight::Matching(test));
+        self.highlight.set(if self.highlight.get_untracked() == filter { None } else { filter });
     }
 
     /// Drops all that names a slot from `first` on.
@@ -107,80 +104,84 @@ impl Debug {
             self.breakpoints.write().retain(|breakpoint| !is_gone(breakpoint));
         }
         if matches!(self.questions.get_untracked().first(), Some(Question::Value { vertex, .. }) if *vertex >= first) {
-            self.close(Topic::Why);
+            self.close(Panel::Why);
         }
     }
 
-    pub fn close(&self, topic: Topic) {
-        if self.topic.get_untracked() == Some(topic) {
-            self.topic.set(None);
+    pub fn close(&self, panel: Panel) {
+        if self.panel.get_untracked() == Some(panel) {
+            self.panel.set(None);
         }
     }
 
-    /// Slots mean nothing in another graph.
+    /// Drops all that names a slot, for a change of graph.
     pub(super) fn forget_vertices(&self) {
         self.forget_from(0);
-        self.spotlight.set(None);
+        self.highlight.set(None);
         self.stepping.set(false);
     }
 
-    /// Nor do lines in another program.
+    /// Drops all that names a line, for a change of program.
     pub(super) fn forget_lines(&self) {
         self.breakpoints.update(|all| all.retain(|breakpoint| !matches!(breakpoint, Breakpoint::Line(_))));
-        self.spotlight.set(None);
+        self.highlight.set(None);
         self.pointed.set(None);
-        self.close(Topic::Why);
+        self.close(Panel::Why);
     }
 }
 
-impl State {
+impl App {
     /// Shows one call: its superstep, its vertex and its line.
-    pub fn show_call(&self, vertex: Option<&NamedVertex>, superstep: Option<u32>, line: Option<usize>) {
+    pub fn show_call(self, vertex: Option<&NamedVertex>, superstep: Option<u32>, line: Option<usize>) {
         self.go(superstep.map_or(Position::START, |superstep| Position::at(superstep, Beat::Compute)));
-        self.debug.pointed.set(line.map(|line| (line, self.playback.target.get_untracked())));
+        self.debug().pointed.set(line.map(|line| (line, self.playback().target.get_untracked())));
         vertex.into_iter().for_each(|vertex| self.select(vertex.slot));
     }
 
     /// Goes to the last link of the open chain that `wanted` picks. Returns whether there is one.
-    pub fn follow_link(&self, wanted: impl Fn(&ChainLink) -> bool) -> bool {
-        let chain = self.debug.chain.answer.get_untracked();
+    pub fn follow_link(self, wanted: impl Fn(&ChainLink) -> bool) -> bool {
+        let chain = self.debug().chain.answer.get_untracked();
         let link = chain.as_ref().and_then(|chain| chain.links.iter().rfind(|link| wanted(link)));
         link.inspect(|link| self.show_call(Some(&link.vertex), link.superstep, link.line)).is_some()
     }
 
-    /// The line to light in the editor.
-    pub fn line_shown(&self) -> Option<usize> {
-        let pointed = self.debug.pointed.get().filter(|(_, position)| *position == self.playback.target.get());
-        let taught = || self.class.passage()?.point.strip_prefix("line ")?.parse().ok();
-        if self.debug.stepping.get() {
-            self.debug.stepped_to.get()
+    /// The line to highlight in the editor.
+    pub fn line_shown(self) -> Option<usize> {
+        let pointed = self.debug().pointed.get().filter(|(_, position)| *position == self.playback().target.get());
+        let taught = || self.teaching().page()?.point.strip_prefix("line ")?.parse().ok();
+        if self.debug().stepping.get() {
+            self.debug().stepped_to.get()
         } else {
             pointed.map(|(line, _)| line).or_else(taught)
         }
     }
 
-    pub(super) fn keep_debugging(self: App) {
-        let debug = &self.debug;
-        let why = move || debug.questions.get().pop().filter(|_| debug.is_on(Topic::Why)).map(Inquiry::Why);
-        self.ask_into(debug.chain.mailbox, Signal::derive(why));
-        let filter = move || match debug.spotlight.get()? {
-            Spotlight::Meeting(test) => Some(Inquiry::Filter(test, self.playback.shown.get().superstep().unwrap_or(0))),
-            Spotlight::Share(share) => Some(Inquiry::Share(share)),
-            Spotlight::Barrier(_) | Spotlight::These(_) => None,
+    pub(super) fn sync_debugger(self) {
+        let debug = self.debug();
+        let why = move || {
+            debug.questions.get().pop().filter(|_| debug.is_on(Panel::Why)).map(|question| ExplainValue { question })
         };
-        self.ask_into(debug.meeting.mailbox, Signal::derive(filter));
+        self.drive_query(debug.chain, why);
+        let filter = move || match debug.highlight.get()? {
+            Highlight::Matching(test) => {
+                Some(VertexFilter::Hitting(test, self.playback().shown.get().superstep().unwrap_or(0)))
+            }
+            Highlight::Share(share) => Some(VertexFilter::Causing(share)),
+            Highlight::Barrier(_) | Highlight::Vertices(_) => None,
+        };
+        self.drive_query(debug.matching, move || filter().map(|filter| FilterVertices { filter }));
         Effect::new(move || {
-            let superstep = self.playback.target.get().superstep();
-            if matches!(debug.spotlight.get_untracked(), Some(Spotlight::Share(Share { superstep: own, .. }) | Spotlight::Barrier(own)) if Some(own) != superstep)
+            let superstep = self.playback().target.get().superstep();
+            if matches!(debug.highlight.get_untracked(), Some(Highlight::Share(CostShare { superstep: own, .. }) | Highlight::Barrier(own)) if Some(own) != superstep)
             {
-                debug.spotlight.set(None);
+                debug.highlight.set(None);
             }
         });
-        // What was picked out of one run says nothing of the next.
+        // Causes and highlights belong to one run.
         Effect::new(move || {
-            self.run.info.track();
+            self.run().info.track();
             debug.questions.update(|all| all.truncate(1));
-            debug.spotlight.update(|spotlight| _ = spotlight.take_if(|it| !matches!(it, Spotlight::Meeting(_))));
+            debug.highlight.update(|highlight| _ = highlight.take_if(|it| !matches!(it, Highlight::Matching(_))));
         });
     }
 }

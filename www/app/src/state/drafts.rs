@@ -10,14 +10,14 @@ const OPEN: &str = "superstep.open-draft";
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Draft {
+pub struct ProgramDraft {
     /// When it was made, in milliseconds.
     pub id: u64,
     pub program: ProgramText,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredDraft {
     version: u32,
     file: String,
     text: String,
@@ -28,23 +28,23 @@ fn storage() -> Option<Storage> {
 }
 
 /// A draft of a later version is left in storage, unread.
-pub fn load_all() -> Vec<Draft> {
+pub fn load_all() -> Vec<ProgramDraft> {
     let Some(storage) = storage() else { return Vec::new() };
     let load = |index| {
         let key = storage.key(index).ok()??;
         let id = key.strip_prefix(PREFIX)?.parse().ok()?;
-        let Stored { version, file, text } = serde_json::from_str(&storage.get_item(&key).ok()??).ok()?;
-        (version == VERSION).then_some(Draft { id, program: ProgramText { file, text } })
+        let StoredDraft { version, file, text } = serde_json::from_str(&storage.get_item(&key).ok()??).ok()?;
+        (version == VERSION).then_some(ProgramDraft { id, program: ProgramText { file, text } })
     };
-    let mut drafts: Vec<Draft> = (0..storage.length().unwrap_or(0)).filter_map(load).collect();
+    let mut drafts: Vec<ProgramDraft> = (0..storage.length().unwrap_or(0)).filter_map(load).collect();
     drafts.sort_by_key(|draft| draft.id);
     drafts
 }
 
 /// `None` if the browser would not keep it.
-pub fn store(draft: &Draft) -> Option<()> {
+pub fn store(draft: &ProgramDraft) -> Option<()> {
     let ProgramText { file, text } = draft.program.clone();
-    let json = serde_json::to_string(&Stored { version: VERSION, file, text }).ok()?;
+    let json = serde_json::to_string(&StoredDraft { version: VERSION, file, text }).ok()?;
     storage()?.set_item(&format!("{PREFIX}{}", draft.id), &json).ok()
 }
 

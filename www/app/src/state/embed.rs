@@ -14,7 +14,7 @@ use super::App;
 const MOST_VALUES: usize = 10_000;
 
 #[derive(Deserialize)]
-struct Message {
+struct EmbedMessage {
     /// What to do. Other scripts send messages too, and theirs lack it.
     superstep: String,
     scenario: Option<Box<RawValue>>,
@@ -34,9 +34,11 @@ fn post(message: &Json, origin: &str) {
 
 /// `None` until the page shows what it was last asked to.
 fn state(app: App) -> Option<Json> {
-    let (frame, position) = (app.run.frame.get()?, app.playback.target.get());
-    let is_shown = app.link.is_settled() && app.accepted().get() == Some(app.scenario.get()) && app.link.framed.get();
-    (is_shown && app.playback.shown.get() == position).then_some(())?;
+    let (frame, position) = (app.run().frame.get()?, app.playback().target.get());
+    let is_shown = app.connection().is_settled()
+        && app.accepted().get() == Some(app.scenario().get())
+        && app.connection().has_frame.get();
+    (is_shown && app.playback().shown.get() == position).then_some(())?;
     let value = |cell: &Cell| match cell {
         Cell::Blank => Json::Null,
         Cell::Number(number) if number.is_finite() => json!(number),
@@ -44,15 +46,15 @@ fn state(app: App) -> Option<Json> {
         Cell::Text(text) => json!(text),
     };
     let existing = (0..).zip(&frame.after).zip(&frame.marks).filter(|(_, marks)| marks.has(Marks::EXISTS));
-    let values = existing.map(|((slot, cell), _)| (app.run.name(slot), value(cell)));
+    let values = existing.map(|((slot, cell), _)| (app.run().name(slot), value(cell)));
     Some(json!({
         "superstep": "state",
         "at": position.superstep(),
         "beat": position.beat().map(|beat| BEATS[beat as usize]),
         "ended": app.at_end(),
-        "cost": app.step_shown().filter(|_| !app.is_async()).map(|step| app.machine.get().cost(&step)),
+        "cost": app.step_shown().filter(|_| !app.is_async()).map(|step| app.machine().get().cost(&step)),
         "values": (frame.facts.vertices <= MOST_VALUES).then(|| values.collect::<serde_json::Map<_, _>>()),
-        "error": app.run.problem().or(app.notice.get()).map(|error| error.to_string()),
+        "error": app.run().problem().or(app.notice().get()).map(|error| error.to_string()),
     }))
 }
 
@@ -66,7 +68,7 @@ pub(super) fn listen(app: App) {
             .ok()
             .filter(|_| is_from_host)
             .and_then(|json| JsValue::from(json).as_string());
-        let Some(Message { superstep, scenario, beats }) = json.and_then(|json| serde_json::from_str(&json).ok())
+        let Some(EmbedMessage { superstep, scenario, beats }) = json.and_then(|json| serde_json::from_str(&json).ok())
         else {
             return;
         };
@@ -74,9 +76,9 @@ pub(super) fn listen(app: App) {
         let origin = Some(event.origin()).filter(|origin| origin != "null").unwrap_or("*".into());
         let done = untrack(|| match superstep.as_str() {
             "load" => {
-                app.notice.set(None);
+                app.notice().set(None);
                 ScenarioFile::read(scenario.as_ref().map_or("", |json| json.get()))
-                    .and_then(|saved| app.open_saved(&saved, None))
+                    .and_then(|saved| app.open_scenario_file(&saved, None))
             }
             "step" => {
                 app.step(beats.unwrap_or(1).into());

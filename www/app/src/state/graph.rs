@@ -5,7 +5,7 @@ use superstep_scenario::ScenarioFile;
 use superstep_wire::{Error, GraphChoice, Result};
 use web_sys::File;
 
-use super::{App, State, Topic};
+use super::{App, Panel};
 use crate::browser::{start_of, text_of};
 
 /// The host keeps a file's bytes, its text and the graph within the 2 GB that wasm gives it.
@@ -14,11 +14,11 @@ const MAX_GRAPH_MEGABYTES: f64 = 500.0;
 const MAX_SCENARIO_MEGABYTES: f64 = 100.0;
 const MAX_TEXT_MEGABYTES: f64 = 1.0;
 
-impl State {
-    pub fn choose_graph(&self, graph: GraphChoice) {
-        self.notice.set(None);
-        self.refused.set(None);
-        self.debug.close(Topic::Edit);
+impl App {
+    pub fn choose_graph(self, graph: GraphChoice) {
+        self.notice().set(None);
+        self.refused_file().set(None);
+        self.debug().close(Panel::Edit);
         self.change(|scenario| {
             if (&scenario.graph.name, scenario.graph.file) != (&graph.name, graph.file) {
                 scenario.params.retain(|(name, _)| name != "source");
@@ -28,47 +28,47 @@ impl State {
     }
 
     /// Opens a graph that has the open one's source vertex, so the parameters stay.
-    pub fn swap_graph(&self, graph: GraphChoice) {
-        self.chose_graph.set_value(true);
+    pub fn swap_graph(self, graph: GraphChoice) {
+        self.chose_graph().set_value(true);
         self.change(|scenario| scenario.set_graph(graph));
     }
 
     /// Hands a file to the host.
-    pub(super) fn attach(&self, file: &File) -> GraphChoice {
-        let open = self.link.accepted.get_untracked().and_then(|scenario| scenario.graph.file);
-        let key = self.link.files.get_value();
-        self.link.files.set_value(key + 1);
-        self.link.engine.with_value(|engine| engine.iter().for_each(|engine| engine.attach(key, file, open)));
+    pub(super) fn attach(self, file: &File) -> GraphChoice {
+        let open = self.connection().accepted.get_untracked().and_then(|scenario| scenario.graph.file);
+        let key = self.connection().files.get_value();
+        self.connection().files.set_value(key + 1);
+        self.connection().engine.with_value(|engine| engine.iter().for_each(|engine| engine.attach(key, file, open)));
         GraphChoice { file: Some(key), ..GraphChoice::built_in(&file.name()) }
     }
 
     /// Opens a program, a lesson, a scenario or a graph.
-    pub fn open_file(self: App, file: File) {
+    pub fn open_file(self, file: File) {
         leptos::task::spawn_local(async move {
             let opened = self
                 .read_file(&file)
                 .await
                 .map_err(|error| error.with(|fault| _ = fault.file.get_or_insert(file.name())));
-            opened.unwrap_or_else(|error| self.notice.set(Some(error)));
+            opened.unwrap_or_else(|error| self.notice().set(Some(error)));
         });
     }
 
-    async fn read_file(&self, file: &File) -> Result<()> {
+    async fn read_file(self, file: &File) -> Result<()> {
         let name = file.name();
         match name.to_lowercase().rsplit('.').next() {
             Some("py") => self.new_program(&name, &text_of(file, MAX_TEXT_MEGABYTES).await?),
             Some("md") => self.open_own_lesson(text_of(file, MAX_TEXT_MEGABYTES).await?),
             _ if ScenarioFile::is_one(&start_of(file).await) => {
                 let saved = ScenarioFile::read(&text_of(file, MAX_SCENARIO_MEGABYTES).await?)?;
-                self.notice.set(None);
-                untrack(|| self.open_saved(&saved, None))?;
+                self.notice().set(None);
+                untrack(|| self.open_scenario_file(&saved, None))?;
             }
             _ if file.size() > MAX_GRAPH_MEGABYTES * 1e6 => {
                 return Err(Error::input(format!("the file is past the page's limit of {MAX_GRAPH_MEGABYTES} MB")));
             }
             _ => {
                 let graph = self.attach(file);
-                self.announced.set(graph.file);
+                self.summarized_file().set(graph.file);
                 self.choose_graph(graph);
             }
         }

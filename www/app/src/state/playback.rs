@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 use superstep_wire::{Request, Step};
 
-use super::{App, Beat, Position, Run, State};
-use crate::browser::unless_rerun;
+use super::{App, Beat, Position, RunData};
+use crate::browser::debounce;
 
 /// At normal speed.
 const BEAT_MILLISECONDS: f64 = 1000.0;
 
+#[derive(Clone, Copy)]
 pub struct Playback {
     /// Kept as it is when an edit shortens the run, so that mending the edit comes back here.
     wanted: RwSignal<Position>,
@@ -22,7 +23,7 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub(super) fn new(run: Run) -> Self {
+    pub(super) fn new(run: RunData) -> Self {
         let wanted = RwSignal::new(Position::START);
         let target = Memo::new(move |_| match run.end.with(Option::is_some) {
             true => wanted.get().min(Position::after(run.supersteps())),
@@ -50,74 +51,74 @@ impl Playback {
     }
 }
 
-impl State {
-    pub fn at_end(&self) -> bool {
-        self.run.end.with(Option::is_some) && self.playback.target.get() == Position::after(self.run.supersteps())
+impl App {
+    pub fn at_end(self) -> bool {
+        self.run().end.with(Option::is_some) && self.playback().target.get() == Position::after(self.run().supersteps())
     }
 
     /// The counts of the superstep on the screen.
-    pub fn step_shown(&self) -> Option<Step> {
-        self.run.step(self.playback.shown.get())
+    pub fn step_shown(self) -> Option<Step> {
+        self.run().step(self.playback().shown.get())
     }
 
     /// Whether the user is waiting for supersteps that have not run yet.
-    pub fn is_catching_up(&self) -> bool {
-        let behind = self.playback.target.get() > Position::after(self.run.supersteps() + 1);
-        self.playback.to_end.get() || (behind && self.run.running.get())
+    pub fn is_catching_up(self) -> bool {
+        let behind = self.playback().target.get() > Position::after(self.run().supersteps() + 1);
+        self.playback().to_end.get() || (behind && self.run().running.get())
     }
 
-    pub fn go(&self, position: Position) {
+    pub fn go(self, position: Position) {
         if untrack(|| self.is_catching_up()) {
             self.stop();
         }
-        self.playback.playing.set(false);
-        self.playback.wanted.set(position);
+        self.playback().playing.set(false);
+        self.playback().wanted.set(position);
     }
 
     /// Goes to the same beat of another superstep.
-    pub fn go_to_superstep(&self, superstep: u32) {
-        self.go(Position::at(superstep, self.playback.target.get_untracked().beat().unwrap_or(Beat::Send)));
+    pub fn go_to_superstep(self, superstep: u32) {
+        self.go(Position::at(superstep, self.playback().target.get_untracked().beat().unwrap_or(Beat::Send)));
     }
 
-    pub fn step(&self, beats: i64) {
+    pub fn step(self, beats: i64) {
         let (position, ended) =
-            untrack(|| (self.playback.target.get().moved(beats), self.run.end.with(Option::is_some)));
-        self.go(if ended { position.min(Position::after(untrack(|| self.run.supersteps()))) } else { position });
+            untrack(|| (self.playback().target.get().moved(beats), self.run().end.with(Option::is_some)));
+        self.go(if ended { position.min(Position::after(untrack(|| self.run().supersteps()))) } else { position });
     }
 
-    pub fn play_or_pause(&self) {
+    pub fn play_or_pause(self) {
         let (playing, at_end, target) =
-            untrack(|| (self.playback.playing.get(), self.at_end(), self.playback.target.get()));
+            untrack(|| (self.playback().playing.get(), self.at_end(), self.playback().target.get()));
         self.go(if at_end && !playing { Position::START } else { target });
         if !playing {
-            self.playback.wanted.update(|position| *position = position.moved((!at_end).into()));
-            self.playback.playing.set(true);
+            self.playback().wanted.update(|position| *position = position.moved((!at_end).into()));
+            self.playback().playing.set(true);
         }
     }
 
-    pub fn run_to_end(&self) {
-        self.playback.playing.set(false);
-        self.playback.to_end.set(true);
+    pub fn run_to_end(self) {
+        self.playback().playing.set(false);
+        self.playback().to_end.set(true);
     }
 
     /// Stays at the furthest barrier reached.
-    pub fn stop(&self) {
-        self.playback.to_end.set(false);
-        self.playback.wanted.set(Position::after(untrack(|| self.run.supersteps())));
+    pub fn stop(self) {
+        self.playback().to_end.set(false);
+        self.playback().wanted.set(Position::after(untrack(|| self.run().supersteps())));
         self.send(Request::Stop);
-        self.link.ask_again.notify();
+        self.connection().resubscribe.notify();
     }
 
-    pub(super) fn keep_playing(self: App) {
-        let Playback { wanted, target, shown, playing, speed, to_end } = self.playback;
+    pub(super) fn sync_playback(self) {
+        let Playback { wanted, target, shown, playing, speed, to_end } = self.playback();
         Effect::new(move || match playing.get() && shown.get() == target.get() {
             true if self.at_end() => playing.set(false),
-            true => unless_rerun(BEAT_MILLISECONDS / speed.get(), move || wanted.set(target.get_untracked().moved(1))),
+            true => debounce(BEAT_MILLISECONDS / speed.get(), move || wanted.set(target.get_untracked().moved(1))),
             false => {}
         });
         Effect::new(move || {
-            if to_end.get() && self.link.is_settled() && self.run.end.with(Option::is_some) {
-                wanted.set(Position::after(self.run.supersteps()));
+            if to_end.get() && self.connection().is_settled() && self.run().end.with(Option::is_some) {
+                wanted.set(Position::after(self.run().supersteps()));
                 to_end.set(false);
             }
         });

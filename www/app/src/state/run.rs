@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use superstep_wire::{
-    Arrangement, Cell, End, Error, Frame, GraphInfo, Inspection, Lines, Outline, Progress, Rows, RunInfo, Step,
-    Straggler,
+    Arrangement, Cell, EdgeLines, End, Error, Frame, GraphInfo, Inspection, Outline, RunInfo, RunProgress, Step,
+    Straggler, TablePage,
 };
 
 use super::Position;
@@ -13,7 +13,7 @@ use super::Position;
 type Latest<T> = RwSignal<Option<Arc<T>>>;
 
 #[derive(Clone, Copy, Default)]
-pub struct Run {
+pub struct RunData {
     /// `None` until the engine has started.
     pub threads: RwSignal<Option<u32>>,
     pub threads_used: RwSignal<u32>,
@@ -21,7 +21,7 @@ pub struct Run {
     pub reading: RwSignal<Option<f32>>,
     pub graph: Latest<GraphInfo>,
     pub info: Latest<RunInfo>,
-    pub lines: Latest<Lines>,
+    pub lines: Latest<EdgeLines>,
     pub arrangement: Latest<Arrangement>,
     /// Of the latest text that loaded, even if it did not start.
     pub outline: RwSignal<Outline>,
@@ -38,7 +38,7 @@ pub struct Run {
     pub running: RwSignal<bool>,
     pub frame: Latest<Frame>,
     pub inspection: Latest<Inspection>,
-    pub rows: Latest<Rows>,
+    pub rows: Latest<TablePage>,
 }
 
 fn scale_work(step: &mut Step, slow: Option<Straggler>, scale: fn(u64, u64) -> u64) {
@@ -47,7 +47,7 @@ fn scale_work(step: &mut Step, slow: Option<Straggler>, scale: fn(u64, u64) -> u
     }
 }
 
-impl Run {
+impl RunData {
     pub(super) fn take_graph(&self, graph: GraphInfo) {
         self.graph.set(Some(Arc::new(graph)));
         self.arrangement.set(None);
@@ -72,7 +72,7 @@ impl Run {
     }
 
     /// The last run's steps stay until the first of this one come, so that an edit does not blank the charts.
-    pub(super) fn take_progress(&self, progress: Progress) {
+    pub(super) fn take_progress(&self, progress: RunProgress) {
         fn continued<T>(all: &mut Vec<T>, first: usize, more: Vec<T>) {
             all.truncate(first);
             all.extend(more);

@@ -10,23 +10,23 @@ const MOST_POINTS: usize = 120;
 
 /// The number of barriers that have been passed.
 fn barriers(app: App) -> usize {
-    let position = app.playback.shown.get();
+    let position = app.playback().shown.get();
     position.superstep().map_or(0, |superstep| superstep as usize + usize::from(position.beat() == Some(Beat::Barrier)))
 }
 
 pub fn aggregators(app: App) -> impl IntoView {
-    let names = Memo::new(move |_| app.run.info.get().map(|info| info.aggregators.clone()).unwrap_or_default());
+    let names = Memo::new(move |_| app.run().info.get().map(|info| info.aggregators.clone()).unwrap_or_default());
     let one = move |(index, name): (usize, String)| {
         let value =
-            move || app.run.aggregates.with(|all| Some(all.get(barriers(app).checked_sub(1)?)?.get(index)?.text()));
+            move || app.run().aggregates.with(|all| Some(all.get(barriers(app).checked_sub(1)?)?.get(index)?.text()));
         view! {
-            <li><span>{name}</span> <b>{move || value().unwrap_or("–".into())}</b> {move || app.run.aggregates.with(|all| plot(all, index, barriers(app)))}</li>
+            <li><span>{name}</span> <b>{move || value().unwrap_or("–".into())}</b> {move || app.run().aggregates.with(|all| plot(all, index, barriers(app)))}</li>
         }
     };
     let decisions = move || {
         let mut all: Vec<String> =
-            app.run.frame.get()?.decisions.iter().map(|(name, value)| format!("Set {name} to {value}.")).collect();
-        if app.at_end() && matches!(*app.run.end.read(), Some(End::HaltedByMaster(_))) {
+            app.run().frame.get()?.decisions.iter().map(|(name, value)| format!("Set {name} to {value}.")).collect();
+        if app.at_end() && matches!(*app.run().end.read(), Some(End::HaltedByMaster(_))) {
             all.push("Halts the run, before any vertex runs again.".into());
         }
         (!all.is_empty()).then(|| view! { <section><h2>"Master"</h2> {all.into_iter().map(|text| view! { <p>{text}</p> }).collect_view()}</section> })
@@ -72,9 +72,9 @@ fn plot(all: &[Vec<Cell>], index: usize, passed: usize) -> Option<impl IntoView 
 
 pub fn log(app: App) -> impl IntoView {
     move || {
-        let (mut lines, count) = app.run.frame.get()?.log.clone();
+        let (mut lines, count) = app.run().frame.get()?.log.clone();
         let more = count - lines.len();
-        match app.run.end.get().filter(|_| app.at_end()) {
+        match app.run().end.get().filter(|_| app.at_end()) {
             Some(End::HaltedByMaster(last)) => lines.extend(last.into_iter().map(|text| ("master".into(), text))),
             Some(End::Failed(_, last)) => lines.extend(last.into_iter().map(|text| ("failing".into(), text))),
             _ => {}

@@ -3,14 +3,14 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use superstep_scenario::WORDS;
-use superstep_wire::{Diagnosis, Inquiry};
+use superstep_wire::query::CheckProgram;
 use wasm_bindgen::prelude::*;
 
-use super::debug::{debug_menu, keep_marking, stepper};
+use super::debug::{debug_menu, stepper, sync_editor_marks};
 use super::params::params;
 use super::parts::{close_menus, fault, menu};
 use crate::browser::{Editor, download, picked};
-use crate::state::{App, Origin, Position, TEMPLATES};
+use crate::state::{App, Position, ProgramOrigin, TEMPLATES};
 
 pub fn code(app: App) -> impl IntoView {
     let (parent, editor) = (NodeRef::<Div>::new(), RwSignal::new_local(None::<Editor>));
@@ -20,17 +20,17 @@ pub fn code(app: App) -> impl IntoView {
         editor.set(parent.get().map(|parent| Editor::new(&parent, &words, on_edit)));
     });
     Effect::new(move || {
-        app.opened.track();
-        editor.read().iter().for_each(|editor| editor.open(&app.scenario.read_untracked().program.text));
+        app.opened().track();
+        editor.read().iter().for_each(|editor| editor.open(&app.scenario().read_untracked().program.text));
     });
-    keep_marking(app, editor);
+    sync_editor_marks(app, editor);
     // Mail for nobody fails at the barrier, where no line is running. The debugger finds the line that sent it.
     let is_unplaced =
-        move || app.run.problem().is_some_and(|error| error.fault().line.is_none() && error.fault().vertex.is_some());
-    let diagnosis = app.ask::<Diagnosis>(move || is_unplaced().then_some(Inquiry::Check { against: None }));
+        move || app.run().problem().is_some_and(|error| error.fault().line.is_none() && error.fault().vertex.is_some());
+    let diagnosis = app.live_query(move || is_unplaced().then_some(CheckProgram { against: None }));
     let problem = Memo::new(move |_| {
-        let (error, line) = (app.run.problem()?, diagnosis.fresh().and_then(|found| found.findings.first()?.line));
-        let file = Some(app.scenario.read_untracked().program.file.clone());
+        let (error, line) = (app.run().problem()?, diagnosis.fresh().and_then(|found| found.findings.first()?.line));
+        let file = Some(app.scenario().read_untracked().program.file.clone());
         Some(if line.is_some() { error.with(|fault| (fault.file, fault.line) = (file, line)) } else { error })
     });
     Effect::new(move || {
@@ -42,15 +42,15 @@ pub fn code(app: App) -> impl IntoView {
     });
     let shown = move |error: superstep_wire::Error| {
         let last = error.fault().superstep.map(|superstep| Position::after(superstep as usize));
-        let elsewhere = move || last.filter(|last| *last != app.playback.target.get());
+        let elsewhere = move || last.filter(|last| *last != app.playback().target.get());
         let vertex = StoredValue::new(error.fault().vertex.clone());
         let go = move |stepping: bool| {
             last.into_iter().for_each(|last| app.go(last));
-            app.gaze.selected.set(vertex.get_value().and_then(|name| app.run.find(&name)));
-            app.debug.stepping.set(stepping);
+            app.display().selected.set(vertex.get_value().and_then(|name| app.run().find(&name)));
+            app.debug().stepping.set(stepping);
         };
         view! {
-            <div class="problem" role="alert" hidden=move || app.debug.stepping.get() && last.is_some()>
+            <div class="problem" role="alert" hidden=move || app.debug().stepping.get() && last.is_some()>
                 {fault(&error)}
                 <div class="actions" hidden=last.is_none()>
                     <button hidden=move || elsewhere().is_none() on:click=move |_| go(false)>"Go to just before it"</button>
@@ -69,7 +69,7 @@ pub fn code(app: App) -> impl IntoView {
             </div>
             <div class="editor" node_ref=parent />
             {move || problem.get().map(shown)}
-            <Show when=move || app.debug.stepping.get() fallback=move || params(app)>{stepper(app)}</Show>
+            <Show when=move || app.debug().stepping.get() fallback=move || params(app)>{stepper(app)}</Show>
         </section>
     }
 }
@@ -85,7 +85,7 @@ fn templates(app: App) -> impl IntoView {
 }
 
 fn file_menu(app: App) -> impl IntoView {
-    let program = move || app.scenario.get_untracked().program;
+    let program = move || app.scenario().get_untracked().program;
     let open = move |event| {
         picked(&event).into_iter().for_each(|file| app.open_file(file));
         close_menus();
@@ -97,7 +97,7 @@ fn file_menu(app: App) -> impl IntoView {
     let delete = move |_| {
         let sure =
             || window().confirm_with_message(&format!("Delete {} from this browser?", program().file)) == Ok(true);
-        if let Origin::Draft(id) = app.origin.get_untracked()
+        if let ProgramOrigin::Draft(id) = app.origin().get_untracked()
             && sure()
         {
             app.delete_draft(id);
@@ -107,7 +107,7 @@ fn file_menu(app: App) -> impl IntoView {
     view! {
         <label class="button item">"Open a .py file" <input class="unseen" type="file" accept=".py" on:change=open /></label>
         <button class="item" on:click=save>"Save as a .py file"</button>
-        <Show when=move || matches!(app.origin.get(), Origin::Draft(_))>
+        <Show when=move || matches!(app.origin().get(), ProgramOrigin::Draft(_))>
             <button class="item" on:click=delete>"Delete this draft"</button>
         </Show>
         <p class="note">"Your edits are kept in this browser, under Program."</p>

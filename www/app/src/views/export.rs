@@ -1,9 +1,10 @@
 //! Files to take away: the graph, the table, the pictures and the results.
 
 use leptos::prelude::*;
-use superstep_wire::{Export, Format, GraphExport, Inquiry, Table, WorksheetExport};
+use superstep_wire::query::ExportText;
+use superstep_wire::{Export, Format, GraphExport, Table, WorksheetExport};
 
-use super::parts::{close_menus, menu, switch, waiting};
+use super::parts::{close_menus, menu, query_status, switch};
 use crate::browser::download;
 use crate::draw::save_cost_chart;
 use crate::narration::capital;
@@ -19,28 +20,28 @@ fn button<F: Fn() + 'static>(what: &str, kind: &str, save: F) -> impl IntoView +
 
 pub fn export_menu(app: App) -> impl IntoView {
     let (name, blank) = (StoredValue::new(String::new()), RwSignal::new(false));
-    let errand = app.errand::<String>(move |_, text| {
-        text.map_or_else(|error| app.notice.set(Some(error)), |text| download(&name.get_value(), &text));
+    let query = app.manual_query::<ExportText>(move |_, text| {
+        text.map_or_else(|error| app.notice().set(Some(error)), |text| download(&name.get_value(), &text));
         close_menus();
     });
     let save = move |stem: &str, extension: &str, export: Export| {
         name.set_value(format!("{stem}.{extension}"));
-        errand.start(Inquiry::Export(export));
+        query.start(ExportText { export });
     };
     let graph = move |format: GraphExport| {
         button("this graph", format.title(), move || {
-            let points = app.run.arrangement.get().map(|arrangement| arrangement.points.clone()).unwrap_or_default();
+            let points = app.run().arrangement.get().map(|arrangement| arrangement.points.clone()).unwrap_or_default();
             save(
                 "graph",
                 format.extension(),
-                Export::Graph { after: app.playback.shown.get().superstep(), format, points },
+                Export::Graph { after: app.playback().shown.get().superstep(), format, points },
             );
         })
     };
     let table = move |format: WorksheetExport| {
         button("the table", format.title(), move || {
             let (blank, field) =
-                (blank.get(), app.run.frame.get().map(|frame| frame.field.clone()).unwrap_or_default());
+                (blank.get(), app.run().frame.get().map(|frame| frame.field.clone()).unwrap_or_default());
             save(
                 if blank { "table-blank" } else { "table" },
                 format.extension(),
@@ -59,7 +60,7 @@ pub fn export_menu(app: App) -> impl IntoView {
     let results = move |table: Table| {
         let button = move |format: Format| {
             button(table.name(), &format.extension().to_uppercase(), move || {
-                save(table.name(), format.extension(), Export::Results(table, format, app.machine.get()));
+                save(table.name(), format.extension(), Export::Results(table, format, app.machine().get()));
             })
         };
         row(capital(table.name()), Format::ALL.map(button))
@@ -67,14 +68,14 @@ pub fn export_menu(app: App) -> impl IntoView {
     let panel = view! {
         <h2>"As on the screen"</h2>
         {row("Graph", GraphExport::ALL.map(graph))}
-        {row("Picture", pictures("the picture", |app, kind| app.gaze.print.set(Some(kind))))}
+        {row("Picture", pictures("the picture", |app, kind| app.display().print.set(Some(kind))))}
         <div hidden=move || app.is_async()>{row("Cost chart", pictures("the cost chart", save_cost_chart))}</div>
         <h2>"Values by superstep"</h2>
         {row("Table", WorksheetExport::ALL.map(table))}
         {switch("Blank, for an exam", blank.into(), move |on| blank.set(on))}
         <h2>"At the end of the run"</h2>
         {Table::ALL.map(results)}
-        {waiting(errand.mailbox, move || errand.cancel())}
+        {query_status(query.status, move || query.cancel())}
     };
     menu("right roomy", "Export", panel)
 }

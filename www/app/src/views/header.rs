@@ -10,10 +10,10 @@ use super::graph::graph_menu;
 use super::share::share_menu;
 use super::teach::{leave_button, teach_menu};
 use crate::browser::picked;
-use crate::state::{App, Origin, Topic};
+use crate::state::{App, Panel, ProgramOrigin};
 
 pub fn header(app: App) -> impl IntoView {
-    let dark = app.gaze.dark;
+    let dark = app.display().dark;
     view! {
         <header>
             <h1>"Superstep"</h1>
@@ -21,7 +21,7 @@ pub fn header(app: App) -> impl IntoView {
             {graph_menu(app)}
             {cluster_menu(app)}
             <span class="gap" />
-            <button hidden=move || app.class.exercise.read().as_ref().is_none_or(|it| it.reference.is_none()) || app.debug.is_on(Topic::Task) on:click=move |_| app.debug.topic.set(Some(Topic::Task))>"Exercise"</button>
+            <button hidden=move || app.teaching().exercise.read().as_ref().is_none_or(|it| it.reference.is_none()) || app.debug().is_on(Panel::Task) on:click=move |_| app.debug().panel.set(Some(Panel::Task))>"Exercise"</button>
             {teach_menu(app)}
             <label class="button">
                 "Open graph"
@@ -36,15 +36,16 @@ pub fn header(app: App) -> impl IntoView {
 }
 
 fn program_picker(app: App) -> impl IntoView {
-    let option = move |origin: Origin, value: String, title: String| {
-        view! { <option value=value prop:selected=move || app.origin.get() == origin>{title}</option> }
+    let option = move |origin: ProgramOrigin, value: String, title: String| {
+        view! { <option value=value prop:selected=move || app.origin().get() == origin>{title}</option> }
     };
     let drafts = Memo::new(move |_| {
-        app.drafts.with(|drafts| drafts.iter().map(|draft| (draft.id, draft.program.file.clone())).collect::<Vec<_>>())
+        app.drafts()
+            .with(|drafts| drafts.iter().map(|draft| (draft.id, draft.program.file.clone())).collect::<Vec<_>>())
     });
     let own = move || {
         let options: Vec<_> =
-            drafts.get().into_iter().map(|(id, file)| option(Origin::Draft(id), id.to_string(), file)).collect();
+            drafts.get().into_iter().map(|(id, file)| option(ProgramOrigin::Draft(id), id.to_string(), file)).collect();
         (!options.is_empty()).then(|| view! { <optgroup label="Your programs">{options}</optgroup> })
     };
     let model = |name: &str| {
@@ -55,20 +56,27 @@ fn program_picker(app: App) -> impl IntoView {
     };
     let group = move |(wanted, label): (Model, &'static str)| {
         let entries = CATALOGUE.iter().enumerate().filter(|(_, entry)| model(entry.name) == wanted);
-        view! { <optgroup label=label>{entries.map(|(i, entry)| option(Origin::Catalogue(i), entry.name.into(), entry.title.into())).collect_view()}</optgroup> }
+        view! { <optgroup label=label>{entries.map(|(i, entry)| option(ProgramOrigin::Catalogue(i), entry.name.into(), entry.title.into())).collect_view()}</optgroup> }
     };
     let groups =
         [(Model::Pregel, "Pregel"), (Model::Gas, "Gather-Apply-Scatter"), (Model::Graphx, "GraphX")].map(group);
     let given = move || {
-        (app.origin.get() == Origin::Given).then(|| option(Origin::Given, String::new(), app.as_opened.get().file))
+        (app.origin().get() == ProgramOrigin::Given)
+            .then(|| option(ProgramOrigin::Given, String::new(), app.as_opened().get().file))
     };
     let choose = move |event| {
         let value = event_target_value(&event);
-        let origin = CATALOGUE.iter().position(|entry| entry.name == value).map(Origin::Catalogue);
-        origin.or(value.parse().ok().map(Origin::Draft)).into_iter().for_each(|origin| app.choose_program(origin));
+        let origin = CATALOGUE.iter().position(|entry| entry.name == value).map(ProgramOrigin::Catalogue);
+        origin
+            .or(value.parse().ok().map(ProgramOrigin::Draft))
+            .into_iter()
+            .for_each(|origin| app.choose_program(origin));
     };
     let title = move || {
-        app.origin.get().entry().map_or_else(|| app.scenario.read().program.file.clone(), |entry| entry.title.into())
+        app.origin()
+            .get()
+            .entry()
+            .map_or_else(|| app.scenario().read().program.file.clone(), |entry| entry.title.into())
     };
     view! {
         <div class="button picker">

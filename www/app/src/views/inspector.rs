@@ -1,16 +1,16 @@
 //! One vertex in one superstep: what it read, what it sent, and what became of it.
 
 use leptos::prelude::*;
-use superstep_wire::{Breakpoint, Inspection, Marks, Mention, Model, abridged, counted, grouped, listed};
+use superstep_wire::{Breakpoint, InspectedMessage, Inspection, Marks, Model, abridged, counted, grouped, listed};
 
 use super::debug::awake;
-use crate::state::{App, Beat, Position, Topic};
+use crate::state::{App, Beat, Panel, Position};
 
 pub fn inspector(app: App) -> impl IntoView {
-    let inspection = move || app.run.inspection.get().filter(|_| app.gaze.selected.read().is_some());
+    let inspection = move || app.run().inspection.get().filter(|_| app.display().selected.read().is_some());
     let (is_open, asks_awake) = (Memo::new(move |_| inspection().is_some()), RwSignal::new(false));
     view! {
-        <Show when=move || is_open.get() && !app.debug.is_on(Topic::Edit) fallback=move || overview(app)>
+        <Show when=move || is_open.get() && !app.debug().is_on(Panel::Edit) fallback=move || overview(app)>
             <section aria-label="Inspector">
                 {move || inspection().map(|inspection| outcome(app, &inspection))}
                 {questions(app, asks_awake)}
@@ -22,11 +22,14 @@ pub fn inspector(app: App) -> impl IntoView {
 }
 
 fn questions(app: App, asks_awake: RwSignal<bool>) -> impl IntoView {
-    let (debug, selected) = (&app.debug, app.gaze.selected);
+    let (debug, selected) = (app.debug(), app.display().selected);
     let why = move |_| {
-        _ = selected.get_untracked().map(|vertex| debug.ask_why(vertex, app.playback.shown.get_untracked().superstep()))
+        _ = selected
+            .get_untracked()
+            .map(|vertex| debug.ask_why(vertex, app.playback().shown.get_untracked().superstep()))
     };
-    let slept = move || app.run.inspection.get().is_some_and(|it| it.superstep.is_some() && !it.marks.has(Marks::RAN));
+    let slept =
+        move || app.run().inspection.get().is_some_and(|it| it.superstep.is_some() && !it.marks.has(Marks::RAN));
     let watch = move || selected.get().map(Breakpoint::Changes);
     let is_watched = move || watch().is_some_and(|watch| debug.breakpoints.read().contains(&watch));
     view! {
@@ -43,21 +46,21 @@ fn questions(app: App, asks_awake: RwSignal<bool>) -> impl IntoView {
 
 fn overview(app: App) -> impl IntoView {
     let further = move |name: &str| match app.model() {
-        Model::Gas => Some((Topic::Schedules, "Run it under both schedules")),
-        Model::Graphx => Some((Topic::Cuts, "See the vertex cut that GraphX would make")),
+        Model::Gas => Some((Panel::Schedules, "Run it under both schedules")),
+        Model::Graphx => Some((Panel::Cuts, "See the vertex cut that GraphX would make")),
         _ => name
             .contains("pagerank")
-            .then_some((Topic::Dialects, "Other numbers in Spark or LDBC? Compare the dialects")),
+            .then_some((Panel::Dialects, "Other numbers in Spark or LDBC? Compare the dialects")),
     };
-    let link = move |(topic, text): (Topic, &'static str)| view! { <p><button class="link" on:click=move |_| app.debug.topic.set(Some(topic))>{text}</button></p> };
+    let link = move |(panel, text): (Panel, &'static str)| view! { <p><button class="link" on:click=move |_| app.debug().panel.set(Some(panel))>{text}</button></p> };
     let watch = move || {
-        let text = app.origin.get().entry().map(|entry| view! { <h2>"What to watch"</h2> <p>{entry.watch}</p> });
-        view! { {text} {further(&app.scenario.read().program.file).map(link)} }
+        let text = app.origin().get().entry().map(|entry| view! { <h2>"What to watch"</h2> <p>{entry.watch}</p> });
+        view! { {text} {further(&app.scenario().read().program.file).map(link)} }
     };
-    view! { <section class="overview" hidden=move || app.debug.topic.read().is_some() || app.class.name.read().is_some()>{watch} <h2>"Vertex"</h2> <p class="note">"Click one to see what it read, what it sent, and why it ran."</p></section> }
+    view! { <section class="overview" hidden=move || app.debug().panel.read().is_some() || app.teaching().name.read().is_some()>{watch} <h2>"Vertex"</h2> <p class="note">"Click one to see what it read, what it sent, and why it ran."</p></section> }
 }
 
-fn story(model: Model, Inspection { marks, read: (read, count), superstep, .. }: &Inspection) -> String {
+fn describe_call(model: Model, Inspection { marks, read: (read, count), superstep, .. }: &Inspection) -> String {
     match (model, superstep, marks.has(Marks::RAN)) {
         (Model::Pregel, ..) => {}
         (_, None, _) => return "Runs at first, as every vertex does.".into(),
@@ -96,13 +99,13 @@ fn story(model: Model, Inspection { marks, read: (read, count), superstep, .. }:
     format!("{why}{then}.")
 }
 
-fn mentions(
+fn message_list(
     app: App,
     title: &'static str,
     word: &'static str,
-    (some, count): &(Vec<Mention>, usize),
+    (some, count): &(Vec<InspectedMessage>, usize),
 ) -> impl IntoView + use<> {
-    let row = |Mention { vertex, name, worker, payload }: &Mention| {
+    let row = |InspectedMessage { vertex, name, worker, payload }: &InspectedMessage| {
         let vertex = *vertex;
         let select = move |_| app.select(vertex);
         view! {
@@ -125,21 +128,21 @@ fn outcome(app: App, inspection: &Inspection) -> impl IntoView + use<> {
     view! {
         <div class="heading">
             <h2>"Vertex " <span class="name">{abridged(name, 40)}</span> " · " {when}</h2>
-            <button class="close" aria-label="Close the inspector" on:click=move |_| app.gaze.selected.set(None) />
+            <button class="close" aria-label="Close the inspector" on:click=move |_| app.display().selected.set(None) />
         </div>
         <p class="value" class:long=long hidden=!marks.has(Marks::EXISTED | Marks::EXISTS)>
             {marks.has(Marks::CHANGED).then(|| view! { <span>{before.0.clone()} " → "</span> })}
             {brief.clone()}
         </p>
         {(exact != brief && exact != format!("{brief}.0") && !exact.ends_with("inf")).then(|| view! { <p class="exact">{exact}</p> })}
-        <p>{story(app.model(), inspection)} {inspection.worker.map(|worker| view! { " " {home(app, inspection.vertex, worker)} })}</p>
+        <p>{describe_call(app.model(), inspection)} {inspection.worker.map(|worker| view! { " " {home(app, inspection.vertex, worker)} })}</p>
     }
 }
 
 /// The vertex's worker, which can be changed here as well as by dragging.
 fn home(app: App, vertex: u32, worker: u16) -> impl IntoView {
     let workers = app
-        .run
+        .run()
         .info
         .get()
         .filter(|info| (vertex as usize) < info.worker_of.len())
@@ -158,11 +161,11 @@ fn details(app: App, inspection: &Inspection) -> impl IntoView + use<> {
         view! { <li><button class="link" title=title on:click=move |_| app.go(position)>{value.clone()}</button></li> }
     };
     view! {
-        {mentions(app, if is_gas { "Gathered" } else { "Read" }, "from", &inspection.read)}
+        {message_list(app, if is_gas { "Gathered" } else { "Read" }, "from", &inspection.read)}
         {inspection.combined.clone().map(|merged| view! { <ul class="rows"><li><span>{if app.model() == Model::Pregel { "combined into" } else { "merged into" }}</span> <b>{merged}</b></li></ul> })}
         {(!inspection.triplets.is_empty()).then(|| view! { <h2>"Triplets"</h2> <ul class="rows" tabindex="0">{inspection.triplets.iter().map(|text| view! { <li>{text.clone()}</li> }).collect_view()}</ul> })}
-        {mentions(app, if is_gas { "Signalled" } else { "Sent" }, "to", &inspection.sent)}
-        {(inspection.sent.1 == 0).then(|| mentions(app, "Edges", "to", &inspection.edges))}
+        {message_list(app, if is_gas { "Signalled" } else { "Sent" }, "to", &inspection.sent)}
+        {(inspection.sent.1 == 0).then(|| message_list(app, "Edges", "to", &inspection.edges))}
         {(!inspection.log.is_empty()).then(|| view! { <h2>"Printed"</h2> <pre class="log">{inspection.log.join("\n")}</pre> })}
         {(history.len() > 1).then(|| view! { <h2>"History"</h2> <ol class="history">{is_cut.then(|| view! { <li>"…"</li> })} {history.iter().map(past).collect_view()}</ol> })}
     }

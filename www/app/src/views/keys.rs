@@ -7,7 +7,7 @@ use web_sys::HtmlElement;
 
 use super::parts::close_menus;
 use crate::browser::{file_of, happened_in};
-use crate::state::{App, Position, Topic};
+use crate::state::{App, Panel, Position};
 
 pub fn listen(app: App) {
     window_event_listener(ev::pointerdown, |event| {
@@ -23,12 +23,12 @@ pub fn listen(app: App) {
         file.into_iter().for_each(|file| app.open_file(file));
     });
     window_event_listener(ev::keydown, move |event| {
-        let is_editing = untrack(|| app.debug.is_on(Topic::Edit))
+        let is_editing = untrack(|| app.debug().is_on(Panel::Edit))
             && !happened_in(&event, "textarea, .cm-editor, input[type=text]:not(.weight)");
         match event.key().to_lowercase().as_str() {
             key @ ("z" | "y") if is_editing && (event.ctrl_key() || event.meta_key()) => {
                 event.prevent_default();
-                return app.retrace(key == "z" && !event.shift_key());
+                return app.undo_or_redo(key == "z" && !event.shift_key());
             }
             "delete" | "backspace" if is_editing && !happened_in(&event, "input") => return app.delete_chosen(),
             _ => {}
@@ -55,8 +55,8 @@ pub fn listen(app: App) {
             "Home" => app.go(Position::START),
             "End" => app.run_to_end(),
             "Escape" if untrack(|| app.is_catching_up()) => app.stop(),
-            "Escape" if app.debug.spotlight.read_untracked().is_some() => app.debug.spotlight.set(None),
-            "Escape" => app.gaze.selected.set(None),
+            "Escape" if app.debug().highlight.read_untracked().is_some() => app.debug().highlight.set(None),
+            "Escape" => app.display().selected.set(None),
             "/" => _ = document().get_element_by_id("find").map(|input| input.unchecked_into::<HtmlElement>().focus()),
             _ => return,
         }

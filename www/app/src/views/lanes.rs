@@ -18,9 +18,9 @@ pub fn lanes(app: App) -> impl IntoView {
     let frame = NodeRef::<Div>::new();
     let size = size_of(frame);
     // Before the start, the first superstep is the one to look forward to.
-    let step = Memo::new(move |_| app.step_shown().or_else(|| app.run.steps.read().first().cloned()));
+    let step = Memo::new(move |_| app.step_shown().or_else(|| app.run().steps.read().first().cloned()));
     let title = move || match step.get() {
-        Some(step) => format!("Why superstep {} costs {}", step.superstep, amount(app.machine.get().cost(&step))),
+        Some(step) => format!("Why superstep {} costs {}", step.superstep, amount(app.machine().get().cost(&step))),
         None => "No superstep has run".to_owned(),
     };
     let crossing = move |step: Step| {
@@ -41,7 +41,7 @@ pub fn lanes(app: App) -> impl IntoView {
 }
 
 fn chart(app: App, step: &Step, width: f64) -> impl IntoView + use<> {
-    let (machine, superstep) = (app.machine.get(), step.superstep);
+    let (machine, superstep) = (app.machine().get(), step.superstep);
     let (w, h) = (step.w() as f64, step.h() as f64 * machine.g);
     let pixels = |cost: f64| width * cost / machine.cost(step).max(1e-9);
     let share = |cost: f64| format!("{:.1}px", pixels(cost));
@@ -57,14 +57,14 @@ fn chart(app: App, step: &Step, width: f64) -> impl IntoView + use<> {
             fitting(whole - own)
         };
         view! {
-            <span class=format!("part {class}") style:width=share(own) title=labels[0].clone() on:click=move |_| app.light_share(superstep, worker, class == "w")>{inside}</span>
+            <span class=format!("part {class}") style:width=share(own) title=labels[0].clone() on:click=move |_| app.highlight_share(superstep, worker, class == "w")>{inside}</span>
             <span class="part idle" style:width=share(whole - own) hidden={own >= whole}>{outside}</span>
         }
     };
     let lane = |(worker, load): (usize, &WorkerLoad)| {
         let verb = if load.sent >= load.received { "sends" } else { "receives" };
         view! {
-            <div class="lane" class:lit=move || app.lit_worker() == Some(worker as u16) role="group" aria-label=format!("Worker {worker}: work {}, sends {}, receives {}", load.w, load.sent, load.received)>
+            <div class="lane" class:lit=move || app.highlighted_worker() == Some(worker as u16) role="group" aria-label=format!("Worker {worker}: work {}, sends {}, receives {}", load.w, load.sent, load.received)>
                 <span class="name"><i style:background=worker_colour(worker as u16).css() /> {named.then(|| format!("Worker {worker}"))}</span>
                 {phase(worker as u16, "w", load.w as f64, w, [grouped(load.w), compact(load.w as f64)])}
                 {phase(worker as u16, "h", load.h() as f64 * machine.g, h, [format!("{verb} {}", grouped(load.h())), grouped(load.h())])}

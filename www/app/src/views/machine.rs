@@ -19,8 +19,8 @@ fn price(
     decades: i32,
     of: fn(&mut Machine) -> &mut f64,
 ) -> impl IntoView {
-    let (value, stops) = (Memo::new(move |_| *of(&mut app.machine.get())), StoredValue::new(stops(decades)));
-    let set = move |price: Option<f64>| _ = price.map(|price| *of(&mut app.machine.write()) = price);
+    let (value, stops) = (Memo::new(move |_| *of(&mut app.machine().get())), StoredValue::new(stops(decades)));
+    let set = move |price: Option<f64>| _ = price.map(|price| *of(&mut app.machine().write()) = price);
     let stop = move || stops.read_value().partition_point(|stop| *stop < value.get());
     let typed = move |event| set(event_target_value(&event).parse().ok().filter(|price| (0.0..=1e12).contains(price)));
     let done =
@@ -42,7 +42,7 @@ pub fn machine(app: App) -> impl IntoView {
     let isolated = js_sys::Reflect::get(&window(), &"crossOriginIsolated".into()).is_ok_and(|flag| flag.is_truthy());
     let threads = move |threads: u32| {
         view! {
-            <p class="note" data-threads-used=app.run.threads_used>
+            <p class="note" data-threads-used=app.run().threads_used>
                 "The engine runs on " <span>{counted(threads, "thread")}</span>
                 {if isolated { "." } else { ", as this page is not cross-origin isolated." }}
             </p>
@@ -55,8 +55,8 @@ pub fn machine(app: App) -> impl IntoView {
                 {price(app, "h", "g, per message", 2, |machine| &mut machine.g)}
                 {price(app, "l", "L, per barrier", 5, |machine| &mut machine.l)}
             </Show>
-            {move || app.run.slow.get().map(|slow| view! { <p class="note">{format!("Worker {} is {} times as slow.", slow.worker, slow.factor)}</p> })}
-            {move || app.run.threads.get().map(threads)}
+            {move || app.run().slow.get().map(|slow| view! { <p class="note">{format!("Worker {} is {} times as slow.", slow.worker, slow.factor)}</p> })}
+            {move || app.run().threads.get().map(threads)}
         </section>
     }
 }

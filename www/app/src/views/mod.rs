@@ -13,6 +13,7 @@ mod lanes;
 mod machine;
 mod models;
 mod notices;
+mod panel;
 mod params;
 mod parts;
 mod plot;
@@ -21,13 +22,12 @@ mod stage;
 mod table;
 mod teach;
 mod timeline;
-mod topic;
 mod transport;
 
 use leptos::prelude::*;
 use web_sys::DragEvent;
 
-use crate::state::{App, Topic};
+use crate::state::{App, Panel};
 
 pub fn page(app: App) -> impl IntoView {
     keys::listen(app);
@@ -47,27 +47,27 @@ pub fn page(app: App) -> impl IntoView {
     };
     let zoom = teach::zoom(app);
     let is_wide = move || {
-        app.class.name.read().is_some()
-            || matches!(app.debug.topic.get(), Some(Topic::Edit | Topic::Schedules | Topic::Dialects))
+        app.teaching().name.read().is_some()
+            || matches!(app.debug().panel.get(), Some(Panel::Edit | Panel::Schedules | Panel::Dialects))
     };
     view! {
         <div
             class="page"
-            class:presenting=app.class.presenting
-            class:embedded=app.is_embedded
-            class:guessing=move || app.is_asking() || app.class.predicted.read().is_some()
-            class:asking=move || app.is_asking()
+            class:presenting=app.teaching().presenting
+            class:embedded=app.is_embedded()
+            class:guessing=move || app.awaits_answer() || app.teaching().predicted.read().is_some()
+            class:asking=move || app.awaits_answer()
             style=move || format!("--zoom: {}", zoom.get())
-            data-point=move || app.class.passage().map(|passage| passage.point)
+            data-point=move || app.teaching().page().map(|page| page.point)
             on:dragover=over
         >
             {header::header(app)}
-            <main data-unfolded=unfolded class:wide-side=is_wide class:stale=move || app.run.not_started.read().is_some()>
+            <main data-unfolded=unfolded class:wide-side=is_wide class:stale=move || app.run().not_started.read().is_some()>
                 {code::code(app)}
                 {stage::stage(app)}
                 <aside class="side" aria-label="Details">
                     {teach::lesson(app)}
-                    {topic::topic(app)}
+                    {panel::panel(app)}
                     {inspector::inspector(app)}
                     {aggregators::aggregators(app)}
                     {aggregators::log(app)}
@@ -91,11 +91,11 @@ pub fn page(app: App) -> impl IntoView {
 
 /// On a narrow screen, one of the panels is unfolded at a time.
 fn folds(app: App, unfolded: RwSignal<&'static str>) -> impl IntoView {
-    Effect::new(move |_| app.gaze.selected.get().map(|_| unfolded.set("Details")));
-    Effect::new(move |_| app.debug.topic.get().map(|_| unfolded.set("Details")));
-    Effect::new(move |_| app.class.name.get().map(|_| unfolded.set("Details")));
-    Effect::new(move |_| app.debug.stepping.get().then(|| unfolded.set("Code")));
-    Effect::new(move |_| app.run.problem().map(|_| unfolded.set("Code")));
+    Effect::new(move |_| app.display().selected.get().map(|_| unfolded.set("Details")));
+    Effect::new(move |_| app.debug().panel.get().map(|_| unfolded.set("Details")));
+    Effect::new(move |_| app.teaching().name.get().map(|_| unfolded.set("Details")));
+    Effect::new(move |_| app.debug().stepping.get().then(|| unfolded.set("Code")));
+    Effect::new(move |_| app.run().problem().map(|_| unfolded.set("Code")));
     let fold = move |name: &'static str| {
         let is_open = move || unfolded.get() == name;
         let toggle = move |_| unfolded.set(if untrack(is_open) { "" } else { name });

@@ -1,41 +1,41 @@
-//! What is told over the stage: trouble, progress, and what was read from a file.
+//! The notices over the stage: errors, progress, and what was read from a file.
 
 use leptos::prelude::*;
 
 use super::debug::offer;
-use super::graph::announcement;
+use super::graph::file_summary;
 use super::parts::fault;
-use crate::state::{App, Topic};
+use crate::state::{App, Panel};
 
 pub fn notices(app: App) -> impl IntoView {
-    let trouble = move |error| {
+    let error_notice = move |error| {
         view! {
             <div class="notice problem" role="alert">
                 <div>
                     {fault(&error)}
-                    <button class="small" hidden=move || app.refused.read().is_none() || app.debug.is_on(Topic::Reading) on:click=move |_| app.debug.topic.set(Some(Topic::Reading))>"Read it another way"</button>
+                    <button class="small" hidden=move || app.refused_file().read().is_none() || app.debug().is_on(Panel::Reading) on:click=move |_| app.debug().panel.set(Some(Panel::Reading))>"Read it another way"</button>
                 </div>
-                <button class="close" aria-label="Dismiss" on:click=move |_| { app.notice.set(None); app.refused.set(None); } />
+                <button class="close" aria-label="Dismiss" on:click=move |_| { app.notice().set(None); app.refused_file().set(None); } />
             </div>
         }
     };
     let doing = Memo::new(move |_| match () {
-        () if app.run.threads.read().is_none() => Some("Starting the engine…".to_owned()),
-        () if app.run.reading.read().is_some() => Some(format!("Reading {}…", app.scenario.read().graph.name)),
-        () if app.notice.read().is_some() => None,
-        () if app.run.frame.read().is_none() && app.sketch().is_none() => Some("Preparing the graph…".to_owned()),
+        () if app.run().threads.read().is_none() => Some("Starting the engine…".to_owned()),
+        () if app.run().reading.read().is_some() => Some(format!("Reading {}…", app.scenario().read().graph.name)),
+        () if app.notice().read().is_some() => None,
+        () if app.run().frame.read().is_none() && app.sketch().is_none() => Some("Preparing the graph…".to_owned()),
         () => None,
     });
     let progress = move |text| {
-        let share = move || app.run.reading.get().filter(|share| *share > 0.0);
+        let share = move || app.run().reading.get().filter(|share| *share > 0.0);
         view! { <div class="notice busy"><p>{text}</p> <progress aria-label="Loading" value=share /></div> }
     };
     view! {
         <div class="notices">
-            {move || app.notice.get().map(trouble)}
+            {move || app.notice().get().map(error_notice)}
             {move || doing.get().map(progress)}
             {offer(app)}
-            {announcement(app)}
+            {file_summary(app)}
         </div>
     }
 }

@@ -3,26 +3,31 @@
 use leptos::prelude::*;
 use superstep_wire::{GasSchedule, Model, QueueOrder, Value};
 
-use super::parts::{chooser, counter, switch};
-use crate::state::{App, Position, Topic};
+use super::parts::{number_field, select_field, switch};
+use crate::state::{App, Panel, Position};
 
 pub fn params(app: App) -> impl IntoView {
-    let params = Memo::new(move |_| app.run.outline.read().params.clone());
+    let params = Memo::new(move |_| app.run().outline.read().params.clone());
     let (has_combiner, is_random) = (
-        move || app.run.outline.read().has_combiner && !app.is_async(),
+        move || app.run().outline.read().has_combiner && !app.is_async(),
         move || {
-            app.run.outline.read().reads_random
-                || app.is_async() && app.scenario.read().options.order == QueueOrder::Random
+            app.run().outline.read().reads_random
+                || app.is_async() && app.scenario().read().options.order == QueueOrder::Random
         },
     );
-    let is_gas = move || app.run.outline.read().model == Model::Gas;
-    let options = Memo::new(move |_| app.scenario.read().options.clone());
+    let is_gas = move || app.run().outline.read().model == Model::Gas;
+    let options = Memo::new(move |_| app.scenario().read().options.clone());
     let field = move |(name, default): (String, Value)| {
         let key = StoredValue::new(name.clone());
         let given = Memo::new(move |_| {
-            app.scenario.read().params.iter().find(|(name, _)| *name == key.get_value()).map(|(_, value)| value.clone())
+            app.scenario()
+                .read()
+                .params
+                .iter()
+                .find(|(name, _)| *name == key.get_value())
+                .map(|(_, value)| value.clone())
         });
-        let usual = move || match app.run.graph.get() {
+        let usual = move || match app.run().graph.get() {
             Some(graph) if key.get_value() == "source" && default == Value::None => graph.names.id(0).to_string(),
             _ => default.to_string(),
         };
@@ -46,17 +51,17 @@ pub fn params(app: App) -> impl IntoView {
             <div class="fields">
                 {move || params.get().into_iter().map(field).collect_view()}
                 <Show when=is_gas>
-                    {chooser("schedule", GasSchedule::ALL.map(|it| (it, it.name().to_owned())).to_vec().into(), Signal::derive(move || options.read().schedule), move |schedule| {
+                    {select_field("schedule", GasSchedule::ALL.map(|it| (it, it.name().to_owned())).to_vec().into(), Signal::derive(move || options.read().schedule), move |schedule| {
                         app.go(Position::START);
-                        app.debug.close(Topic::Why);
+                        app.debug().close(Panel::Why);
                         app.change(|scenario| scenario.options.schedule = schedule);
                     })}
                 </Show>
                 <Show when=move || app.is_async()>
-                    {chooser("order", QueueOrder::ALL.map(|it| (it, it.name().to_owned())).to_vec().into(), Signal::derive(move || options.read().order), move |order| app.change(|scenario| scenario.options.order = order))}
+                    {select_field("order", QueueOrder::ALL.map(|it| (it, it.name().to_owned())).to_vec().into(), Signal::derive(move || options.read().order), move |order| app.change(|scenario| scenario.options.order = order))}
                 </Show>
                 <Show when=is_random>
-                    {counter("seed", 0..=u32::MAX.into(), Signal::derive(move || options.read().seed), move |seed| app.change(|scenario| scenario.options.seed = seed))}
+                    {number_field("seed", 0..=u32::MAX.into(), Signal::derive(move || options.read().seed), move |seed| app.change(|scenario| scenario.options.seed = seed))}
                 </Show>
                 <Show when=has_combiner>
                     {switch("combiner", Signal::derive(move || options.read().combiner), move |on| app.change(|scenario| scenario.options.combiner = on))}

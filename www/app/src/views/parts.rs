@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use superstep_wire::{Error, Value, grouped};
 
 use crate::narration::capital;
-use crate::state::Mailbox;
+use crate::state::QueryStatus;
 
 /// A cost or a price, as people read it.
 pub fn amount(number: f64) -> String {
@@ -51,18 +51,18 @@ pub fn problem(error: &Error) -> impl IntoView + use<> {
     view! { <div class="problem" role="alert">{fault(error)}</div> }
 }
 
-/// The progress of an inquiry, with a way out, or what went wrong with it.
-pub fn waiting(mailbox: Mailbox, cancel: impl Fn() + Copy + Send + Sync + 'static) -> impl IntoView {
-    let headway = move || mailbox.headway.get().unwrap_or_default();
+/// A query's progress with a Cancel button, or its error.
+pub fn query_status(status: QueryStatus, cancel: impl Fn() + Copy + Send + Sync + 'static) -> impl IntoView {
+    let progress = move || status.progress.get().unwrap_or_default();
     view! {
-        <Show when=move || mailbox.headway.read().is_some()>
+        <Show when=move || status.progress.read().is_some()>
             <div class="waiting">
-                <p class="note">{move || headway().text} "…"</p>
-                <progress aria-label="Working" value=move || headway().share />
+                <p class="note">{move || progress().text} "…"</p>
+                <progress aria-label="Working" value=move || progress().share />
                 <button class="small" on:click=move |_| cancel()>"Cancel"</button>
             </div>
         </Show>
-        {move || mailbox.error.get().map(|error| problem(&error))}
+        {move || status.error.get().map(|error| problem(&error))}
     }
 }
 
@@ -90,7 +90,7 @@ pub fn switch(label: &'static str, on: Signal<bool>, set: impl Fn(bool) + 'stati
 }
 
 /// A whole number. One outside the range is pulled in once the user has done typing.
-pub fn counter(
+pub fn number_field(
     label: &'static str,
     range: RangeInclusive<u64>,
     value: Signal<u64>,
@@ -128,7 +128,7 @@ pub fn scrubber(unit: &'static str, at: RwSignal<usize>, last: Signal<usize>) ->
 }
 
 /// A drop-down list of values, each with its title.
-pub fn chooser<T: Clone + PartialEq + Send + Sync + 'static>(
+pub fn select_field<T: Clone + PartialEq + Send + Sync + 'static>(
     label: &'static str,
     choices: Signal<Vec<(T, String)>>,
     chosen: Signal<T>,

@@ -2,28 +2,29 @@
 
 use leptos::prelude::*;
 use superstep_scenario::{GraphSpec, ScenarioFile};
-use superstep_wire::{Export, GraphExport, Inquiry};
+use superstep_wire::query::ExportText;
+use superstep_wire::{Export, GraphExport};
 
-use super::parts::{menu, waiting};
+use super::parts::{menu, query_status};
 use crate::browser::download;
 use crate::state::{App, link_to, written};
 
 /// The open scenario with its graph written out, as `change` leaves it. `None` until that is at hand.
-pub fn whole(
+pub fn full_scenario(
     app: App,
     change: impl Fn(&mut ScenarioFile) + Send + Sync + 'static,
 ) -> (Signal<Option<ScenarioFile>>, impl IntoView) {
-    let is_own = move || !app.scenario.read().graph.is_built_in();
-    let text = app.ask::<String>(move || is_own().then_some(Inquiry::Export(Export::Loaded(GraphExport::Json))));
+    let is_own = move || !app.scenario().read().graph.is_built_in();
+    let text = app.live_query(move || is_own().then_some(ExportText { export: Export::Loaded(GraphExport::Json) }));
     let saved = Signal::derive(move || {
-        let mut saved = app.saved();
+        let mut saved = app.scenario_file();
         if let Some(GraphSpec::Written(graph)) = &saved.graph {
             saved.graph = Some(written(&graph.name, &text.fresh()?));
         }
         change(&mut saved);
         Some(saved)
     });
-    (saved, waiting(text.mailbox, super::parts::close_menus))
+    (saved, query_status(text.status, super::parts::close_menus))
 }
 
 /// Text to copy. It is shown too, for where the clipboard is closed to the page.
@@ -64,7 +65,7 @@ fn snippet(saved: &ScenarioFile) -> Option<String> {
 pub fn share_menu(app: App) -> impl IntoView {
     let is_open = RwSignal::new(false);
     let panel = move || {
-        let (saved, waiting) = whole(app, |_| {});
+        let (saved, waiting) = full_scenario(app, |_| {});
         let ways = |saved: ScenarioFile| {
             view! {
                 <h2>"This scenario, at this beat"</h2>

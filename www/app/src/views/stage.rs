@@ -2,73 +2,74 @@
 
 use leptos::prelude::*;
 use superstep_scene::Theme;
-use superstep_wire::{End, Look, Model, Side, Style, counted, is_drawn};
+use superstep_wire::{End, LayoutStyle, Look, Model, Side, counted, is_drawn};
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
-use super::cluster::{bench_picker, summary, workers};
+use super::cluster::{page_picker, summary, workers};
 use super::notices::notices;
-use super::parts::{chooser, menu, switch, with_code};
+use super::parts::{menu, select_field, switch, with_code};
 use super::table::table;
 use crate::browser::follow_media;
 use crate::draw::{drawing, read_theme};
-use crate::state::{App, Position, Run, Spotlight, Tab, Topic};
+use crate::state::{App, Highlight, Panel, Position, RunData, StageTab};
 
-const TABS: [(Tab, &str); 3] = [(Tab::Graph, "Graph"), (Tab::Table, "Table"), (Tab::Workers, "Workers")];
+const TABS: [(StageTab, &str); 3] =
+    [(StageTab::Graph, "Graph"), (StageTab::Table, "Table"), (StageTab::Workers, "Workers")];
 
 pub fn stage(app: App) -> impl IntoView {
-    follow_media("(prefers-color-scheme: dark)", move |dark| app.gaze.dark.set(dark));
+    follow_media("(prefers-color-scheme: dark)", move |dark| app.display().dark.set(dark));
     let theme = Memo::new(move |_| {
-        let dark = app.gaze.dark.get();
+        let dark = app.display().dark.get();
         document().document_element().map(|root| root.set_attribute("data-theme", if dark { "dark" } else { "light" }));
         read_theme(dark)
     });
-    let is_summed = move || app.run.graph.get().is_some_and(|graph| !is_drawn(&graph.summary.graph));
-    let on = move |tab| app.gaze.tab.get() == tab;
-    let tab = move |(tab, name): (Tab, &'static str)| {
-        view! { <button role="tab" aria-selected=move || on(tab).to_string() on:click=move |_| app.gaze.tab.set(tab)>{name}</button> }
+    let is_summarized = move || app.run().graph.get().is_some_and(|graph| !is_drawn(&graph.summary.graph));
+    let on = move |tab| app.display().tab.get() == tab;
+    let tab = move |(tab, name): (StageTab, &'static str)| {
+        view! { <button role="tab" aria-selected=move || on(tab).to_string() on:click=move |_| app.display().tab.set(tab)>{name}</button> }
     };
     view! {
         <section class="stage" aria-label="Stage">
             <div class="toolbar">
                 <div role="tablist">{TABS.map(tab)}</div>
                 <span class="gap" />
-                <Show when=move || !on(Tab::Workers) fallback=move || bench_picker(app)>{field_picker(app)} {find(app)}</Show>
-                <Show when=move || on(Tab::Graph)>{view_menu(app)}</Show>
-                {app.is_embedded.then(|| view! { <a href="./" target="_blank" rel="noopener" on:click=open_whole>"Open in Superstep"</a> })}
+                <Show when=move || !on(StageTab::Workers) fallback=move || page_picker(app)>{field_picker(app)} {find(app)}</Show>
+                <Show when=move || on(StageTab::Graph)>{view_menu(app)}</Show>
+                {app.is_embedded().then(|| view! { <a href="./" target="_blank" rel="noopener" on:click=open_whole>"Open in Superstep"</a> })}
             </div>
-            <div class="panel" role="tabpanel" aria-label="Drawing" hidden=move || !on(Tab::Graph) || is_summed()>{drawings(app, theme)} {legend(app, theme)}</div>
-            <Show when=move || on(Tab::Graph) && is_summed()>{summary(app)}</Show>
-            <Show when=move || on(Tab::Table)>{table(app)}</Show>
-            <Show when=move || on(Tab::Workers)>{workers(app)}</Show>
-            {spotlight(app)}
+            <div class="panel" role="tabpanel" aria-label="Drawing" hidden=move || !on(StageTab::Graph) || is_summarized()>{drawings(app, theme)} {legend(app, theme)}</div>
+            <Show when=move || on(StageTab::Graph) && is_summarized()>{summary(app)}</Show>
+            <Show when=move || on(StageTab::Table)>{table(app)}</Show>
+            <Show when=move || on(StageTab::Workers)>{workers(app)}</Show>
+            {highlight(app)}
             {notices(app)}
         </section>
     }
 }
 
-/// The run, and its rival beside it if it has one.
+/// The run, and the second run beside it if there is one.
 fn drawings(app: App, theme: Memo<Theme>) -> impl IntoView {
     let names =
-        Memo::new(move |_| match app.debug.topic.get()? {
-            Topic::Cuts => Some(["Vertex cut", "Edge cut"].map(String::from)),
-            topic => {
-                let rival = app.rival_scenario().filter(|_| app.rival.not_started.read().is_none())?;
-                Some([app.scenario.get(), rival].map(|it| {
-                    if topic == Topic::Compare { it.program.file } else { it.options.schedule.name().into() }
+        Memo::new(move |_| match app.debug().panel.get()? {
+            Panel::Cuts => Some(["Vertex cut", "Edge cut"].map(String::from)),
+            panel => {
+                let second_run = app.second_scenario().filter(|_| app.second_run().not_started.read().is_none())?;
+                Some([app.scenario().get(), second_run].map(|it| {
+                    if panel == Panel::Compare { it.program.file } else { it.options.schedule.name().into() }
                 }))
             }
         });
-    let caption = move |side: usize, run: Run, position: Position| {
+    let caption = move |side: usize, run: RunData, position: Position| {
         let (name, steps) =
             (names.get()?[side].clone(), position.superstep().map_or(0, |superstep| superstep as usize + 1));
         let ended = matches!(*run.end.read(), Some(End::Halted | End::HaltedByMaster(_)))
             && position == Position::after(run.supersteps());
-        let note = match app.debug.topic.get()? {
-            Topic::Schedules => {
+        let note = match app.debug().panel.get()? {
+            Panel::Schedules => {
                 let updates: u64 = run.steps.read().iter().take(steps).map(|step| step.ran).sum();
                 Some(format!(" · {}{}", counted(updates, "update"), if ended { ", settled" } else { "" }))
             }
-            topic => (ended && topic == Topic::Compare).then(|| {
+            panel => (ended && panel == Panel::Compare).then(|| {
                 format!(" · ends after {}", counted(steps, if run.is_async() { "update" } else { "superstep" }))
             }),
         };
@@ -77,32 +78,32 @@ fn drawings(app: App, theme: Memo<Theme>) -> impl IntoView {
     view! {
         <div class="pair">
             <figure>
-                {move || caption(0, app.run, app.playback.shown.get())}
+                {move || caption(0, app.run(), app.playback().shown.get())}
                 {drawing(app, Side::Main, theme)}
             </figure>
             <figure hidden=move || names.read().is_none()>
-                {move || caption(1, app.rival, app.rival_position())}
-                {drawing(app, Side::Rival, theme)}
+                {move || caption(1, app.second_run(), app.second_position())}
+                {drawing(app, Side::Second, theme)}
             </figure>
         </div>
     }
 }
 
 /// Says which vertices are picked out.
-fn spotlight(app: App) -> impl IntoView {
-    let debug = &app.debug;
-    let text = move || match debug.meeting.mailbox.error.get() {
-        _ if matches!(*debug.spotlight.read(), Some(Spotlight::Barrier(_))) => {
+fn highlight(app: App) -> impl IntoView {
+    let debug = app.debug();
+    let text = move || match debug.matching.status.error.get() {
+        _ if matches!(*debug.highlight.read(), Some(Highlight::Barrier(_))) => {
             Some("No one worker sets L: all pay it at each barrier, whatever they did.".into())
         }
         Some(error) => Some(error.fault().message.clone()),
-        None => debug.lit().map(|hit| hit.text.clone()),
+        None => debug.highlighted().map(|hit| hit.text.clone()),
     };
     view! {
-        <Show when=move || debug.spotlight.read().is_some()>
-            <div class="spotlight" aria-live="polite">
+        <Show when=move || debug.highlight.read().is_some()>
+            <div class="highlight" aria-live="polite">
                 <p>{move || with_code(&text().unwrap_or("Filtering…".into()))}</p>
-                <button class="close" aria-label="Show all vertices" on:click=move |_| debug.spotlight.set(None) />
+                <button class="close" aria-label="Show all vertices" on:click=move |_| debug.highlight.set(None) />
             </div>
         </Show>
     }
@@ -122,7 +123,7 @@ fn find(app: App) -> impl IntoView {
             return;
         }
         let graph = app
-            .run
+            .run()
             .graph
             .get_untracked()
             .filter(|graph| graph.labels.count() > 0 || input.value().parse::<i64>().is_err());
@@ -131,7 +132,7 @@ fn find(app: App) -> impl IntoView {
                 .and_then(|graph| graph.labels.search(&graph.names, &input.value(), 1).pop())
                 .map(|vertex| vertex as u32)
         };
-        if let Some(vertex) = app.run.find(&input.value()).or_else(alike) {
+        if let Some(vertex) = app.run().find(&input.value()).or_else(alike) {
             app.select(vertex);
             _ = input.blur();
         } else {
@@ -143,47 +144,47 @@ fn find(app: App) -> impl IntoView {
 }
 
 fn field_picker(app: App) -> impl IntoView {
-    let fields = Memo::new(move |_| app.run.frame.get().map(|frame| frame.fields.clone()).unwrap_or_default());
+    let fields = Memo::new(move |_| app.run().frame.get().map(|frame| frame.fields.clone()).unwrap_or_default());
     let choices = Signal::derive(move || {
         let parts = fields.get().into_iter().map(|field| (field.clone(), field));
         [(String::new(), "whole value".to_owned())].into_iter().chain(parts).collect()
     });
-    let chosen = Signal::derive(move || app.run.frame.get().map(|frame| frame.field.clone()).unwrap_or_default());
-    view! { <Show when=move || !fields.read().is_empty()>{chooser("Field", choices, chosen, move |field| app.gaze.field.set(Some(field)))}</Show> }
+    let chosen = Signal::derive(move || app.run().frame.get().map(|frame| frame.field.clone()).unwrap_or_default());
+    view! { <Show when=move || !fields.read().is_empty()>{select_field("Field", choices, chosen, move |field| app.display().field.set(Some(field)))}</Show> }
 }
 
 fn view_menu(app: App) -> impl IntoView {
     let looks = [(Look::Ramp, "a colour ramp"), (Look::Size, "sizes"), (Look::Labels, "distinct colours")]
         .map(|(look, title)| (look, title.to_owned()));
     let style =
-        Signal::derive(move || app.run.arrangement.get().map(|arrangement| arrangement.style).unwrap_or_default());
+        Signal::derive(move || app.run().arrangement.get().map(|arrangement| arrangement.style).unwrap_or_default());
     let styles = Signal::derive(move || {
         let given = app
-            .scenario
+            .scenario()
             .read()
             .params
             .iter()
             .find(|(name, _)| name == "source")
-            .and_then(|(_, name)| app.run.find(name));
-        let source = if let Style::Layers(source) = style.get() { source } else { given.unwrap_or(0) };
-        let has_own = app.run.graph.get().is_some_and(|graph| graph.summary.positions);
+            .and_then(|(_, name)| app.run().find(name));
+        let source = if let LayoutStyle::Layers(source) = style.get() { source } else { given.unwrap_or(0) };
+        let has_own = app.run().graph.get().is_some_and(|graph| graph.summary.positions);
         let all = [
-            (Style::Own, if has_own { "as given" } else { "force" }),
-            (Style::Force, "force"),
-            (Style::ByWorker, "by worker"),
-            (Style::Circle, "circle"),
-            (Style::Grid, "grid"),
-            (Style::Layers(source), "layers from the source"),
+            (LayoutStyle::Own, if has_own { "as given" } else { "force" }),
+            (LayoutStyle::Force, "force"),
+            (LayoutStyle::ByWorker, "by worker"),
+            (LayoutStyle::Circle, "circle"),
+            (LayoutStyle::Grid, "grid"),
+            (LayoutStyle::Layers(source), "layers from the source"),
         ];
         all.into_iter()
-            .filter(|(style, _)| has_own || *style != Style::Force)
+            .filter(|(style, _)| has_own || *style != LayoutStyle::Force)
             .map(|(style, title)| (style, title.to_owned()))
             .collect()
     });
     let panel = view! {
-        {chooser("Values as", looks.to_vec().into(), Signal::derive(move || app.look()), move |look| app.gaze.look.set(Some(look)))}
-        {chooser("Layout", styles, style, move |style| app.gaze.layout.set(Some(style)))}
-        {switch("Mark cut edges", app.cluster.marks_cut.into(), move |on| app.cluster.marks_cut.set(on))}
+        {select_field("Values as", looks.to_vec().into(), Signal::derive(move || app.look()), move |look| app.display().look.set(Some(look)))}
+        {select_field("Layout", styles, style, move |style| app.display().layout.set(Some(style)))}
+        {switch("Mark cut edges", app.cluster().marks_cut.into(), move |on| app.cluster().marks_cut.set(on))}
         <p class="note">"Drag to pan, scroll to zoom, and drag a vertex to move it. Dropped in another worker's region, it changes worker."</p>
     };
     menu("quiet right", "View", panel)
@@ -191,7 +192,7 @@ fn view_menu(app: App) -> impl IntoView {
 
 fn legend(app: App, theme: Memo<Theme>) -> impl IntoView {
     let range = Memo::new(move |_| {
-        app.run.frame.get().map(|frame| frame.range).filter(|(least, most)| least < most && app.look() == Look::Ramp)
+        app.run().frame.get().map(|frame| frame.range).filter(|(least, most)| least < most && app.look() == Look::Ramp)
     });
     let ramp = move |(least, most): (f64, f64)| {
         let stops = [0.0, 0.33, 0.67, 1.0].map(|share| theme.get().ramp(share).css()).join(",");
@@ -208,9 +209,9 @@ fn legend(app: App, theme: Memo<Theme>) -> impl IntoView {
         [("ran", "ran"), ("slept", "slept"), sleep, ("local", mail), ("crossing", "crosses workers")]
     };
     view! {
-        <ul class="legend" aria-label="Legend" style:visibility=move || if app.cluster.placing.read().is_some() { "hidden" } else { "" }>
+        <ul class="legend" aria-label="Legend" style:visibility=move || if app.cluster().placing.read().is_some() { "hidden" } else { "" }>
             {move || marks().map(|(class, text)| view! { <li><i class=class /> {text}</li> })}
-            <li hidden=move || !app.cluster.marks_cut.get()><i class="cut" /> "cut edge"</li>
+            <li hidden=move || !app.cluster().marks_cut.get()><i class="cut" /> "cut edge"</li>
             {move || range.get().map(ramp)}
         </ul>
     }

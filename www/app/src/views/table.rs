@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use superstep_wire::{Marks, Request, Row, Rows, Window};
+use superstep_wire::{Marks, Request, TablePage, TableRow, TableWindow};
 
 use crate::browser::size_of;
 use crate::state::{App, Beat, Position};
@@ -28,14 +28,14 @@ const MOST_CELLS: usize = 2500;
 const MOST_PIXELS: f64 = 8e6;
 
 impl Axis {
-    /// How many times faster.
-    fn haste(self, count: usize, view: f64) -> f64 {
+    /// How many times faster than its bar the table scrolls.
+    fn scroll_factor(self, count: usize, view: f64) -> f64 {
         ((count as f64 * self.pitch - view) / (MOST_PIXELS - view)).max(1.0)
     }
 
     /// The multiple of `step` that lies one to two steps before the view.
     fn before(self, count: usize, scrolled: f64, view: f64, step: usize) -> usize {
-        ((scrolled * self.haste(count, view) / self.pitch) as usize / step).saturating_sub(1) * step
+        ((scrolled * self.scroll_factor(count, view) / self.pitch) as usize / step).saturating_sub(1) * step
     }
 
     fn window(self, count: usize, scrolled: f64, view: f64) -> Range<usize> {
@@ -53,7 +53,8 @@ impl Axis {
     /// The pixels before and after the part at hand.
     fn margins(self, count: usize, part: Range<usize>, scrolled: f64, view: f64) -> [f64; 2] {
         let whole = (count as f64 * self.pitch).min(MOST_PIXELS) - part.len() as f64 * self.pitch;
-        let before = (part.start as f64 * self.pitch - scrolled * (self.haste(count, view) - 1.0)).min(whole).max(0.0);
+        let before =
+            (part.start as f64 * self.pitch - scrolled * (self.scroll_factor(count, view) - 1.0)).min(whole).max(0.0);
         [before, (whole - before).max(0.0)]
     }
 }
@@ -62,23 +63,23 @@ pub fn table(app: App) -> impl IntoView {
     let frame = NodeRef::<Div>::new();
     let (size, scrolled) = (size_of(frame), RwSignal::new([0.0f64; 2]));
     let view = move |axis: usize| f64::from(size.get()[axis]);
-    let rows = Memo::new(move |_| app.run.rows.get().map(|rows| rows.all_rows).unwrap_or_default());
-    let columns = Memo::new(move |_| app.run.supersteps() + 1);
-    let only = Memo::new(move |_| app.debug.lit().map(|hit| Arc::new(hit.slots.clone())));
+    let rows = Memo::new(move |_| app.run().rows.get().map(|rows| rows.all_rows).unwrap_or_default());
+    let columns = Memo::new(move |_| app.run().supersteps() + 1);
+    let only = Memo::new(move |_| app.debug().highlighted().map(|hit| Arc::new(hit.slots.clone())));
     let window = Memo::new(move |_| {
         let across = ACROSS.window(columns.get(), scrolled.get()[0], view(0));
-        Window {
+        TableWindow {
             rows: DOWN.window(rows.get(), scrolled.get()[1], view(1)),
             columns: across.start as u32..across.end.min(columns.get()) as u32,
-            field: app.run.frame.get().map(|frame| frame.field.clone()),
+            field: app.run().frame.get().map(|frame| frame.field.clone()),
             only: only.get(),
         }
     });
-    app.keep_asking(move || Some(Request::Table(window.get())));
+    app.subscribe(move || Some(Request::Table(window.get())));
 
     // Column 0 is the start.
-    let current = Memo::new(move |_| app.playback.shown.get().superstep().map_or(0, |superstep| superstep + 1));
-    let is_filled = Memo::new(move |_| app.run.rows.read().is_some() && view(0) > 0.0);
+    let current = Memo::new(move |_| app.playback().shown.get().superstep().map_or(0, |superstep| superstep + 1));
+    let is_filled = Memo::new(move |_| app.run().rows.read().is_some() && view(0) > 0.0);
     Effect::new(move || {
         let (left, Some(frame)) = (f64::from(current.get()) * ACROSS.pitch, frame.get().filter(|_| is_filled.get()))
         else {
@@ -88,15 +89,15 @@ pub fn table(app: App) -> impl IntoView {
         frame.set_scroll_left(f64::from(frame.scroll_left()).max(least).min(left) as i32);
     });
     let reveal = move |(): &(), _: Option<&()>, _| {
-        let (vertex, frame) = (app.gaze.selected.get_untracked()?, frame.get_untracked()?);
-        let haste = untrack(|| DOWN.haste(rows.get(), view(1)));
+        let (vertex, frame) = (app.display().selected.get_untracked()?, frame.get_untracked()?);
+        let scroll_factor = untrack(|| DOWN.scroll_factor(rows.get(), view(1)));
         let row = only.get_untracked().map_or(vertex, |only| only.partition_point(|&other| other < vertex) as u32);
-        frame.set_scroll_top(((f64::from(row) - 2.0) * DOWN.pitch / haste) as i32);
+        frame.set_scroll_top(((f64::from(row) - 2.0) * DOWN.pitch / scroll_factor) as i32);
         Some(())
     };
-    Effect::watch(move || app.gaze.reveal.track(), reveal, false);
+    Effect::watch(move || app.display().reveal.track(), reveal, false);
     let near = Memo::new(move |_| {
-        let Some(part) = app.run.rows.get() else { return [0..0, 0..0] };
+        let Some(part) = app.run().rows.get() else { return [0..0, 0..0] };
         let (across, down) =
             (part.columns.start as usize..part.columns.end as usize, part.first_row..part.first_row + part.rows.len());
         if rows.get().saturating_mul(columns.get()) <= MOST_CELLS {
@@ -118,12 +119,12 @@ pub fn table(app: App) -> impl IntoView {
     };
     view! {
         <div class="panel sheet" role="tabpanel" aria-label="Values by superstep" tabindex="0" node_ref=frame on:scroll=scroll>
-            <div style:padding=margin>{move || app.run.rows.get().map(|rows| part(app, &rows, near.get(), current))}</div>
+            <div style:padding=margin>{move || app.run().rows.get().map(|rows| part(app, &rows, near.get(), current))}</div>
         </div>
     }
 }
 
-fn part(app: App, rows: &Rows, [across, down]: [Range<usize>; 2], current: Memo<u32>) -> impl IntoView + use<> {
+fn part(app: App, rows: &TablePage, [across, down]: [Range<usize>; 2], current: Memo<u32>) -> impl IntoView + use<> {
     let is_near = |column: &u32| across.contains(&(*column as usize));
     let go = move |column: u32| {
         app.go(column.checked_sub(1).map_or(Position::START, |superstep| Position::at(superstep, Beat::Barrier)))
@@ -133,22 +134,22 @@ fn part(app: App, rows: &Rows, [across, down]: [Range<usize>; 2], current: Memo<
         let title = column.checked_sub(1).map_or("Start".to_owned(), |superstep| format!("After {superstep}"));
         view! { <th scope="col" class=tense(column) on:click=move |_| go(column)>{title}</th> }
     };
-    let row = |(index, Row { vertex, name, cells }): (usize, &Row)| {
+    let row = |(index, TableRow { vertex, name, cells }): (usize, &TableRow)| {
         let (vertex, name) = (*vertex, name.clone());
         let cell = |((text, marks), column): (&(String, Marks), u32)| {
-            let deed = match () {
+            let action = match () {
                 () if !marks.has(Marks::EXISTS) => "absent",
                 () if marks.has(Marks::CHANGED) => "changed",
                 () if marks.has(Marks::RAN) || column == 0 => "ran",
                 () => "slept",
             };
             let halted = marks.has(Marks::EXISTS) && !marks.has(Marks::ACTIVE);
-            let title = format!("{text}: {deed}{}", if halted { ", voted to halt" } else { "" });
+            let title = format!("{text}: {action}{}", if halted { ", voted to halt" } else { "" });
             let text = if marks.has(Marks::EXISTS) { text.clone() } else { String::new() };
-            view! { <td class=tense(column) data-deed=deed data-halted=halted title=(column > 0).then_some(title) on:click=move |_| go(column)>{text}</td> }
+            view! { <td class=tense(column) data-action=action data-halted=halted title=(column > 0).then_some(title) on:click=move |_| go(column)>{text}</td> }
         };
         view! {
-            <tr aria-rowindex={index + 2} class:selected=move || app.gaze.selected.get() == Some(vertex) on:click=move |_| app.gaze.selected.set(Some(vertex))>
+            <tr aria-rowindex={index + 2} class:selected=move || app.display().selected.get() == Some(vertex) on:click=move |_| app.display().selected.set(Some(vertex))>
                 <th scope="row" title=name.clone()>{name.clone()}</th>
                 {cells.iter().zip(rows.columns.clone()).filter(|(_, column)| is_near(column)).map(cell).collect_view()}
             </tr>

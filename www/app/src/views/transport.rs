@@ -9,21 +9,21 @@ use crate::state::{App, Beat, Position};
 
 const SPEEDS: [f64; 6] = [0.5, 1.0, 2.0, 4.0, 10.0, 30.0];
 
-fn telling(app: App) -> Option<Sentence> {
+fn current_sentence(app: App) -> Option<Sentence> {
     if app.is_catching_up() {
-        return Some(sentence("Running: ", counted(app.run.supersteps(), app.unit()), " so far."));
+        return Some(sentence("Running: ", counted(app.run().supersteps(), app.unit()), " so far."));
     }
-    if app.run.not_started.read().is_some() {
+    if app.run().not_started.read().is_some() {
         return Some(sentence("", "The program does not start", ": the message under it says why."));
     }
-    let (frame, position) = (app.run.frame.get()?, app.playback.shown.get());
-    let is_last = position.superstep().map_or(0, |superstep| superstep as usize + 1) == app.run.supersteps();
-    let end = app.run.end.get().filter(|_| is_last);
-    let recovery = position.superstep().and_then(|superstep| app.cluster.recovery_in(superstep));
-    let checkpoint = position.superstep().and_then(|superstep| app.cluster.checkpoint_after(superstep));
-    let mut told = match position.beat() {
+    let (frame, position) = (app.run().frame.get()?, app.playback().shown.get());
+    let is_last = position.superstep().map_or(0, |superstep| superstep as usize + 1) == app.run().supersteps();
+    let end = app.run().end.get().filter(|_| is_last);
+    let recovery = position.superstep().and_then(|superstep| app.cluster().recovery_in(superstep));
+    let checkpoint = position.superstep().and_then(|superstep| app.cluster().checkpoint_after(superstep));
+    let mut shown = match position.beat() {
         Some(Beat::Compute) if let Some(recovery) = recovery => {
-            narration::failure(&recovery, app.cluster.plan.read().recovery)
+            narration::failure(&recovery, app.cluster().plan.read().recovery)
         }
         Some(beat) => match (app.model(), app.step_shown()?) {
             (Model::Pregel, step) => narration::beat(beat, &frame.facts, &step, end.as_ref()),
@@ -33,15 +33,15 @@ fn telling(app: App) -> Option<Sentence> {
         None => narration::start(&frame.facts, app.is_async(), end.as_ref()),
     };
     if let Some(checkpoint) = checkpoint.filter(|_| position.beat() == Some(Beat::Barrier)) {
-        told[2] += &format!(" A checkpoint of {} is taken.", bytes(checkpoint.bytes()));
+        shown[2] += &format!(" A checkpoint of {} is taken.", bytes(checkpoint.bytes()));
     }
-    Some(told)
+    Some(shown)
 }
 
 pub fn transport(app: App) -> impl IntoView {
-    let playback = &app.playback;
-    let told = Memo::new(move |earlier: Option<&Sentence>| {
-        telling(app).or(earlier.cloned()).unwrap_or(sentence("Loading…", "", ""))
+    let playback = app.playback();
+    let shown = Memo::new(move |earlier: Option<&Sentence>| {
+        current_sentence(app).or(earlier.cloned()).unwrap_or(sentence("Loading…", "", ""))
     });
     let step =
         move |sign: i64| move |event: web_sys::MouseEvent| app.step(sign * if event.shift_key() { 3 } else { 1 });
@@ -69,7 +69,7 @@ pub fn transport(app: App) -> impl IntoView {
                 <b>{move || playback.shown.get().superstep().map_or("Start".to_owned(), |superstep| format!("{} {superstep}", capital(app.unit())))}</b>
                 {Beat::ALL.map(beat)}
             </div>
-            <p role="status">{move || told.with(|[before, stressed, after]| view! { {before.clone()} <b>{stressed.clone()}</b> {after.clone()} })}</p>
+            <p role="status">{move || shown.with(|[before, stressed, after]| view! { {before.clone()} <b>{stressed.clone()}</b> {after.clone()} })}</p>
         </section>
     }
 }

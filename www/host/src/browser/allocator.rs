@@ -6,9 +6,9 @@ use std::hint::black_box;
 
 use superstep_programs::Metered;
 
-use super::heap::Cached;
+use super::heap::CachingHeap;
 
-const HEAP: Metered<Cached> = Metered(Cached);
+const HEAP: Metered<CachingHeap> = Metered(CachingHeap);
 const PAGE: usize = 1 << 16;
 
 #[global_allocator]
@@ -16,7 +16,7 @@ static ALLOCATOR: Allocator = Allocator;
 
 struct Allocator;
 
-/// Until then, their addresses count from 0.
+/// Before a thread's locals are set up, their addresses count from 0.
 fn has_thread_locals() -> bool {
     thread_local!(static ANY: u8 = const { 0 });
     ANY.try_with(|any| black_box(std::ptr::from_ref(any)).addr() >= PAGE) == Ok(true)

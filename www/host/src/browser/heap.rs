@@ -17,7 +17,7 @@ thread_local! {
     static FREE: [Cell<(*mut u8, usize)>; CLASSES] = const { [const { Cell::new((null_mut(), 0)) }; CLASSES] };
 }
 
-pub struct Cached;
+pub struct CachingHeap;
 
 fn class(layout: Layout) -> Option<usize> {
     (layout.align() <= ALIGN && layout.size() < 1 << (CLASSES - 1))
@@ -36,7 +36,7 @@ fn with_room_ahead(allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     let pages = core::arch::wasm32::memory_size::<0>;
     let (before, block) = (pages(), allocate());
     if block.is_null() {
-        super::starve();
+        super::note_out_of_memory();
     } else if pages() > before
         && let Ok(spare) = Layout::from_size_align(pages().max(1024) << 13, ALIGN)
     {
@@ -52,7 +52,7 @@ fn with_room_ahead(allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
 // SAFETY: a block always comes from `System` with its `rounded` layout, and goes back with the same. It is on at most one
 // thread's list, and only while free. It is at least `ALIGN` bytes long and aligned, so its first word can hold a pointer.
 #[expect(unsafe_code)]
-unsafe impl GlobalAlloc for Cached {
+unsafe impl GlobalAlloc for CachingHeap {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let kept = class(layout).and_then(|class| {
             FREE.with(|free| {

@@ -1,4 +1,4 @@
-//! The host as `worker.js` sees it, and the signs of life and death that any of its threads gives the page.
+//! The host as `worker.js` sees it, and the heartbeats and crash reports that its threads send to the page.
 
 mod allocator;
 mod heap;
@@ -20,24 +20,26 @@ use crate::Host;
 extern "C" {
     #[wasm_bindgen(js_name = openChannel)]
     fn open_channel(name: &str);
-    fn beat(superstep: Option<u32>);
-    fn rest();
-    fn starve();
+    fn heartbeat(superstep: Option<u32>);
+    #[wasm_bindgen(js_name = endHeartbeat)]
+    fn end_heartbeat();
+    #[wasm_bindgen(js_name = noteOutOfMemory)]
+    fn note_out_of_memory();
     fn died(cause: &str, error: Option<Vec<u8>>);
 }
 
-struct Signals;
+struct WorkerGuard;
 
-impl Guard for Signals {
+impl Guard for WorkerGuard {
     fn watch(&self, site: Option<Site>) {
         thread_local!(static IS_LOADING: Cell<bool> = const { Cell::new(false) });
         match site {
             Some(site) => {
                 IS_LOADING.set(site.superstep.is_none() && site.vertex.is_none());
-                beat(site.superstep);
+                heartbeat(site.superstep);
             }
             // Preparing a large graph comes next, and must not be taken for a call that hangs.
-            None if IS_LOADING.take() => rest(),
+            None if IS_LOADING.take() => end_heartbeat(),
             None => {}
         }
     }
@@ -58,14 +60,14 @@ impl EngineHost {
     pub fn new(channel: &str, send: js_sys::Function) -> Self {
         open_channel(channel);
         rayon::broadcast(|_| open_channel(channel));
-        guard::install(&Signals);
+        guard::install(&WorkerGuard);
         std::panic::set_hook(Box::new(|panic| {
             let message = panic.payload_as_str().unwrap_or("a panic");
             guard::on_panic(message);
             died(message, None);
         }));
-        Self(Host::new(move |ticket, side, reply| {
-            let bytes = js_sys::Uint8Array::from(&encode(&(ticket, side, reply))[..]);
+        Self(Host::new(move |scenario_id, side, reply| {
+            let bytes = js_sys::Uint8Array::from(&encode(&(scenario_id, side, reply))[..]);
             send.call1(&JsValue::NULL, &bytes).expect("a reply can be posted");
         }))
     }

@@ -1,4 +1,4 @@
-//! The page's inquiries about one run. They take turns, so a quick one never waits for a slow one to end.
+//! The page's queries about one run. Each is a [`Job`], and they take turns, so a quick one never waits for a slow one.
 
 mod cluster;
 mod export;
@@ -9,14 +9,15 @@ mod teaching;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use serde::Serialize;
-use superstep_answers::JobProgress;
 use superstep_base::{File, Result};
-use superstep_debug::{Debugger, History, Job};
+use superstep_debug::{Debugger, History, Job, job};
+use superstep_engine::Simulation;
 use superstep_graph::{Graph, Sketch};
+use superstep_model::Options;
 use superstep_partition::{Partition, Walkthrough};
 use superstep_programs::Source;
-use superstep_wire::{Inquiry, MAX_WORKERS, ProgramText, Reply, encode};
+use superstep_wire::query::{AnyQuery, Query, VertexFilter};
+use superstep_wire::{MAX_WORKERS, ProgramText, Reply, encode};
 use web_time::Instant;
 
 /// The program, with those of `params` that it declares.
@@ -27,115 +28,152 @@ pub fn load(program: &ProgramText, params: &[(String, String)]) -> Result<Source
     Ok(given.fold(source, |source, (name, value)| source.param(name, value)))
 }
 
-/// Each call does one piece, and the last gives the answer, encoded.
-type Task = Box<dyn FnMut(&mut History, &mut JobProgress) -> Result<Option<Vec<u8>>>>;
-
-fn task<T: Serialize>(mut piece: impl FnMut(&mut History, &mut JobProgress) -> Result<Option<T>> + 'static) -> Task {
-    Box::new(move |history, headway| Ok(piece(history, headway)?.map(|answer| encode(&answer))))
+/// What a job needs to start the open run again.
+#[derive(Clone)]
+pub struct RunInputs {
+    pub source: Source,
+    pub params: Vec<(String, String)>,
+    pub graph: Graph,
+    pub options: Options,
 }
 
-fn at_once<T: Serialize>(mut answer: impl FnMut(&mut History) -> Result<T> + 'static) -> Task {
-    task(move |history, _| answer(history).map(Some))
-}
-
-fn debugging<T: Serialize + 'static>(mut job: Job<T>) -> Task {
-    task(move |history, headway| {
-        let answer = job.work(history).transpose();
-        headway.clone_from(job.progress());
-        answer
-    })
+impl RunInputs {
+    /// Starts the same program on the same graph, with other options.
+    fn starter(&self) -> impl Fn(&Options) -> Result<Box<dyn Simulation>> + use<> {
+        let (source, graph) = (self.source.clone(), self.graph.clone());
+        move |options| source.start(&graph, options)
+    }
 }
 
 pub struct Jobs {
-    source: Source,
-    params: Vec<(String, String)>,
+    inputs: RunInputs,
     debugger: Option<Debugger>,
-    tasks: VecDeque<(u32, Task)>,
+    /// Each with its query's id. The answers are encoded.
+    queue: VecDeque<(u32, Job<Vec<u8>>)>,
 }
 
 impl Jobs {
-    pub fn new(source: Source, params: Vec<(String, String)>) -> Self {
-        Self { source, params, debugger: None, tasks: VecDeque::new() }
+    pub fn new(inputs: RunInputs) -> Self {
+        Self { inputs, debugger: None, queue: VecDeque::new() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.tasks.is_empty()
+        self.queue.is_empty()
     }
 
-    pub fn add(&mut self, number: u32, inquiry: Inquiry, history: &History) {
-        let task = self.start(inquiry, history).unwrap_or_else(|error| Box::new(move |_, _| Err(error.clone())));
-        self.tasks.push_front((number, task));
+    pub fn add(&mut self, id: u32, query: AnyQuery, history: &History) {
+        let job = self.start(query, history).unwrap_or_else(|error| Job::new(async { Err(error) }));
+        self.queue.push_front((id, job));
     }
 
-    pub fn cancel(&mut self, number: u32) {
-        self.tasks.retain(|(other, _)| *other != number);
+    pub fn cancel(&mut self, id: u32) {
+        self.queue.retain(|(other, _)| *other != id);
     }
 
-    /// Works for about a `slice`, and returns what there is to tell.
+    /// Works for about a `slice`, and returns the answers and progress to send.
     pub fn work(&mut self, history: &mut History, slice: Duration) -> Vec<Reply> {
-        let (started, mut news, mut headway) = (Instant::now(), Vec::new(), JobProgress::default());
-        while let Some((number, task)) = self.tasks.front_mut().filter(|_| started.elapsed() < slice) {
-            if let Some(answer) = task(history, &mut headway).transpose() {
-                news.push(Reply::Answer(*number, answer));
-                self.tasks.pop_front();
+        let (started, mut replies) = (Instant::now(), Vec::new());
+        while let Some((id, job)) = self.queue.front_mut().filter(|_| started.elapsed() < slice) {
+            if let Some(answer) = job.work(history) {
+                replies.push(Reply::Answer(*id, answer));
+                self.queue.pop_front();
             } else if started.elapsed() >= slice {
-                news.push(Reply::JobProgress(*number, std::mem::take(&mut headway)));
-                self.tasks.rotate_left(1);
+                replies.push(Reply::QueryProgress(*id, job.progress().clone()));
+                self.queue.rotate_left(1);
             }
         }
-        news
+        replies
     }
 
-    fn start(&mut self, inquiry: Inquiry, history: &History) -> Result<Task> {
-        let debugger = self.debugger.take().map_or_else(|| Debugger::new(&self.source, history), Ok)?;
-        let (debugger, source, start) = (self.debugger.insert(debugger), &self.source, history.start());
-        let other = |program: Option<ProgramText>| program.map(|program| load(&program, &self.params)).transpose();
-        Ok(match inquiry {
-            Inquiry::Why(question) => debugging(debugger.why(question)),
-            Inquiry::Causes(question) => debugging(debugger.causes(question)),
-            Inquiry::Awake { vertex, superstep } => debugging(debugger.why_awake(vertex, superstep)),
-            Inquiry::Trace { vertex, superstep } => debugging(debugger.trace(vertex, superstep)),
-            Inquiry::Lines(superstep) => debugging(debugger.line_counts(superstep)),
-            Inquiry::Filter(test, superstep) => debugging(debugger.filter(test, superstep)),
-            Inquiry::Seek { breakpoints, from, forwards } => debugging(debugger.seek(breakpoints, from, forwards)),
-            Inquiry::Check { against } => debugging(debugger.check(other(against)?)),
-            Inquiry::Compare(program) => debugging(debugger.compare(load(&program, &self.params)?)),
-            Inquiry::Shrink { findings, against } => debugging(debugger.shrink(findings, other(against)?)),
-
-            Inquiry::Share(share) => at_once(move |history| Ok(share::vertices(history, share))),
-            Inquiry::Walkthrough => at_once(|history| {
-                let (graph, options) = (history.start().setup().graph(), &history.start().setup().options);
-                Walkthrough::new(graph, options.workers, &options.partition)
+    fn start(&mut self, query: AnyQuery, history: &History) -> Result<Job<Vec<u8>>> {
+        let debugger = self.debugger.take().map_or_else(|| Debugger::new(&self.inputs.source, history), Ok)?;
+        let (debugger, inputs) = (self.debugger.insert(debugger), self.inputs.clone());
+        let other = |program: &ProgramText| load(program, &self.inputs.params);
+        Ok(match query {
+            AnyQuery::ExplainValue(query) => answer(query, |query| debugger.why(query.question)),
+            AnyQuery::RankCauses(query) => answer(query, |query| debugger.causes(query.question)),
+            AnyQuery::ExplainWaking(query) => answer(query, |query| debugger.why_awake(query.vertex, query.superstep)),
+            AnyQuery::TraceCall(query) => answer(query, |query| debugger.trace(query.vertex, query.superstep)),
+            AnyQuery::CountLines(query) => answer(query, |query| debugger.line_counts(query.superstep)),
+            AnyQuery::FilterVertices(query) => answer(query, |query| match query.filter {
+                VertexFilter::Hitting(breakpoint, superstep) => debugger.filter(breakpoint, superstep),
+                VertexFilter::Causing(share) => at_once(move |history| Ok(share::vertices(history, share))),
             }),
-            Inquiry::ReadPartition { name, bytes } => at_once(move |history| {
-                Partition::read(File { name: &name, bytes: &bytes }, history.start().setup().graph(), MAX_WORKERS)
-            }),
-            Inquiry::Partitions(slow) => cluster::partitions(source, start, slow),
-            Inquiry::Scaling(slow) => cluster::scaling(source, start, slow),
-            Inquiry::Drill { plan, until } => cluster::drill(start, &plan, until)?,
-            Inquiry::Determinism { sorts } => cluster::determinism(source, start, sorts),
-            Inquiry::Measure => cluster::measure(source, start)?,
-
-            Inquiry::Convergence => models::convergence(source, start)?,
-            Inquiry::Spread => models::spread(source, start)?,
-            Inquiry::Dialects => models::dialects(start, &self.params)?,
-            Inquiry::VertexCut(placement) => models::vertex_cut(start, placement),
-
-            Inquiry::Sketch => at_once(|history| Sketch::from_graph(history.start().setup().graph())),
-            Inquiry::Export(export) => export::export(export),
-
-            Inquiry::Lesson(markdown) => teaching::lesson(&markdown)?,
-            Inquiry::Fates(superstep) => teaching::fates(superstep),
-            Inquiry::Mark { program, reference, graphs } => {
-                let case = |name: String, graph, params: &[_]| {
-                    Ok(teaching::Case { name, graph, programs: [load(&program, params)?, load(&reference, params)?] })
-                };
-                // The source is a vertex of the open graph.
-                let general: Vec<_> = self.params.iter().filter(|(name, _)| name != "source").cloned().collect();
-                let others = graphs.iter().map(|name| case(name.clone(), Graph::built_in(name), &general));
-                let own = case("this graph".into(), Ok(start.setup().graph().clone()), &self.params);
-                teaching::mark([own].into_iter().chain(others).collect::<Result<_>>()?, start)
+            AnyQuery::SeekHit(query) => {
+                answer(query, |query| debugger.seek(query.breakpoints, query.from, query.forwards))
             }
+            AnyQuery::CheckProgram(query) => {
+                let against = query.against.as_ref().map(other).transpose()?;
+                answer(query, |_| debugger.check(against))
+            }
+            AnyQuery::CompareProgram(query) => {
+                let against = other(&query.against)?;
+                answer(query, |_| debugger.compare(against))
+            }
+            AnyQuery::ShrinkGraph(query) => {
+                let against = query.against.as_ref().map(other).transpose()?;
+                answer(query, |query| debugger.shrink(query.findings, against))
+            }
+
+            AnyQuery::TracePartitioner(query) => answer(query, |_| {
+                at_once(move |_| Walkthrough::new(&inputs.graph, inputs.options.workers, &inputs.options.partition))
+            }),
+            AnyQuery::ReadPartition(query) => answer(query, |query| {
+                at_once(move |_| {
+                    Partition::read(File { name: &query.name, bytes: &query.bytes }, &inputs.graph, MAX_WORKERS)
+                })
+            }),
+            AnyQuery::SweepPartitions(query) => {
+                answer(query, |query| Job::new(cluster::sweep_partitions(inputs, query.slow)))
+            }
+            AnyQuery::SweepWorkers(query) => {
+                answer(query, |query| Job::new(cluster::sweep_workers(inputs, query.slow)))
+            }
+            AnyQuery::RunWithFailures(query) => answer(query, |query| Job::new(cluster::run_with_failures(query))),
+            AnyQuery::CheckDeterminism(query) => {
+                answer(query, |query| Job::new(cluster::determinism(inputs, query.sorts)))
+            }
+            AnyQuery::MeasureMachine(query) => answer(query, |_| Job::new(cluster::measure(inputs))),
+
+            AnyQuery::CompareSchedules(query) => answer(query, |_| Job::new(models::convergence(inputs))),
+            AnyQuery::CompareSeeds(query) => answer(query, |_| Job::new(models::spread(inputs))),
+            AnyQuery::CompareDialects(query) => answer(query, |_| Job::new(models::dialects(inputs))),
+            AnyQuery::CutVertices(query) => answer(query, |query| Job::new(models::vertex_cut(query.placement))),
+
+            AnyQuery::SketchGraph(query) => answer(query, |_| at_once(move |_| Sketch::from_graph(&inputs.graph))),
+            AnyQuery::ExportText(query) => answer(query, |query| Job::new(export::export(query.export))),
+
+            AnyQuery::PrepareLesson(query) => answer(query, |query| Job::new(crate::lesson::prepare(query.markdown))),
+            AnyQuery::ListOutcomes(query) => answer(query, |query| Job::new(teaching::outcomes(query.superstep))),
+            AnyQuery::MarkProgram(query) => answer(query, |query| Job::new(teaching::mark(inputs, query))),
         })
     }
+}
+
+/// Starts a query's job. The signature is what holds the job to the type of answer that the page decodes.
+fn answer<Q: Query>(query: Q, start: impl FnOnce(Q) -> Job<Q::Answer>) -> Job<Vec<u8>> {
+    start(query).map(|answer| encode(&answer))
+}
+
+fn at_once<T>(work: impl FnOnce(&mut History) -> Result<T> + 'static) -> Job<T> {
+    Job::new(async { job::history(work) })
+}
+
+/// Runs the open scenario on until it has `supersteps`, or ends.
+async fn extend_to(supersteps: u32) {
+    while job::history(|history| history.supersteps() < supersteps && history.extend()) {
+        job::pause().await;
+    }
+}
+
+/// Reports that `done` of `all` parts are done, and ends this piece of the job.
+async fn report_part(text: impl Into<String>, done: usize, all: usize) {
+    job::report_progress(text.into(), Some(done as f32 / all as f32));
+    job::pause().await;
+}
+
+/// The same, for work whose length is not known.
+pub async fn report(text: impl Into<String>) {
+    job::report_progress(text.into(), None);
+    job::pause().await;
 }

@@ -1,49 +1,43 @@
 //! The models side by side.
 
-use superstep_answers::{EdgePlacement, JobProgress};
+use superstep_answers::{Convergence, Dialects, EdgePlacement, Spread, VertexCut};
 use superstep_base::Result;
 use superstep_cluster::VertexCutJob;
+use superstep_debug::job::history;
 use superstep_debug::{ConvergenceJob, DialectsJob, SpreadJob};
-use superstep_engine::Simulation;
-use superstep_programs::Source;
 
-use super::{Task, task};
+use super::{RunInputs, report, report_part};
 
-fn part(text: &str, done: usize, all: usize) -> JobProgress {
-    JobProgress { text: text.into(), share: Some(done as f32 / all as f32) }
-}
-
-pub fn convergence(source: &Source, start: &dyn Simulation) -> Result<Task> {
-    let mut job = ConvergenceJob::new(source, start.setup().graph(), &start.setup().options)?;
-    Ok(task(move |_, headway| {
-        *headway = part("Running both schedules", job.result().curves.len(), 3);
-        Ok((!job.advance()?).then(|| job.result().clone()))
-    }))
+pub async fn convergence(inputs: RunInputs) -> Result<Convergence> {
+    let mut runs = ConvergenceJob::new(&inputs.source, &inputs.graph, &inputs.options)?;
+    while runs.advance()? {
+        report_part("Running both schedules", runs.result().curves.len(), 3).await;
+    }
+    Ok(runs.result().clone())
 }
 
 /// Always over the same seeds, so that picking one of them does not change the rest.
-pub fn spread(source: &Source, start: &dyn Simulation) -> Result<Task> {
-    let mut options = start.setup().options.clone();
-    options.seed = 0;
-    let mut job = SpreadJob::new(source, start.setup().graph(), &options)?;
-    Ok(task(move |_, headway| {
-        *headway = part("Trying seeds", job.result().runs.len(), SpreadJob::SEEDS);
-        Ok((!job.advance()?).then(|| job.result().clone()))
-    }))
+pub async fn spread(mut inputs: RunInputs) -> Result<Spread> {
+    inputs.options.seed = 0;
+    let mut runs = SpreadJob::new(&inputs.source, &inputs.graph, &inputs.options)?;
+    while runs.advance()? {
+        report_part("Trying seeds", runs.result().runs.len(), SpreadJob::SEEDS).await;
+    }
+    Ok(runs.result().clone())
 }
 
-pub fn dialects(start: &dyn Simulation, params: &[(String, String)]) -> Result<Task> {
-    let mut job = DialectsJob::new(start.setup().graph(), params)?;
-    Ok(task(move |_, headway| {
-        *headway = part("Running the dialects", job.result().columns.len(), 3);
-        Ok((!job.advance()?).then(|| job.result().clone()))
-    }))
+pub async fn dialects(inputs: RunInputs) -> Result<Dialects> {
+    let mut runs = DialectsJob::new(&inputs.graph, &inputs.params)?;
+    while runs.advance()? {
+        report_part("Running the dialects", runs.result().columns.len(), 3).await;
+    }
+    Ok(runs.result().clone())
 }
 
-pub fn vertex_cut(start: &dyn Simulation, placement: EdgePlacement) -> Task {
-    let mut job = Some(VertexCutJob::new(start, placement));
-    task(move |_, headway| {
-        headway.text = "Placing edges".into();
-        Ok(job.take_if(|job| !job.advance()).map(VertexCutJob::finish))
-    })
+pub async fn vertex_cut(placement: EdgePlacement) -> Result<VertexCut> {
+    let mut cut = history(|history| VertexCutJob::new(history.start(), placement));
+    while cut.advance() {
+        report("Placing edges").await;
+    }
+    Ok(cut.finish())
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use superstep_base::Random;
 use superstep_engine::Simulation;
 use superstep_graph::Graph;
-use superstep_wire::{Arrangement, Lines, Point, Style, is_drawn};
+use superstep_wire::{Arrangement, EdgeLines, LayoutStyle, Point, is_drawn};
 use web_time::Instant;
 
 use self::component::Component;
@@ -24,11 +24,11 @@ const SLICE: Duration = Duration::from_millis(30);
 /// While forces settle, the page gets a picture this often.
 const REFRESH: Duration = Duration::from_millis(700);
 
-pub struct Layout {
+pub struct GraphLayout {
     graph: Graph,
     /// Whether its positions were given by hand, with 1 for the usual distance.
     is_sketch: bool,
-    style: Style,
+    style: LayoutStyle,
     /// The positions, unless they come from the components.
     fixed: Vec<Point>,
     /// Laid out when they are first needed.
@@ -62,12 +62,12 @@ fn spacing(points: &[Point]) -> f32 {
     gaps.get(gaps.len() / if points.len() > 300 { 3 } else { 12 }).copied().unwrap_or(1.0)
 }
 
-impl Layout {
+impl GraphLayout {
     pub fn new(graph: &Graph, is_sketch: bool) -> Self {
         Self {
             graph: graph.clone(),
             is_sketch,
-            style: Style::Own,
+            style: LayoutStyle::Own,
             fixed: graph.points().to_vec(),
             components: Vec::new(),
             groups: None,
@@ -77,24 +77,27 @@ impl Layout {
         }
     }
 
-    /// Takes note of a new run, or of a new wish.
-    pub fn restyle(&mut self, style: Option<Style>, start: &dyn Simulation) {
+    /// Follows a new run, or a new choice of style.
+    pub fn restyle(&mut self, style: Option<LayoutStyle>, start: &dyn Simulation) {
         if !is_drawn(&self.graph.summary()) {
             return;
         }
         let count = self.graph.num_vertices();
-        let usual =
-            if count > GROUPED_ABOVE && start.setup().options.workers > 1 { Style::ByWorker } else { Style::Own };
+        let usual = if count > GROUPED_ABOVE && start.setup().options.workers > 1 {
+            LayoutStyle::ByWorker
+        } else {
+            LayoutStyle::Own
+        };
         let style = style.unwrap_or(usual);
         let worker_of = || (0..count as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect();
-        let groups = (style == Style::ByWorker).then(|| (start.setup().options.workers, worker_of()));
+        let groups = (style == LayoutStyle::ByWorker).then(|| (start.setup().options.workers, worker_of()));
         if style != self.style || groups != self.groups {
             self.fixed = match style {
-                Style::Own | Style::ByWorker => self.graph.points().to_vec(),
-                Style::Force => Vec::new(),
-                Style::Circle => simple::circle(count),
-                Style::Grid => simple::grid(count),
-                Style::Layers(source) => simple::layers(start, source),
+                LayoutStyle::Own | LayoutStyle::ByWorker => self.graph.points().to_vec(),
+                LayoutStyle::Force => Vec::new(),
+                LayoutStyle::Circle => simple::circle(count),
+                LayoutStyle::Grid => simple::grid(count),
+                LayoutStyle::Layers(source) => simple::layers(start, source),
             };
             (self.style, self.groups, self.shown_at) = (style, groups, None);
         }
@@ -125,7 +128,7 @@ impl Layout {
             self.components = component::split(&self.graph);
         }
         let mut points = if self.fixed.is_empty() { pack(&self.components) } else { self.fixed.clone() };
-        let is_by_hand = self.is_sketch && self.style == Style::Own && !self.fixed.is_empty();
+        let is_by_hand = self.is_sketch && self.style == LayoutStyle::Own && !self.fixed.is_empty();
         let boxes = self.groups.as_ref().map(|(workers, worker_of)| groups::arrange(&mut points, *workers, worker_of));
         self.shown = Arrangement {
             spacing: if is_by_hand { 1.0 } else { spacing(&points) },
@@ -139,7 +142,7 @@ impl Layout {
     }
 
     /// Finds room for the vertices that the run has named, each near a neighbour if it has one. No other vertex moves.
-    pub fn place_added(&mut self, last: &dyn Simulation, lines: Option<&Lines>) -> &[Point] {
+    pub fn place_added(&mut self, last: &dyn Simulation, lines: Option<&EdgeLines>) -> &[Point] {
         let Arrangement { points, spacing, boxes, .. } = &self.shown;
         let [low, high] = bounds(points);
         let whole =
@@ -215,7 +218,7 @@ mod tests {
             .edges()
             .for_each(|(a, b, _)| builder.edge(&a.to_string(), &b.to_string(), None).unwrap());
         let graph = builder.undirected();
-        let arrangement = Layout::new(&graph, false).work().unwrap();
+        let arrangement = GraphLayout::new(&graph, false).work().unwrap();
         (graph, arrangement)
     }
 

@@ -15,7 +15,7 @@ use crate::jobs::load;
 const HISTORY_BYTES: usize = 32 << 20;
 
 /// Of the question's scenario, and of the answer's. Each is run when it is first asked about.
-pub struct Facts([(ScenarioFile, Option<History>); 2]);
+pub struct LessonFacts([(ScenarioFile, Option<History>); 2]);
 
 fn run(scenario: &ScenarioFile) -> Result<History> {
     let (file, text) = scenario.program.resolve()?;
@@ -28,7 +28,7 @@ fn run(scenario: &ScenarioFile) -> Result<History> {
     Ok(history)
 }
 
-impl Facts {
+impl LessonFacts {
     pub fn new(before: ScenarioFile, after: ScenarioFile) -> Self {
         Self([(before, None), (after, None)])
     }
@@ -106,9 +106,9 @@ fn cut(run: &dyn Simulation) -> Option<u64> {
 }
 
 fn recomputed(start: &dyn Simulation, scenario: &ScenarioFile) -> Option<u64> {
-    let mut drill = FailureRun::new(start, &scenario.plan().ok()?).ok()?;
-    while !drill.is_done() {
-        drill.advance().ok()?;
+    let mut failing = FailureRun::new(start, &scenario.plan().ok()?).ok()?;
+    while !failing.is_done() {
+        failing.advance().ok()?;
     }
-    Some(drill.failure_log().recoveries.iter().map(|recovery| recovery.recomputed()).sum())
+    Some(failing.failure_log().recoveries.iter().map(|recovery| recovery.recomputed()).sum())
 }

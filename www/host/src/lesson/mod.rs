@@ -4,61 +4,60 @@ mod facts;
 mod outline;
 
 use pulldown_cmark::{CowStr, Event, Tag, TagEnd};
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as JsonValue};
 use superstep_base::{Error, Result};
 use superstep_scenario::ScenarioFile;
-use superstep_wire::{Lesson, LessonStep, POINTS, Passage};
+use superstep_wire::{Lesson, LessonPage, LessonStep, POINTS};
 
-use self::facts::Facts;
-use self::outline::{Part, Section};
+use self::facts::LessonFacts;
+use self::outline::{PageSource, StepSource};
+use crate::jobs::report;
 
 const VERSION: u64 = 1;
 
-/// Prepares a step at a time, since each runs its scenario.
-pub struct Preparation {
-    sections: std::vec::IntoIter<Section>,
-    /// The scenario as the last step left it.
-    scenario: Map<String, Json>,
-    lesson: Lesson,
-}
-
-impl Preparation {
-    pub fn new(markdown: &str) -> Result<Self> {
-        let (title, sections) = outline::read(markdown)?;
-        Ok(Self { sections: sections.into_iter(), scenario: Map::new(), lesson: Lesson { title, steps: Vec::new() } })
-    }
-
-    /// `None` while there is more to do.
-    pub fn advance(&mut self) -> Result<Option<Lesson>> {
-        let Some(section) = self.sections.next() else { return Ok(Some(std::mem::take(&mut self.lesson))) };
+/// Takes a piece of the job for each step, since each runs its scenario.
+pub async fn prepare(markdown: String) -> Result<Lesson> {
+    let (title, sections) = outline::read(&markdown)?;
+    let (mut scenario, mut steps) = (LessonScenario::default(), Vec::new());
+    for section in sections {
         let (title, line) = (section.title.clone(), section.line);
         let place = |error: Error| {
             let cause = error.fault().message.clone();
             Error::input(format!("in the step “{title}” on line {line}, {cause}")).hint(error.fault().hint.clone())
         };
-        let step = self.step(section).map_err(place)?;
-        self.lesson.steps.push(step);
-        Ok(None)
+        steps.push(scenario.step(section).map_err(place)?);
+        report("Preparing the lesson").await;
     }
+    Ok(Lesson { title, steps })
+}
 
-    fn step(&mut self, Section { title, question, answer, choices, .. }: Section) -> Result<LessonStep> {
-        let (mut asked, mut told) = (block(&question)?, block(&answer)?);
+/// The scenario's keys, as the steps so far have left them.
+#[derive(Default)]
+struct LessonScenario(Map<String, JsonValue>);
+
+impl LessonScenario {
+    fn step(&mut self, StepSource { title, question, answer, choices, .. }: StepSource) -> Result<LessonStep> {
+        let (mut asked, mut answered) = (block(&question)?, block(&answer)?);
         let (fact, first_point) = (take_text(&mut asked, "answer"), take_text(&mut asked, "point").unwrap_or_default());
-        let last_point = take_text(&mut told, "point").unwrap_or(first_point.clone());
+        let last_point = take_text(&mut answered, "point").unwrap_or(first_point.clone());
         if let Some(point) = [&first_point, &last_point].into_iter().find(|point| !is_point(point)) {
             let hint = format!("It is `line N`, or one of {}.", POINTS.join(", "));
             return Err(Error::input(format!("there is no `{point}` to point at")).hint(hint));
         }
-        let changes = told.keys().cloned().collect();
-        let (before, after) = (self.patch(asked)?, self.patch(told)?);
+        let changes = answered.keys().cloned().collect();
+        let (before, after) = (self.patch(asked)?, self.patch(answered)?);
         let (first, last) = (before.write(), after.write());
-        let mut facts = Facts::new(before, after);
+        let mut facts = LessonFacts::new(before, after);
         let choice = |(events, right)| Ok((html(events, &mut facts, false)?, right));
         let choices = choices.into_iter().map(choice).collect::<Result<_>>()?;
         Ok(LessonStep {
             title,
-            question: Passage { html: html(question.events, &mut facts, false)?, scenario: first, point: first_point },
-            answer: Passage { html: html(answer.events, &mut facts, true)?, scenario: last, point: last_point },
+            question: LessonPage {
+                html: html(question.events, &mut facts, false)?,
+                scenario: first,
+                point: first_point,
+            },
+            answer: LessonPage { html: html(answer.events, &mut facts, true)?, scenario: last, point: last_point },
             expected: fact.map(|fact| facts.get(&fact, true)).transpose()?,
             choices,
             changes,
@@ -66,12 +65,12 @@ impl Preparation {
     }
 
     /// A block that names a program starts afresh. Any other changes the scenario so far.
-    fn patch(&mut self, keys: Map<String, Json>) -> Result<ScenarioFile> {
+    fn patch(&mut self, keys: Map<String, JsonValue>) -> Result<ScenarioFile> {
         if keys.contains_key("program") {
-            self.scenario.clear();
+            self.0.clear();
         }
-        self.scenario.extend(keys);
-        ScenarioFile::read(&Json::Object(self.scenario.clone()).to_string())
+        self.0.extend(keys);
+        ScenarioFile::read(&JsonValue::Object(self.0.clone()).to_string())
     }
 }
 
@@ -81,13 +80,13 @@ fn is_point(point: &str) -> bool {
         || point.strip_prefix("line ").is_some_and(|line| line.parse::<usize>().is_ok())
 }
 
-fn take_text(keys: &mut Map<String, Json>, key: &str) -> Option<String> {
+fn take_text(keys: &mut Map<String, JsonValue>, key: &str) -> Option<String> {
     keys.remove(key).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
-fn block(part: &Part) -> Result<Map<String, Json>> {
+fn block(part: &PageSource) -> Result<Map<String, JsonValue>> {
     let json = if part.block.trim().is_empty() { "{}" } else { &part.block };
-    let mut keys: Map<String, Json> =
+    let mut keys: Map<String, JsonValue> =
         serde_json::from_str(json).map_err(|error| Error::input(format!("the block is not a JSON object: {error}")))?;
     match keys.remove("superstep-lesson").and_then(|version| version.as_u64()) {
         Some(version) if version > VERSION => Err(Error::input(format!(
@@ -98,7 +97,7 @@ fn block(part: &Part) -> Result<Map<String, Json>> {
 }
 
 /// A lesson comes from anyone. So its HTML is shown as text, its pictures are not fetched, and its links lead only to the web.
-fn html(events: Vec<Event<'static>>, facts: &mut Facts, is_answer: bool) -> Result<String> {
+fn html(events: Vec<Event<'static>>, facts: &mut LessonFacts, is_answer: bool) -> Result<String> {
     let mut safe = Vec::new();
     for event in pulldown_cmark::TextMergeStream::new(events.into_iter()) {
         safe.push(match event {

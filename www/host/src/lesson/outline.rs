@@ -7,17 +7,17 @@ const MOST_STEPS: usize = 100;
 
 /// One step, under a `##` heading. A `###` heading starts its answer.
 #[derive(Default)]
-pub struct Section {
+pub struct StepSource {
     pub title: String,
     pub line: usize,
-    pub question: Part,
-    pub answer: Part,
+    pub question: PageSource,
+    pub answer: PageSource,
     /// The items of a task list, and whether each is ticked.
     pub choices: Vec<(Vec<Event<'static>>, bool)>,
 }
 
 #[derive(Default)]
-pub struct Part {
+pub struct PageSource {
     /// The JSON in its `superstep` block.
     pub block: String,
     pub events: Vec<Event<'static>>,
@@ -32,10 +32,10 @@ fn text_of(events: impl Iterator<Item = Event<'static>>) -> String {
 }
 
 /// The title, and the steps. Text before the first step is for whoever reads the file.
-pub fn read(markdown: &str) -> Result<(String, Vec<Section>)> {
+pub fn read(markdown: &str) -> Result<(String, Vec<StepSource>)> {
     let parser = Parser::new_ext(markdown, Options::ENABLE_TASKLISTS).into_offset_iter();
     let mut events = parser.map(|(event, range)| (event.into_static(), range.start)).peekable();
-    let (mut title, mut sections, mut in_answer) = (String::new(), Vec::<Section>::new(), false);
+    let (mut title, mut sections, mut in_answer) = (String::new(), Vec::<StepSource>::new(), false);
     while let Some((event, at)) = events.next() {
         let ticked = match events.peek() {
             Some((Event::TaskListMarker(ticked), _)) => Some(*ticked),
@@ -56,7 +56,7 @@ pub fn read(markdown: &str) -> Result<(String, Vec<Section>)> {
                     }
                     HeadingLevel::H2 => {
                         let line = 1 + markdown[..at].matches('\n').count();
-                        sections.push(Section { title: text, line, ..Section::default() });
+                        sections.push(StepSource { title: text, line, ..StepSource::default() });
                     }
                     _ => {}
                 }

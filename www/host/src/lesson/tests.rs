@@ -1,16 +1,16 @@
 use std::fs;
 
 use superstep_base::Value;
+use superstep_debug::{History, Job};
+use superstep_graph::Graph;
+use superstep_model::Options;
+use superstep_programs::Source;
 
 use super::*;
 
 fn prepare(markdown: &str) -> Result<Lesson> {
-    let mut preparation = Preparation::new(markdown)?;
-    loop {
-        if let Some(lesson) = preparation.advance()? {
-            return Ok(lesson);
-        }
-    }
+    let open_run = Source::catalogue("sssp")?.start(&Graph::built_in("detour")?, &Options::default())?;
+    Job::new(super::prepare(markdown.to_owned())).finish(&mut History::new(open_run, 1 << 20))
 }
 
 fn shipped() -> Vec<String> {

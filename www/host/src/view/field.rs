@@ -58,7 +58,7 @@ pub fn part(value: Value, field: &str) -> Value {
 pub fn look(last: &dyn Simulation, field: &str) -> Look {
     let values: Vec<(u32, Value)> = sample(last).map(|(slot, value)| (slot, part(value, field))).collect();
     let is_own_id = |slot: u32| part(last.value(slot), field) == last.setup().id(slot).into();
-    // A label names a vertex that bears it too.
+    // A label is the id of a vertex that has this label itself.
     let is_label =
         |value: &Value| matches!(value, Value::Int(_)) && last.setup().find(&value.to_string()).is_some_and(is_own_id);
     let is_rank = |value: &Value| matches!(value, Value::Float(x) if *x > 0.0 && x.fract() > 0.0);

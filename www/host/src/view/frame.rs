@@ -3,25 +3,25 @@
 use superstep_base::Value;
 use superstep_engine::{Simulation, Traffic};
 use superstep_model::Model;
-use superstep_wire::{Added, Cell, Facts, Few, Frame, Marks, Queues, is_drawn};
+use superstep_wire::{AddedVertex, Cell, Frame, Marks, StepFacts, VertexSample, WorkerQueues, is_drawn};
 
-use super::{Watched, called, field, lines, mail};
-use crate::layout::Layout;
+use super::{ViewedStep, field, lines, mail, vertex_title};
+use crate::layout::GraphLayout;
 
 const MOST_INBOXES: usize = 2000;
 const MOST_LOG_LINES: usize = 100;
 const MOST_QUEUED: usize = 60;
 const MOST_NAMES: usize = 4;
 
-/// Scales are fitted to the `landmarks` too, so that a colour keeps its meaning. The last is the furthest state of the run.
+/// Scales are fitted to the `scale_states` too, so that a colour keeps its meaning. The last is the furthest state of the run.
 pub fn frame(
-    watched: &Watched,
-    landmarks: &[Box<dyn Simulation>],
+    viewed: &ViewedStep,
+    scale_states: &[Box<dyn Simulation>],
     field: Option<String>,
-    layout: &mut Layout,
+    layout: &mut GraphLayout,
 ) -> Frame {
-    let Watched { before, after, record, .. } = watched;
-    let last = &**landmarks.last().unwrap_or(after);
+    let ViewedStep { before, after, record, .. } = viewed;
+    let last = &**scale_states.last().unwrap_or(after);
     let (before, after, slots) = (&**before, &**after, 0..last.setup().slots());
     let (fields, first_field) = field::fields(&[last, after, before]);
     let field = field.filter(|field| field.is_empty() || fields.contains(field)).unwrap_or(first_field);
@@ -34,17 +34,17 @@ pub fn frame(
             .collect::<Vec<_>>()
     };
     let (old, new) = (cells(before), cells(after));
-    let elsewhere = landmarks.iter().flat_map(|state| cells(&**state)).filter_map(|cell| cell.number());
+    let elsewhere = scale_states.iter().flat_map(|state| cells(&**state)).filter_map(|cell| cell.number());
     let numbers = old.iter().chain(&new).filter_map(Cell::number).chain(elsewhere);
     let range = numbers.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), x| (least.min(x), most.max(x)));
 
-    let marks: Vec<Marks> = slots.clone().map(|slot| watched.marks(slot)).collect();
+    let marks: Vec<Marks> = slots.clone().map(|slot| viewed.marks(slot)).collect();
     let (mut payloads, mut arrived, signal) = (Vec::new(), vec![0u32; slots.len()], Value::from("!"));
     mail::messages(after, record).for_each(|(_, target, _)| arrived[target as usize] += 1);
     let (is_gas, sent) = (after.setup().model == Model::Gas, arrived.iter().map(|&count| count as usize).sum());
-    let letters =
+    let messages =
         mail::messages(after, record).map(|(from, to, message)| (from, to, if is_gas { &signal } else { message }));
-    let letters = mail::sample(letters.take_while(|_| is_drawn), sent, &mut payloads);
+    let messages = mail::sample(messages.take_while(|_| is_drawn), sent, &mut payloads);
     let gathers = record.gathers.iter().map(|gather| (gather.other, gather.vertex, &gather.value));
     let gathers = mail::sample(gathers.take_while(|_| is_drawn), record.gathers.len(), &mut payloads);
     let with_mail = slots.clone().filter(|&slot| arrived[slot as usize] > 0 && marks[slot as usize].has(Marks::EXISTS));
@@ -66,7 +66,7 @@ pub fn frame(
         Some(Traffic { matrix, leaving, .. }) => (matrix.clone(), *leaving),
         None => (vec![0; after.setup().options.workers.pow(2)], 0),
     };
-    let facts = Facts {
+    let facts = StepFacts {
         sent: sent as u64,
         leaving,
         delivered: with_mail.map(|slot| u64::from(arrived[slot as usize])).sum(),
@@ -84,23 +84,23 @@ pub fn frame(
     let added = if is_drawn { layout.place_added(last, lines.as_ref()) } else { &[] };
     let added = added.iter().zip(last.setup().graph().num_vertices() as u32..last.setup().slots());
     let added = added
-        .map(|(&point, slot)| Added { name: last.setup().id(slot).to_string(), point, worker: last.worker(slot) })
+        .map(|(&point, slot)| AddedVertex { name: last.setup().id(slot).to_string(), point, worker: last.worker(slot) })
         .collect();
     Frame {
-        superstep: watched.superstep,
+        superstep: viewed.superstep,
         facts,
         look: field::look(last, &field),
         inboxes,
         decisions: record.set_by_master.iter().map(|&i| (names[i].clone(), record.seen[i].brief(60))).collect(),
         log: (log.collect(), record.log.len()),
-        letters,
+        messages,
         gathers,
         payloads,
         traffic,
         triplets: record.triplets.iter().take(MOST_INBOXES).map(|triplet| [triplet.src, triplet.dst]).collect(),
         locked: record.locked.clone(),
-        waiting: [before, after].map(queue),
-        queues: queues(watched),
+        queue: [before, after].map(queue),
+        queues: queues(viewed),
         before: old,
         after: new,
         marks: if is_drawn { marks } else { Vec::new() },
@@ -112,11 +112,11 @@ pub fn frame(
     }
 }
 
-fn queues(Watched { before, record, .. }: &Watched) -> Vec<Queues> {
-    let mut all = vec![Queues::default(); before.setup().options.workers];
+fn queues(ViewedStep { before, record, .. }: &ViewedStep) -> Vec<WorkerQueues> {
+    let mut all = vec![WorkerQueues::default(); before.setup().options.workers];
     for slot in (0..before.setup().slots()).filter(|&slot| before.vertex_status(slot).exists) {
-        let Queues { vertices, inbox, .. } = &mut all[usize::from(before.worker(slot).unwrap_or(0))];
-        vertices.names.extend((vertices.count < MOST_NAMES).then(|| called(&**before, slot)));
+        let WorkerQueues { vertices, inbox, .. } = &mut all[usize::from(before.worker(slot).unwrap_or(0))];
+        vertices.names.extend((vertices.count < MOST_NAMES).then(|| vertex_title(&**before, slot)));
         vertices.count += 1;
         *inbox += before.vertex_status(slot).mail as u64;
     }
@@ -132,12 +132,15 @@ fn brief_inbox(inbox: &[Value]) -> String {
     if inbox.len() > 3 || text.chars().count() > 14 { format!("×{}", inbox.len()) } else { text }
 }
 
-fn facts(after: &dyn Simulation, marks: &[Marks]) -> Facts {
+fn facts(after: &dyn Simulation, marks: &[Marks]) -> StepFacts {
     let few = |with: u8, without: u8| {
         let slots = || (0..).zip(marks).filter(move |(_, marks)| marks.has(with) && !marks.has(without));
-        Few { count: slots().count(), names: slots().take(MOST_NAMES).map(|(slot, _)| called(after, slot)).collect() }
+        VertexSample {
+            count: slots().count(),
+            names: slots().take(MOST_NAMES).map(|(slot, _)| vertex_title(after, slot)).collect(),
+        }
     };
-    Facts {
+    StepFacts {
         vertices: few(Marks::EXISTED, 0).count,
         ran: few(Marks::RAN, 0),
         changed: few(Marks::CHANGED, 0).count,
@@ -147,6 +150,6 @@ fn facts(after: &dyn Simulation, marks: &[Marks]) -> Facts {
         vanished: few(Marks::EXISTED, Marks::EXISTS),
         voted: few(Marks::RAN, Marks::ACTIVE).count,
         waiting: (0..marks.len() as u32).map(|slot| after.vertex_status(slot).mail as u64).sum(),
-        ..Facts::default()
+        ..StepFacts::default()
     }
 }

@@ -4,37 +4,37 @@ use superstep_base::{Value, counted};
 use superstep_debug::History;
 use superstep_engine::EvaluatedTriplet;
 use superstep_model::Model;
-use superstep_wire::{Inspection, Mention};
+use superstep_wire::{InspectedMessage, Inspection};
 
-use super::{Watched, called};
+use super::{ViewedStep, vertex_title};
 
-const MOST_MENTIONS: usize = 100;
+const MOST_LISTED: usize = 100;
 /// The history looks back this many supersteps, and shows this many values.
 const LOOK_BACK: u32 = 200;
 const MOST_VALUES: usize = 8;
 
-pub fn inspect(watched: &mut Watched, history: &mut History, vertex: u32) -> Option<Inspection> {
-    let superstep = watched.superstep;
+pub fn inspect(viewed: &mut ViewedStep, history: &mut History, vertex: u32) -> Option<Inspection> {
+    let superstep = viewed.superstep;
     if let Some(earlier) = superstep.and_then(|superstep| superstep.checked_sub(1)) {
-        watched.earlier.get_or_insert_with(|| history.watch(earlier).record);
+        viewed.earlier.get_or_insert_with(|| history.watch(earlier).record);
     }
-    let Watched { before, after, record, earlier, .. } = &*watched;
+    let ViewedStep { before, after, record, earlier, .. } = &*viewed;
     let id = (vertex < after.setup().slots()).then(|| after.setup().id(vertex))?;
     let worker = after.worker(vertex);
-    let mentions = |all: &mut dyn Iterator<Item = (u32, &Value)>| {
-        let mention = |(other, payload): (u32, &Value)| Mention {
+    let list = |all: &mut dyn Iterator<Item = (u32, &Value)>| {
+        let entry = |(other, payload): (u32, &Value)| InspectedMessage {
             vertex: other,
-            name: called(&**after, other),
+            name: vertex_title(&**after, other),
             worker: after.worker(other).filter(|other| Some(*other) != worker),
             payload: payload.brief(120),
         };
-        let first: Vec<_> = all.take(MOST_MENTIONS).map(mention).collect();
+        let first: Vec<_> = all.take(MOST_LISTED).map(entry).collect();
         let count = first.len() + all.count();
         (first, count)
     };
     let inbox = before.inbox(vertex);
     let mail_before = earlier.iter().filter(|_| !inbox.is_empty()).flat_map(|record| &record.mail);
-    let read = mentions(&mut mail_before.flat_map(|sending| {
+    let read = list(&mut mail_before.flat_map(|sending| {
         sending
             .targets(after.setup())
             .iter()
@@ -44,14 +44,14 @@ pub fn inspect(watched: &mut Watched, history: &mut History, vertex: u32) -> Opt
     let gathered =
         record.gathers.iter().filter(|gather| gather.vertex == vertex).map(|gather| (gather.other, &gather.value));
     let (is_gas, total) = (after.setup().model == Model::Gas, record.totals.iter().find(|(slot, _)| *slot == vertex));
-    let read = if is_gas { mentions(&mut { gathered }) } else { read };
+    let read = if is_gas { list(&mut { gathered }) } else { read };
     let merged = if is_gas {
         total.map(|(_, total)| total).filter(|_| read.1 > 1)
     } else {
         inbox.first().filter(|_| read.1 > inbox.len())
     };
     let triplet = |EvaluatedTriplet { src, dst, value, messages }: &EvaluatedTriplet| {
-        let end = |slot: u32| format!("{} ({})", called(&**after, slot), after.value(slot).brief(12));
+        let end = |slot: u32| format!("{} ({})", vertex_title(&**after, slot), after.value(slot).brief(12));
         format!(
             "{} → {}, weight {}: {}",
             end(*src),
@@ -64,10 +64,10 @@ pub fn inspect(watched: &mut Watched, history: &mut History, vertex: u32) -> Opt
         .triplets
         .iter()
         .filter(|triplet| [triplet.src, triplet.dst].contains(&vertex))
-        .take(MOST_MENTIONS)
+        .take(MOST_LISTED)
         .map(triplet);
     let own_mail = record.mail.iter().filter(|sending| sending.sender == vertex);
-    let sent = mentions(
+    let sent = list(
         &mut own_mail
             .flat_map(|sending| sending.targets(after.setup()).iter().map(|&target| (target, &sending.message))),
     );
@@ -82,17 +82,17 @@ pub fn inspect(watched: &mut Watched, history: &mut History, vertex: u32) -> Opt
             .label(vertex as usize)
             .map_or_else(|| id.to_string(), |label| format!("{label} ({id})")),
         worker,
-        marks: watched.marks(vertex),
+        marks: viewed.marks(vertex),
         before: texts(before.value(vertex)),
         after: texts(after.value(vertex)),
         combined: merged.map(|merged| merged.brief(120)),
         triplets: triplets.collect(),
-        edges: mentions(&mut after.edges(vertex).iter().map(|(target, value)| (*target, value))),
+        edges: list(&mut after.edges(vertex).iter().map(|(target, value)| (*target, value))),
         log: record
             .log
             .iter()
             .filter(|line| line.vertex.as_ref() == Some(&id))
-            .take(MOST_MENTIONS)
+            .take(MOST_LISTED)
             .map(|line| line.text.clone())
             .collect(),
         history: values(history, vertex, after.supersteps()),

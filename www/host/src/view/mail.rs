@@ -2,24 +2,24 @@
 
 use superstep_base::Value;
 use superstep_engine::{Record, Simulation};
-use superstep_wire::{Cell, Letter};
+use superstep_wire::{Cell, DrawnMessage};
 
-const MOST_LETTERS: usize = 100_000;
+const MOST_MESSAGES: usize = 100_000;
 
-/// An even sample of `count` letters. Those of one sending share a payload.
+/// An even sample of `count` messages. Those of one sending share a payload.
 pub fn sample<'a>(
     all: impl Iterator<Item = (u32, u32, &'a Value)>,
     count: usize,
     payloads: &mut Vec<Cell>,
-) -> Vec<Letter> {
+) -> Vec<DrawnMessage> {
     let mut last = None;
-    let letter = |(sender, target, message): (u32, u32, &'a Value)| {
+    let drawn = |(sender, target, message): (u32, u32, &'a Value)| {
         if last.replace(message).is_none_or(|last| !std::ptr::eq(last, message)) {
             payloads.push(Cell::from(message));
         }
-        Letter { sender, target, payload: payloads.len() as u32 - 1 }
+        DrawnMessage { sender, target, payload: payloads.len() as u32 - 1 }
     };
-    all.step_by(count.div_ceil(MOST_LETTERS).max(1)).map(letter).collect()
+    all.step_by(count.div_ceil(MOST_MESSAGES).max(1)).map(drawn).collect()
 }
 
 /// Each message with its sender and its target.

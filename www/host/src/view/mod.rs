@@ -17,12 +17,12 @@ pub use self::inspect::inspect;
 pub use self::table::table;
 
 /// A vertex's label, or else its name.
-pub fn called(state: &dyn Simulation, slot: u32) -> String {
+pub fn vertex_title(state: &dyn Simulation, slot: u32) -> String {
     state.setup().graph().label(slot as usize).map_or_else(|| state.setup().id(slot).to_string(), str::to_owned)
 }
 
 /// The superstep that the page is looking at.
-pub struct Watched {
+pub struct ViewedStep {
     /// `None` before superstep 0, when both states are the first.
     superstep: Option<u32>,
     before: Box<dyn Simulation>,
@@ -34,7 +34,7 @@ pub struct Watched {
     queued: Vec<bool>,
 }
 
-impl Watched {
+impl ViewedStep {
     /// Keeps what it can of the `last` one.
     pub fn new(history: &mut History, superstep: Option<u32>, last: Option<Self>) -> Self {
         let earlier = match last {

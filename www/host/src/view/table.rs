@@ -2,11 +2,11 @@
 
 use superstep_debug::History;
 use superstep_engine::Simulation;
-use superstep_wire::{Marks, Row, Rows, Window};
+use superstep_wire::{Marks, TablePage, TableRow, TableWindow};
 
-use super::{called, field};
+use super::{field, vertex_title};
 
-pub fn table(history: &mut History, window: &Window) -> Rows {
+pub fn table(history: &mut History, window: &TableWindow) -> TablePage {
     let last = history.last();
     let wanted = |slot: &u32| window.only.as_ref().is_none_or(|only| only.binary_search(slot).is_ok());
     let mut slots: Vec<u32> =
@@ -17,8 +17,10 @@ pub fn table(history: &mut History, window: &Window) -> Rows {
     let field = window.field.clone().unwrap_or_default();
     let first_row = window.rows.start.min(slots.len());
     let shown = &slots[first_row..window.rows.end.min(slots.len())];
-    let mut rows: Vec<_> =
-        shown.iter().map(|&slot| Row { vertex: slot, name: called(&*last, slot), cells: Vec::new() }).collect();
+    let mut rows: Vec<_> = shown
+        .iter()
+        .map(|&slot| TableRow { vertex: slot, name: vertex_title(&*last, slot), cells: Vec::new() })
+        .collect();
 
     let columns = window.columns.start.min(history.supersteps())..window.columns.end.min(history.supersteps() + 1);
     let mut earlier = Vec::new();
@@ -35,5 +37,5 @@ pub fn table(history: &mut History, window: &Window) -> Rows {
         }
         earlier = now;
     });
-    Rows { first_row, all_rows: slots.len(), columns, rows }
+    TablePage { first_row, all_rows: slots.len(), columns, rows }
 }

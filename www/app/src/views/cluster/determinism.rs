@@ -1,10 +1,11 @@
 //! The scenario again under other conditions: mail arrives in another order, and no barrier differs.
 
 use leptos::prelude::*;
-use superstep_wire::{BarrierDigest, CallOrder, Conditions, Inquiry, MOST_RERUN, Rerun, abridged, counted, grouped};
+use superstep_wire::query::CheckDeterminism;
+use superstep_wire::{BarrierDigest, CallOrder, Conditions, MOST_RERUN, Rerun, abridged, counted, grouped};
 
 use crate::state::App;
-use crate::views::parts::{switch, waiting};
+use crate::views::parts::{query_status, switch};
 
 fn circumstances(conditions: Option<&Conditions>) -> [String; 2] {
     let Some(Conditions { workers, partition, schedule, network }) = conditions else {
@@ -24,15 +25,15 @@ fn circumstances(conditions: Option<&Conditions>) -> [String; 2] {
 
 pub fn determinism(app: App) -> impl IntoView {
     let (wanted, sorts) = (RwSignal::new(false), RwSignal::new(true));
-    let asking = app.ask::<Vec<Rerun>>(move || wanted.get().then(|| Inquiry::Determinism { sorts: sorts.get() }));
+    let query = app.live_query(move || wanted.get().then(|| CheckDeterminism { sorts: sorts.get() }));
     view! {
         <div class="whole">
             <Show when=move || !wanted.get()>
                 <p>"Run this scenario again with other threads, workers, vertex schedules and network delays. Mail will arrive in other orders. Will any value differ?"</p>
                 <div class="actions"><button on:click=move |_| wanted.set(true)>"Run it five other ways"</button></div>
             </Show>
-            {waiting(asking.mailbox, move || wanted.set(false))}
-            {move || asking.answer.get().map(|reruns| table(app, &reruns))}
+            {query_status(query.status, move || wanted.set(false))}
+            {move || query.answer.get().map(|reruns| table(app, &reruns))}
             <div class="beside" hidden=move || !wanted.get()>
                 <p class="note">"A fingerprint is made from every value, vote, inbox and aggregate. It stays equal because each inbox is sorted by sender."</p>
                 {switch("Sort inboxes", sorts.into(), move |on| sorts.set(on))}
@@ -47,20 +48,25 @@ fn table(app: App, reruns: &[Rerun]) -> Option<impl IntoView + use<>> {
     let disorder = |superstep: &usize| {
         reruns.iter().filter_map(|rerun| at(rerun, *superstep)).map(|it| it.arrivals.disordered).sum::<u32>()
     };
-    let current =
-        app.playback.target.get().superstep().map(|superstep| superstep as usize).filter(|it| *it < own.barriers.len());
+    let current = app
+        .playback()
+        .target
+        .get()
+        .superstep()
+        .map(|superstep| superstep as usize)
+        .filter(|it| *it < own.barriers.len());
     let superstep = current.or_else(|| (0..own.barriers.len()).rev().max_by_key(disorder)).unwrap_or(0);
     let receiver = reruns.iter().find_map(|rerun| at(rerun, superstep)?.arrivals.receiver);
     let row = |rerun: &Rerun| {
         let ([title, detail], differs) = (circumstances(rerun.conditions.as_ref()), rerun.first_difference(own));
         let BarrierDigest { fingerprint, arrivals } =
             at(rerun, superstep).unwrap_or(BarrierDigest { fingerprint: 0, arrivals: Default::default() });
-        let letters = arrivals.messages.iter().take(6).map(|letter| view! { <span class="letter" title=format!("{}, at tick {}", letter.message, letter.tick)>{abridged(&letter.sender, 5)}</span> });
+        let senders = arrivals.messages.iter().take(6).map(|arrival| view! { <span class="sender" title=format!("{}, at tick {}", arrival.message, arrival.tick)>{abridged(&arrival.sender, 5)}</span> });
         let is_own = rerun.conditions.is_none();
         view! {
             <tr>
                 <th scope="row">{title} <small>{detail}</small></th>
-                <td class="letters">{letters.collect_view()}</td>
+                <td>{senders.collect_view()}</td>
                 <td>{(!is_own).then(|| format!("{} of {}", grouped(arrivals.disordered), grouped(arrivals.inboxes)))}</td>
                 <td><code>{format!("{:08x}", fingerprint >> 32)}</code></td>
                 <td class=if differs.is_some() { "unsound" } else { "sound" }>{(!is_own).then(|| differs.map_or("✓ equal".into(), |superstep| format!("✗ from {superstep}")))}</td>

@@ -13,22 +13,22 @@ const MOST_NAMED: usize = 12;
 
 /// Each superstep in the order of time, and whether it is being done again.
 fn in_order(app: App, first: usize) -> Vec<(Step, bool)> {
-    let (drill, mut all) = (app.cluster.drill.answer.get(), Vec::new());
-    for step in app.run.steps.read().iter().skip(first).take(MOST_SUPERSTEPS) {
-        let recoveries = drill.iter().flat_map(|drill| &drill.incidents.recoveries);
+    let (failure_run, mut all) = (app.cluster().failure_run.answer.get(), Vec::new());
+    for step in app.run().steps.read().iter().skip(first).take(MOST_SUPERSTEPS) {
+        let recoveries = failure_run.iter().flat_map(|failure_run| &failure_run.failure_log.recoveries);
         let repeated = recoveries.filter(|recovery| recovery.superstep == step.superstep).flat_map(|it| &it.repeated);
-        all.extend(repeated.take(MOST_SUPERSTEPS).map(|step| (app.run.slowed(step.clone()), true)));
+        all.extend(repeated.take(MOST_SUPERSTEPS).map(|step| (app.run().slowed(step.clone()), true)));
         all.push((step.clone(), false));
     }
     all
 }
 
 pub fn gantt(app: App) -> impl IntoView {
-    let current = Memo::new(move |_| app.playback.target.get().superstep());
+    let current = Memo::new(move |_| app.playback().target.get().superstep());
     let first = Memo::new(move |_| current.get().unwrap_or(0) as usize / MOST_SUPERSTEPS * MOST_SUPERSTEPS);
-    let workers = Memo::new(move |_| app.run.info.get().map_or(0, |info| info.workers));
+    let workers = Memo::new(move |_| app.run().info.get().map_or(0, |info| info.workers));
     let column = move |(step, is_repeat): (Step, bool)| {
-        let (machine, superstep) = (app.machine.get(), step.superstep);
+        let (machine, superstep) = (app.machine().get(), step.superstep);
         let (lanes, cost) = (Lane::all(&step, machine, None), machine.cost(&step).max(1e-9));
         let bars = |from: fn(&Lane) -> f64, length: fn(&Lane) -> f64| {
             let bar = |(i, lane): (usize, &Lane)| {
@@ -54,7 +54,7 @@ pub fn gantt(app: App) -> impl IntoView {
             (0..workers.get() as u16).map(|worker| view! { <li>{swatch(worker)} {worker}</li> }).collect_view()
         })
     };
-    let title = move || match app.run.supersteps() {
+    let title = move || match app.run().supersteps() {
         all if all > MOST_SUPERSTEPS => {
             format!("Supersteps {} to {}", first.get(), all.min(first.get() + MOST_SUPERSTEPS) - 1)
         }
@@ -65,7 +65,7 @@ pub fn gantt(app: App) -> impl IntoView {
             <h2>{title}</h2>
             <ul class="key">
                 <li class="w">"computing"</li> <li class="h">"sending"</li> <li class="idle">"waiting"</li> <li class="l">"barrier"</li>
-                <li class="again" hidden=move || app.cluster.plan.read().failures.is_empty()>"done again"</li>
+                <li class="again" hidden=move || app.cluster().plan.read().failures.is_empty()>"done again"</li>
             </ul>
         </div>
         <div class="gantt" role="group" aria-label="Lanes over the run" style=move || format!("--height: {}px", (workers.get() * 18).min(216))>

@@ -1,12 +1,12 @@
 //! The master and each worker in one superstep, and who sent how much to whom.
 
 use leptos::prelude::*;
-use superstep_wire::{End, Failure, Frame, Queues, Step, WorkerLoad, counted, grouped};
+use superstep_wire::{End, Failure, Frame, Step, WorkerLoad, WorkerQueues, counted, grouped};
 
 use super::gantt::gantt;
 use super::swatch;
 use crate::narration::who;
-use crate::state::{App, Bench};
+use crate::state::{App, WorkersPage};
 use crate::views::parts::compact;
 
 /// With more workers, the matrix has only its shades.
@@ -24,13 +24,13 @@ const COLUMNS: [(&str, &str); 8] = [
 ];
 
 fn master(app: App, frame: &Frame) -> String {
-    if app.run.not_started.read().is_some() {
+    if app.run().not_started.read().is_some() {
         return "has no program that starts.".into();
     }
     let Some(superstep) = frame.superstep else { return "is about to start superstep 0 on every worker.".into() };
     let (active, waiting) =
         (counted(frame.facts.active.count, "active vertex"), counted(frame.facts.waiting, "waiting message"));
-    let verdict = match app.run.end.get().filter(|_| superstep as usize + 1 == app.run.supersteps()) {
+    let verdict = match app.run().end.get().filter(|_| superstep as usize + 1 == app.run().supersteps()) {
         Some(End::Halted) => "so it ends the run",
         Some(End::HaltedByMaster(_)) => "and its own code ends the run",
         Some(End::Limit) => "and stops at the limit",
@@ -41,13 +41,13 @@ fn master(app: App, frame: &Frame) -> String {
 
 pub fn load(app: App) -> impl IntoView {
     let rows = move || {
-        let (frame, step) = (app.run.frame.get()?, app.step_shown());
-        let row = |(worker, queues): (usize, &Queues)| worker_row(app, worker as u16, queues, step.as_ref());
+        let (frame, step) = (app.run().frame.get()?, app.step_shown());
+        let row = |(worker, queues): (usize, &WorkerQueues)| worker_row(app, worker as u16, queues, step.as_ref());
         Some(frame.queues.iter().enumerate().map(row).collect_view())
     };
     view! {
         <div class="whole">
-            <p class="master"><b>"The master "</b> {move || app.run.frame.get().map(|frame| master(app, &frame))}</p>
+            <p class="master"><b>"The master "</b> {move || app.run().frame.get().map(|frame| master(app, &frame))}</p>
             <table aria-label="Each worker's load">
                 <thead><tr>{COLUMNS.map(|(title, about)| view! { <th scope="col" title=about>{title}</th> })}</tr></thead>
                 <tbody>{rows}</tbody>
@@ -57,13 +57,13 @@ pub fn load(app: App) -> impl IntoView {
         <div class="whole">{gantt(app)}</div>
         <div>
             <h2>"Who sends to whom"</h2>
-            {move || app.run.frame.get().map(|frame| matrix(&frame.traffic))}
+            {move || app.run().frame.get().map(|frame| matrix(&frame.traffic))}
             <p class="note">"A row sends, and a column receives. Mail on the diagonal stays with its worker."</p>
         </div>
     }
 }
 
-fn worker_row(app: App, worker: u16, queues: &Queues, step: Option<&Step>) -> impl IntoView + use<> {
+fn worker_row(app: App, worker: u16, queues: &WorkerQueues, step: Option<&Step>) -> impl IntoView + use<> {
     let load = step.and_then(|step| step.workers.get(usize::from(worker)));
     let cell = |count: fn(&WorkerLoad) -> u64, most: Option<u64>, class| {
         let count = load.map(count);
@@ -72,16 +72,16 @@ fn worker_row(app: App, worker: u16, queues: &Queues, step: Option<&Step>) -> im
     let (w, h) = (step.map(Step::w), step.map(Step::h));
     let failure = Failure { worker: worker.into(), superstep: step.map_or(0, |step| step.superstep) };
     let kill = move |_| {
-        app.cluster.plan.write().failures.retain(|other| *other != failure);
-        app.cluster.toggle_failure(failure);
-        app.cluster.bench.set(Bench::Failures);
+        app.cluster().plan.write().failures.retain(|other| *other != failure);
+        app.cluster().toggle_failure(failure);
+        app.cluster().page.set(WorkersPage::Failures);
     };
     let held = match &queues.vertices {
         few if few.count == 0 => "none".into(),
         few => who(few),
     };
     view! {
-        <tr class:selected=move || app.lit_worker() == Some(worker)>
+        <tr class:selected=move || app.highlighted_worker() == Some(worker)>
             <th scope="row">{swatch(worker)} {worker}</th>
             <td>{held}</td>
             <td>{grouped(queues.inbox)}</td>

@@ -1,15 +1,16 @@
 //! This browser as a BSP machine: its own `g` and `L`, and how well they predict a run.
 
 use leptos::prelude::*;
-use superstep_wire::{Inquiry, Machine, Measured, counted};
+use superstep_wire::query::MeasureMachine;
+use superstep_wire::{Machine, Measurement, counted};
 
 use crate::state::App;
-use crate::views::parts::{amount, problem, waiting};
+use crate::views::parts::{amount, problem, query_status};
 use crate::views::plot::{Plot, plot, series};
 
 pub fn measure(app: App) -> impl IntoView {
     let outcome = RwSignal::new(None);
-    let errand = app.errand::<Measured>(move |_, measured| outcome.set(Some(measured)));
+    let query = app.manual_query::<MeasureMachine>(move |_, measured| outcome.set(Some(measured)));
     let shown = move || {
         outcome.get().map(|outcome| match outcome {
             Ok(measured) => results(app, &measured).into_any(),
@@ -21,15 +22,15 @@ pub fn measure(app: App) -> impl IntoView {
             <h2>"The real machine"</h2>
             <div class="beside">
                 <p class="note">"Each thread of the pool sends and receives h messages, and all wait. A line through the times has slope g and intercept L."</p>
-                <button class="small" on:click=move |_| errand.start(Inquiry::Measure)>"Measure this browser"</button>
+                <button class="small" on:click=move |_| query.start(MeasureMachine)>"Measure this browser"</button>
             </div>
-            {waiting(errand.mailbox, move || errand.cancel())}
+            {query_status(query.status, move || query.cancel())}
         </div>
         {shown}
     }
 }
 
-fn results(app: App, Measured { threads, samples, fit, forecast }: &Measured) -> impl IntoView + use<> {
+fn results(app: App, Measurement { threads, samples, fit, forecast }: &Measurement) -> impl IntoView + use<> {
     let line = samples.iter().map(|sample| [sample.h as f64, 1e6 * (fit.g * sample.h as f64 + fit.l)]);
     let times = samples.iter().map(|sample| [sample.h as f64, 1e6 * sample.seconds]);
     let relations = vec![series("fit", "h", line), series("measured", "ink dots", times)];
@@ -51,7 +52,7 @@ fn results(app: App, Measured { threads, samples, fit, forecast }: &Measured) ->
             <p>
                 {format!("With a unit of work fitted at {} ns, the prediction is off by {:.0}%. ", amount(1e9 * forecast.unit), 100.0 * forecast.error)}
                 {match forecast.unit > 0.0 {
-                    true => view! { <button class="link" on:click=move |_| app.machine.set(machine)>"Use these prices"</button> }.into_any(),
+                    true => view! { <button class="link" on:click=move |_| app.machine().set(machine)>"Use these prices"</button> }.into_any(),
                     false => "This run is so small that the engine never wakes the pool, and pays no L. Try a larger graph.".into_any(),
                 }}
             </p>

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use superstep_wire::{MAX_WORKERS, Partition, counted, grouped};
 
-use crate::state::{App, Bench, MOST_SUPERSTEPS, Tab};
-use crate::views::parts::{chooser, close_menus, counter, menu};
+use crate::state::{App, MOST_SUPERSTEPS, StageTab, WorkersPage};
+use crate::views::parts::{close_menus, menu, number_field, select_field};
 
 /// For a partition's name.
 pub fn title(name: &str) -> &str {
@@ -26,7 +26,7 @@ pub fn about(partition: &Partition) -> &'static str {
 
 /// `12 of 78 edges are cut, and the imbalance is 1.03.`
 pub fn quality(app: App) -> Option<String> {
-    let (info, edges) = (app.run.info.get()?, counted(app.run.graph.get()?.summary.graph.edges, "edge"));
+    let (info, edges) = (app.run().info.get()?, counted(app.run().graph.get()?.summary.graph.edges, "edge"));
     Some(format!(
         "It cuts {} of {edges}, with an imbalance of {:.2}.",
         grouped(info.quality.cut),
@@ -35,7 +35,7 @@ pub fn quality(app: App) -> Option<String> {
 }
 
 pub fn cluster_menu(app: App) -> impl IntoView {
-    let options = Memo::new(move |_| app.scenario.read().options.clone());
+    let options = Memo::new(move |_| app.scenario().read().options.clone());
     let partitions = Signal::derive(move || {
         let own = Some(options.get().partition).filter(|own| !Partition::METHODS.contains(own));
         Partition::METHODS
@@ -48,27 +48,27 @@ pub fn cluster_menu(app: App) -> impl IntoView {
         <span class="kind">"Cluster"</span>
         <span class="choice">{move || format!("{} · {}", counted(options.read().workers, "worker"), title(options.read().partition.name()))}</span>
     };
-    let item = move |(bench, title): (Bench, &'static str)| {
+    let item = move |(page, title): (WorkersPage, &'static str)| {
         let open = move |_| {
-            app.gaze.tab.set(Tab::Workers);
-            app.cluster.bench.set(bench);
+            app.display().tab.set(StageTab::Workers);
+            app.cluster().page.set(page);
             close_menus();
         };
         view! { <button class="item" on:click=open>{title}</button> }
     };
     let experiments = [
-        (Bench::Partition, "Compare partitions"),
-        (Bench::Failures, "Kill a worker"),
-        (Bench::CostLab, "Compare two scenarios' costs"),
+        (WorkersPage::Partition, "Compare partitions"),
+        (WorkersPage::Failures, "Kill a worker"),
+        (WorkersPage::CostLab, "Compare two scenarios' costs"),
     ];
     let panel = view! {
-        {counter("Workers", 1..=MAX_WORKERS as u64, Signal::derive(move || options.read().workers as u64), move |workers| app.set_workers(workers as usize))}
-        {chooser("Partition", partitions, Signal::derive(move || options.get().partition), move |partition| {
+        {number_field("Workers", 1..=MAX_WORKERS as u64, Signal::derive(move || options.read().workers as u64), move |workers| app.set_workers(workers as usize))}
+        {select_field("Partition", partitions, Signal::derive(move || options.get().partition), move |partition| {
             app.change(|scenario| scenario.options.partition = partition)
         })}
         <p class="note">{move || about(&options.read().partition)} " " {move || quality(app)}</p>
         <p class="note">"Workers change what a run costs, and never its result."</p>
-        {counter("Most supersteps", 1..=MOST_SUPERSTEPS.into(), Signal::derive(move || options.read().max_supersteps.into()), move |most| {
+        {number_field("Most supersteps", 1..=MOST_SUPERSTEPS.into(), Signal::derive(move || options.read().max_supersteps.into()), move |most| {
             app.change(|scenario| scenario.options.max_supersteps = most as u32)
         })}
         <h2>"Experiments"</h2>

@@ -1,69 +1,70 @@
 //! Every way to place the vertices, with what the run costs under each.
 
 use leptos::prelude::*;
-use superstep_wire::{Inquiry, MAX_WALKTHROUGH, Partition, Style, Trial, grouped};
+use superstep_wire::query::{ReadPartition, SweepPartitions};
+use superstep_wire::{LayoutStyle, MAX_WALKTHROUGH, Partition, Trial, grouped};
 
 use super::menu::{about, quality, title};
-use super::survey;
+use super::sweep;
 use crate::browser::{bytes_of, picked};
-use crate::state::{App, Tab, Topic};
+use crate::state::{App, Panel, StageTab};
 use crate::views::parts::amount;
 
 const MAX_FILE_MEGABYTES: f64 = 50.0;
 
 pub fn partition(app: App) -> impl IntoView {
-    let current = Memo::new(move |_| app.scenario.read().options.partition.clone());
-    let reader = app.errand::<Partition>(move |_, read| match read {
+    let current = Memo::new(move |_| app.scenario().read().options.partition.clone());
+    let reader = app.manual_query::<ReadPartition>(move |_, read| match read {
         Ok(partition) => app.change(|scenario| {
             if let Partition::Explicit(worker_of) = &*partition {
                 scenario.options.workers = worker_of.iter().max().map_or(1, |&most| usize::from(most) + 1);
             }
             scenario.options.partition = Partition::clone(&partition);
         }),
-        Err(error) => app.notice.set(Some(error)),
+        Err(error) => app.notice().set(Some(error)),
     });
     let open = move |event| {
         let Some(file) = picked(&event) else { return };
         leptos::task::spawn_local(async move {
             match bytes_of(&file, MAX_FILE_MEGABYTES).await {
-                Ok(bytes) => reader.start(Inquiry::ReadPartition { name: file.name(), bytes }),
-                Err(error) => app.notice.set(Some(error)),
+                Ok(bytes) => reader.start(ReadPartition { name: file.name(), bytes }),
+                Err(error) => app.notice().set(Some(error)),
             }
         });
     };
-    let look = move |style: Option<Style>| {
-        app.gaze.layout.set(style);
-        app.cluster.marks_cut.set(true);
-        app.gaze.tab.set(Tab::Graph);
+    let look = move |style: Option<LayoutStyle>| {
+        app.display().layout.set(style);
+        app.cluster().marks_cut.set(true);
+        app.display().tab.set(StageTab::Graph);
     };
-    let is_small = move || app.run.graph.get().is_some_and(|graph| graph.summary.graph.vertices <= MAX_WALKTHROUGH);
+    let is_small = move || app.run().graph.get().is_some_and(|graph| graph.summary.graph.vertices <= MAX_WALKTHROUGH);
     let step_through = move |_| {
-        app.debug.topic.set(Some(Topic::Placement));
-        app.gaze.layout.set(Some(Style::Own));
-        app.gaze.tab.set(Tab::Graph);
+        app.debug().panel.set(Some(Panel::Placement));
+        app.display().layout.set(Some(LayoutStyle::Own));
+        app.display().tab.set(StageTab::Graph);
     };
     view! {
         <div class="whole">
             <p><b>{move || title(current.read().name())} ": "</b> {move || about(&current.read())} " " {move || quality(app)}</p>
             <div class="actions">
                 <button on:click=move |_| look(None)>"Show the cut"</button>
-                <button on:click=move |_| look(Some(Style::ByWorker))>"Drag vertices"</button>
+                <button on:click=move |_| look(Some(LayoutStyle::ByWorker))>"Drag vertices"</button>
                 <button hidden=move || !is_small() on:click=step_through>"Step through"</button>
-                <button on:click=move |_| app.debug.topic.set(Some(Topic::Cuts))>"Vertex cut"</button>
+                <button on:click=move |_| app.debug().panel.set(Some(Panel::Cuts))>"Vertex cut"</button>
                 <label class="button">"Open a METIS partition" <input class="unseen" type="file" on:change=open /></label>
             </div>
-            {survey(app, move || Inquiry::Partitions(app.run.slow.get()), move |trials: &Vec<Trial>| methods(app, trials))}
+            {sweep(app, move || SweepPartitions { slow: app.run().slow.get() }, move |trials: &Vec<Trial>| methods(app, trials))}
         </div>
     }
 }
 
 fn methods(app: App, trials: &[Trial]) -> impl IntoView + use<> {
-    let machine = app.machine.get();
+    let machine = app.machine().get();
     let costs = || trials.iter().map(|trial| trial.sums.cost(machine));
     let (least, most) = (costs().fold(f64::INFINITY, f64::min), costs().fold(1e-9, f64::max));
-    let row = |Trial { partition, quality, sums: bill, .. }: &Trial| {
-        let (name, cost) = (partition.clone(), bill.cost(machine));
-        let is_open = app.scenario.read().options.partition.name() == name;
+    let row = |Trial { partition, quality, sums, .. }: &Trial| {
+        let (name, cost) = (partition.clone(), sums.cost(machine));
+        let is_open = app.scenario().read().options.partition.name() == name;
         let pick = move |_| {
             name.parse().into_iter().for_each(|partition| app.change(|scenario| scenario.options.partition = partition))
         };
@@ -73,7 +74,7 @@ fn methods(app: App, trials: &[Trial]) -> impl IntoView + use<> {
                 <td>{grouped(quality.cut)}</td>
                 <td>{format!("{:.2}", quality.imbalance)}</td>
                 <td class:best=cost == least>{amount(cost)}</td>
-                <td class="bar">{super::lab::stack(bill, machine, most)}</td>
+                <td class="bar">{super::cost_lab::stack(sums, machine, most)}</td>
             </tr>
         }
     };

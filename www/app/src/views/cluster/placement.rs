@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use superstep_scene::PartitionProgress;
+use superstep_wire::query::TracePartitioner;
 use superstep_wire::{
-    Inquiry, MAX_WALKTHROUGH, MultilevelPhase, MultilevelStage, Partition, StreamChoice, Value, Walkthrough, counted,
-    grouped,
+    MAX_WALKTHROUGH, MultilevelPhase, MultilevelStage, Partition, StreamChoice, Value, Walkthrough, counted, grouped,
 };
 
 use super::swatch;
 use crate::state::App;
-use crate::views::parts::{chooser, scrubber, waiting};
+use crate::views::parts::{query_status, scrubber, select_field};
 
 const STEPPED: [Partition; 3] = [Partition::Ldg, Partition::Fennel, Partition::Multilevel];
 
@@ -34,38 +34,40 @@ fn placing(walkthrough: &Walkthrough, at: usize) -> PartitionProgress {
 
 pub fn placement(app: App) -> impl IntoView {
     let set = move |partition| app.change(|scenario| scenario.options.partition = partition);
-    let current = Signal::derive(move || app.scenario.read().options.partition.clone());
+    let current = Signal::derive(move || app.scenario().read().options.partition.clone());
     if !STEPPED.contains(&current.get_untracked()) {
         set(Partition::Ldg);
     }
-    let (asking, at) = (app.ask::<Option<Walkthrough>>(|| Some(Inquiry::Walkthrough)), RwSignal::new(0));
-    let steps = Memo::new(move |_| asking.answer.get().and_then(|steps| Option::clone(&steps)));
+    let (query, at) = (app.live_query(|| Some(TracePartitioner)), RwSignal::new(0));
+    let steps = Memo::new(move |_| query.answer.get().and_then(|steps| Option::clone(&steps)));
     let last = Signal::derive(move || match &*steps.read() {
         Some(Walkthrough::Stream { choices, .. }) => choices.len(),
         Some(Walkthrough::Multilevel(stages)) => stages.len().saturating_sub(1),
         None => 0,
     });
     Effect::watch(move || steps.track(), move |(), _, _| at.set(0), false);
-    Effect::new(move || app.cluster.placing.set(steps.read().as_ref().map(|steps| Arc::new(placing(steps, at.get())))));
-    on_cleanup(move || app.cluster.placing.set(None));
-    let told = move || {
+    Effect::new(move || {
+        app.cluster().placing.set(steps.read().as_ref().map(|steps| Arc::new(placing(steps, at.get()))))
+    });
+    on_cleanup(move || app.cluster().placing.set(None));
+    let shown = move || {
         match &*steps.read() {
         Some(Walkthrough::Stream { capacity, choices }) => match at.get().checked_sub(1).and_then(|i| Some((i, choices.get(i)?))) {
-            Some((vertex, choice)) => turn(&app.run.title(vertex as u32), choice).into_any(),
+            Some((vertex, choice)) => turn(&app.run().title(vertex as u32), choice).into_any(),
             None => view! { <p>{format!("Vertices come one by one, in order of id. A worker takes at most {}.", grouped(*capacity))}</p> }.into_any(),
         },
         Some(Walkthrough::Multilevel(stages)) => view! { <p>{stages.get(at.get()).map(level)}</p> }.into_any(),
         None => {
             let text = format!("Only ldg, fennel and multilevel have steps, on up to {} vertices.", grouped(MAX_WALKTHROUGH));
-            view! { <p class="note">{asking.fresh().map(|_| text)}</p> }.into_any()
+            view! { <p class="note">{query.fresh().map(|_| text)}</p> }.into_any()
         }
     }
     };
     view! {
-        {chooser("Method", STEPPED.map(|method| (method.clone(), method.name().to_owned())).to_vec().into(), current, set)}
+        {select_field("Method", STEPPED.map(|method| (method.clone(), method.name().to_owned())).to_vec().into(), current, set)}
         {scrubber("step", at, last)}
-        {waiting(asking.mailbox, move || app.debug.topic.set(None))}
-        <div aria-live="polite">{told}</div>
+        {query_status(query.status, move || app.debug().panel.set(None))}
+        <div aria-live="polite">{shown}</div>
     }
 }
 

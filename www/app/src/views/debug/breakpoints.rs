@@ -1,22 +1,23 @@
 //! Breakpoints, running to their next hit either way, and using one as a filter.
 
 use leptos::prelude::*;
-use superstep_wire::{Breakpoint, Hit, Inquiry, abridged};
+use superstep_wire::query::SeekHit;
+use superstep_wire::{Breakpoint, abridged};
 use web_sys::SubmitEvent;
 
-use crate::state::{App, Spotlight};
-use crate::views::parts::{problem, waiting, with_code};
+use crate::state::{App, Highlight};
+use crate::views::parts::{problem, query_status, with_code};
 
 fn title(app: App, breakpoint: &Breakpoint) -> String {
     match breakpoint {
         Breakpoint::Line(line) => format!("Line {line}"),
-        Breakpoint::Changes(slot) => format!("{} changes", abridged(&app.run.title(*slot), 20)),
+        Breakpoint::Changes(slot) => format!("{} changes", abridged(&app.run().title(*slot), 20)),
         Breakpoint::Condition(text) => format!("`{text}`"),
     }
 }
 
 pub fn breakpoints(app: App) -> impl IntoView {
-    let (debug, typed) = (&app.debug, RwSignal::new(String::new()));
+    let (debug, typed) = (app.debug(), RwSignal::new(String::new()));
     let add = move |event: SubmitEvent| {
         event.prevent_default();
         let text = typed.get_untracked().trim().to_owned();
@@ -28,10 +29,10 @@ pub fn breakpoints(app: App) -> impl IntoView {
     };
     let row = move |breakpoint: Breakpoint| {
         let (title, own) = (title(app, &breakpoint), StoredValue::new(breakpoint));
-        let filters = move || debug.spotlight.get() == Some(Spotlight::Meeting(own.get_value()));
+        let filters = move || debug.highlight.get() == Some(Highlight::Matching(own.get_value()));
         let remove = move |_| {
             if untrack(filters) {
-                debug.spotlight.set(None);
+                debug.highlight.set(None);
             }
             debug.toggle_breakpoint(own.get_value());
         };
@@ -55,16 +56,15 @@ pub fn breakpoints(app: App) -> impl IntoView {
                 <p class="note">{with_code("A condition sees `vertex`, its `messages`, its `old` value, and whether it `ran` and is `halted`. For a line, click its number.")}</p>
             }
         >
-            {seeker(app)}
+            {hit_buttons(app)}
         </Show>
     }
 }
 
-fn seeker(app: App) -> impl IntoView {
-    let told = RwSignal::new(Ok(String::new()));
-    let errand = app.errand::<Option<Hit>>(move |inquiry, outcome| {
-        let Inquiry::Seek { breakpoints, forwards, .. } = inquiry else { return };
-        told.set(outcome.map(|hit| match &*hit {
+fn hit_buttons(app: App) -> impl IntoView {
+    let shown = RwSignal::new(Ok(String::new()));
+    let query = app.manual_query(move |SeekHit { breakpoints, forwards, .. }, outcome| {
+        shown.set(outcome.map(|hit| match &*hit {
             Some(hit) => {
                 let line = if let [Breakpoint::Line(line)] = breakpoints[..] { Some(line) } else { None };
                 app.show_call(hit.first.as_ref(), Some(hit.superstep), line);
@@ -73,12 +73,12 @@ fn seeker(app: App) -> impl IntoView {
             None => format!("No {} superstep has a hit.", if forwards { "later" } else { "earlier" }),
         }));
     });
-    Effect::watch(move || app.scenario.track(), move |(), _, _| told.set(Ok(String::new())), false);
+    Effect::watch(move || app.scenario().track(), move |(), _, _| shown.set(Ok(String::new())), false);
     let seek = move |forwards: bool| {
-        let (breakpoints, from) = untrack(|| (app.debug.breakpoints.get(), app.playback.target.get().superstep()));
-        errand.start(Inquiry::Seek { breakpoints, from, forwards });
+        let (breakpoints, from) = untrack(|| (app.debug().breakpoints.get(), app.playback().target.get().superstep()));
+        query.start(SeekHit { breakpoints, from, forwards });
     };
-    let outcome = move || match told.get() {
+    let outcome = move || match shown.get() {
         Ok(text) => view! { <p>{with_code(&text)}</p> }.into_any(),
         Err(error) => problem(&error).into_any(),
     };
@@ -87,7 +87,7 @@ fn seeker(app: App) -> impl IntoView {
             <button on:click=move |_| seek(false)>"Previous hit"</button>
             <button on:click=move |_| seek(true)>"Next hit"</button>
         </div>
-        {waiting(errand.mailbox, move || errand.cancel())}
+        {query_status(query.status, move || query.cancel())}
         <div aria-live="polite">{outcome}</div>
     }
 }

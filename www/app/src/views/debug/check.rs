@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use superstep_wire::{Diagnosis, End, Finding, FindingKind, GraphChoice, Inquiry, Sketch, Smallest, counted};
+use superstep_wire::query::{CheckProgram, ShrinkGraph};
+use superstep_wire::{Diagnosis, End, Finding, FindingKind, GraphChoice, Sketch, Smallest, counted};
 
 use super::compare::against;
-use crate::state::{App, Spotlight, Topic};
-use crate::views::parts::{problem, waiting, with_code};
+use crate::state::{App, Highlight, Panel};
+use crate::views::parts::{problem, query_status, with_code};
 
 /// A run that is still going after this many supersteps gets the offer.
 const SUSPECT: usize = 50;
@@ -31,31 +32,34 @@ pub fn finding_title(kind: FindingKind) -> &'static str {
 pub fn offer(app: App) -> impl IntoView {
     let dismissed = RwSignal::new(false);
     Effect::new(move || {
-        app.run.info.track();
+        app.run().info.track();
         dismissed.set(false);
     });
-    let round = move || app.run.graph.get().filter(|_| app.is_async()).map_or(1, |graph| graph.summary.graph.vertices);
-    let is_endless = move || match &*app.run.end.read() {
-        None => app.run.supersteps() >= SUSPECT * round() && (app.playback.to_end.get() || !app.run.running.get()),
-        Some(end) => *end == End::Limit && app.run.supersteps() > 0,
+    let round =
+        move || app.run().graph.get().filter(|_| app.is_async()).map_or(1, |graph| graph.summary.graph.vertices);
+    let is_endless = move || match &*app.run().end.read() {
+        None => {
+            app.run().supersteps() >= SUSPECT * round() && (app.playback().to_end.get() || !app.run().running.get())
+        }
+        Some(end) => *end == End::Limit && app.run().supersteps() > 0,
     };
-    // A lesson or a contrast has its own word on a run that never ends.
-    let is_welcome = move || {
-        !matches!(app.debug.topic.get(), Some(Topic::Check | Topic::Schedules))
-            && app.class.name.read().is_none()
-            && !app.is_embedded
+    // Lessons and the schedules panel explain a run that never ends themselves.
+    let is_offered = move || {
+        !matches!(app.debug().panel.get(), Some(Panel::Check | Panel::Schedules))
+            && app.teaching().name.read().is_none()
+            && !app.is_embedded()
     };
     let diagnose = move |_| {
         if untrack(|| app.is_catching_up()) {
             app.stop();
         }
-        app.debug.topic.set(Some(Topic::Check));
+        app.debug().panel.set(Some(Panel::Check));
         dismissed.set(true);
     };
     view! {
-        <Show when=move || is_endless() && !dismissed.get() && is_welcome()>
+        <Show when=move || is_endless() && !dismissed.get() && is_offered()>
             <div class="notice">
-                <p>"No end after " {move || counted(app.run.supersteps(), app.unit())} "."</p>
+                <p>"No end after " {move || counted(app.run().supersteps(), app.unit())} "."</p>
                 <button class="small" on:click=diagnose>"Find out why"</button>
                 <button class="close" aria-label="Dismiss" on:click=move |_| dismissed.set(true) />
             </div>
@@ -64,29 +68,29 @@ pub fn offer(app: App) -> impl IntoView {
 }
 
 pub fn check(app: App) -> impl IntoView {
-    let starts = move || app.run.not_started.read().is_none();
-    let asking = app.ask::<Diagnosis>(move || starts().then(|| Inquiry::Check { against: app.debug.against.get() }));
-    let diagnosis = Memo::new(move |_| asking.fresh());
-    let told = move || {
+    let starts = move || app.run().not_started.read().is_none();
+    let query = app.live_query(move || starts().then(|| CheckProgram { against: app.debug().against.get() }));
+    let diagnosis = Memo::new(move |_| query.fresh());
+    let shown = move || {
         let Diagnosis { findings, notes } = Diagnosis::clone(&*diagnosis.get()?);
         Some(view! {
             {findings.is_empty().then(|| view! { <p class="sound">"Nothing wrong was found."</p> })}
             {findings.iter().map(|one| finding(app, one.clone())).collect_view()}
-            {(!findings.is_empty()).then(|| shrinker(app, findings))}
+            {(!findings.is_empty()).then(|| shrink_controls(app, findings))}
             {notes.into_iter().map(|note| view! { <p class="note">{note}</p> }).collect_view()}
         })
     };
     // The graph that was open before a smallest one took its place.
     let whole = Memo::new(move |earlier: Option<&GraphChoice>| {
-        let graph = app.scenario.get().graph;
+        let graph = app.scenario().get().graph;
         earlier.filter(|_| graph.name == SMALLEST).cloned().unwrap_or(graph)
     });
     view! {
         {against(app)}
-        {waiting(asking.mailbox, move || app.debug.topic.set(None))}
-        {move || app.run.not_started.get().map(|error| problem(&error))}
-        {told}
-        <Show when=move || whole.get() != app.scenario.read().graph>
+        {query_status(query.status, move || app.debug().panel.set(None))}
+        {move || app.run().not_started.get().map(|error| problem(&error))}
+        {shown}
+        <Show when=move || whole.get() != app.scenario().read().graph>
             <button class="link" on:click=move |_| app.swap_graph(whole.get_untracked())>"← Back to the whole graph"</button>
         </Show>
     }
@@ -102,7 +106,7 @@ fn finding(app: App, finding: Finding) -> impl IntoView {
     let show = move |_| {
         app.show_call(vertex.as_ref(), superstep, line);
         let text = format!("{}: {}", finding_title(kind), counted(vertices.len(), "vertex"));
-        app.debug.spotlight.set((!vertices.is_empty()).then(|| Spotlight::on(&vertices, text)));
+        app.debug().highlight.set((!vertices.is_empty()).then(|| Highlight::on(&vertices, text)));
     };
     view! {
         <article class="finding">
@@ -120,14 +124,14 @@ pub fn open_smallest(app: App, smallest: &Smallest) {
             });
             app.swap_graph(GraphChoice::drawing(SMALLEST, sketch));
         }
-        Err(error) => app.notice.set(Some(error)),
+        Err(error) => app.notice().set(Some(error)),
     }
 }
 
-fn shrinker(app: App, findings: Vec<Finding>) -> impl IntoView {
+fn shrink_controls(app: App, findings: Vec<Finding>) -> impl IntoView {
     let wanted = RwSignal::new(false);
-    let asking = app.ask::<Smallest>(move || {
-        wanted.get().then(|| Inquiry::Shrink { findings: findings.clone(), against: app.debug.against.get_untracked() })
+    let query = app.live_query(move || {
+        wanted.get().then(|| ShrinkGraph { findings: findings.clone(), against: app.debug().against.get_untracked() })
     });
     let found = move |smallest: Arc<Smallest>| {
         let text = smallest.text.clone();
@@ -135,10 +139,10 @@ fn shrinker(app: App, findings: Vec<Finding>) -> impl IntoView {
         view! { <p>{text}</p> <div class="actions"><button on:click=open>"Open the smallest graph"</button></div> }
     };
     view! {
-        <div class="actions" hidden=move || wanted.get() || app.scenario.read().graph.name == SMALLEST>
+        <div class="actions" hidden=move || wanted.get() || app.scenario().read().graph.name == SMALLEST>
             <button on:click=move |_| wanted.set(true)>"Shrink the graph"</button>
         </div>
-        {waiting(asking.mailbox, move || wanted.set(false))}
-        {move || asking.answer.get().map(found)}
+        {query_status(query.status, move || wanted.set(false))}
+        {move || query.answer.get().map(found)}
     }
 }

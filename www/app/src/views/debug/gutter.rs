@@ -2,19 +2,20 @@
 
 use leptos::prelude::*;
 use serde_json::json;
-use superstep_wire::{Breakpoint, Inquiry, LineCount, counted};
+use superstep_wire::query::CountLines;
+use superstep_wire::{Breakpoint, LineCount, counted};
 use wasm_bindgen::prelude::*;
 
 use crate::browser::Editor;
-use crate::state::{App, Spotlight};
+use crate::state::{App, Highlight};
 use crate::views::parts::compact;
 
 /// Counting makes every call again, so above this many vertices it waits to be asked for.
 const MOST_COUNTED: usize = 1000;
 
 pub fn is_counting(app: App) -> bool {
-    let is_small = || app.run.graph.get().is_some_and(|graph| graph.summary.graph.vertices <= MOST_COUNTED);
-    app.debug.counts_lines.get().unwrap_or_else(is_small)
+    let is_small = || app.run().graph.get().is_some_and(|graph| graph.summary.graph.vertices <= MOST_COUNTED);
+    app.debug().counts_lines.get().unwrap_or_else(is_small)
 }
 
 fn line_of(breakpoint: &Breakpoint) -> Option<usize> {
@@ -23,15 +24,21 @@ fn line_of(breakpoint: &Breakpoint) -> Option<usize> {
 
 /// The first and last line of the function that this beat runs.
 fn function_shown(app: App) -> Option<[usize; 2]> {
-    let name = app.playback.shown.get().beat()?.function(app.model())?;
-    app.run.outline.read().function(name).map(|function| [function.first, function.last])
+    let name = app.playback().shown.get().beat()?.function(app.model())?;
+    app.run().outline.read().function(name).map(|function| [function.first, function.last])
 }
 
-pub fn keep_marking(app: App, editor: RwSignal<Option<Editor>, LocalStorage>) {
-    let debug = &app.debug;
-    let is_current = move || app.run.not_started.read().is_none() && app.accepted().get() == Some(app.scenario.get());
-    let counts = app.ask::<Vec<LineCount>>(move || {
-        app.playback.shown.get().superstep().filter(|_| is_counting(app) && is_current()).map(Inquiry::Lines)
+pub fn sync_editor_marks(app: App, editor: RwSignal<Option<Editor>, LocalStorage>) {
+    let debug = app.debug();
+    let is_current =
+        move || app.run().not_started.read().is_none() && app.accepted().get() == Some(app.scenario().get());
+    let counts = app.live_query(move || {
+        app.playback()
+            .shown
+            .get()
+            .superstep()
+            .filter(|_| is_counting(app) && is_current())
+            .map(|superstep| CountLines { superstep })
     });
     Effect::new(move || {
         let on_number = Closure::<dyn Fn(usize)>::new(move |line| debug.toggle_breakpoint(Breakpoint::Line(line)));
@@ -47,11 +54,11 @@ pub fn keep_marking(app: App, editor: RwSignal<Option<Editor>, LocalStorage>) {
         }
     });
     Effect::new(move || {
-        app.opened.track();
+        app.opened().track();
         let count = |LineCount { line, times, vertices }: &LineCount| {
             let title =
                 format!("Ran {}, in {}. Click to light them", counted(*times, "time"), counted(*vertices, "vertex"));
-            let lit = debug.spotlight.get() == Some(Spotlight::Meeting(Breakpoint::Line(*line)));
+            let lit = debug.highlight.get() == Some(Highlight::Matching(Breakpoint::Line(*line)));
             json!({"line": line, "text": compact(*times as f64), "title": title, "lit": lit})
         };
         let marks = json!({

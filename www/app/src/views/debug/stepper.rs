@@ -1,23 +1,23 @@
 //! One call of the selected vertex, line by line. It stands under the editor, which lights the line.
 
 use leptos::prelude::*;
-use superstep_wire::{Inquiry, Trace, abridged, grouped};
+use superstep_wire::query::TraceCall;
+use superstep_wire::{Trace, abridged, grouped};
 
 use crate::state::App;
-use crate::views::parts::{scrubber, waiting};
+use crate::views::parts::{query_status, scrubber};
 
 /// At the end of a run that failed, the failing vertex's call is the one to look at.
 fn superstep(app: App) -> u32 {
-    let fault = app.run.problem().filter(|_| app.at_end()).map(|error| error.fault().clone()).unwrap_or_default();
-    let is_failing = fault.vertex.is_some_and(|name| app.run.find(&name) == app.gaze.selected.get());
-    fault.superstep.filter(|_| is_failing).or(app.playback.shown.get().superstep()).unwrap_or(0)
+    let fault = app.run().problem().filter(|_| app.at_end()).map(|error| error.fault().clone()).unwrap_or_default();
+    let is_failing = fault.vertex.is_some_and(|name| app.run().find(&name) == app.display().selected.get());
+    fault.superstep.filter(|_| is_failing).or(app.playback().shown.get().superstep()).unwrap_or(0)
 }
 
 pub fn stepper(app: App) -> impl IntoView {
-    let asking = app.ask::<Option<Trace>>(move || {
-        Some(Inquiry::Trace { vertex: app.gaze.selected.get()?, superstep: superstep(app) })
-    });
-    let trace = Memo::new(move |_| asking.answer.get().and_then(|trace| Option::clone(&trace)));
+    let query =
+        app.live_query(move || Some(TraceCall { vertex: app.display().selected.get()?, superstep: superstep(app) }));
+    let trace = Memo::new(move |_| query.answer.get().and_then(|trace| Option::clone(&trace)));
     // One past the last moment is the end of the call.
     let (at, last) = (RwSignal::new(0), move || trace.read().as_ref().map_or(0, |trace| trace.moments.len()));
     Effect::new(move || {
@@ -25,7 +25,7 @@ pub fn stepper(app: App) -> impl IntoView {
         at.set(0);
     });
     Effect::new(move || {
-        app.debug.stepped_to.set(trace.with(|trace| Some(trace.as_ref()?.moments.get(at.get())?.line)))
+        app.debug().stepped_to.set(trace.with(|trace| Some(trace.as_ref()?.moments.get(at.get())?.line)))
     });
     let title = move || {
         match &*trace.read() {
@@ -33,14 +33,14 @@ pub fn stepper(app: App) -> impl IntoView {
         None => "Step through code".into_any(),
     }
     };
-    let absent = move || match app.gaze.selected.get() {
+    let absent = move || match app.display().selected.get() {
         None => Some("Click a vertex to step through its call.".to_owned()),
-        Some(_) => asking
+        Some(_) => query
             .fresh()
             .filter(|trace| trace.is_none())
             .map(|_| format!("This vertex does not run in {} {}.", app.unit(), superstep(app))),
     };
-    let stop = move || app.debug.stepping.set(false);
+    let stop = move || app.debug().stepping.set(false);
     view! {
         <section class="stepper" aria-label="Step through code">
             <div class="heading">
@@ -48,7 +48,7 @@ pub fn stepper(app: App) -> impl IntoView {
                 <button class="close" aria-label="Stop stepping" on:click=move |_| stop() />
             </div>
             <div hidden=move || trace.read().is_none()>{scrubber("line", at, Signal::derive(last))}</div>
-            {waiting(asking.mailbox, stop)}
+            {query_status(query.status, stop)}
             {move || absent().map(|text| view! { <p class="note">{text}</p> })}
             {move || trace.with(|trace| trace.as_ref().map(|trace| moment(trace, at.get())))}
         </section>

@@ -1,22 +1,23 @@
 //! The chain of causes behind a value, from the latest back to the first.
 
 use leptos::prelude::*;
-use superstep_wire::{Cause, Chain, ChainLink, Inquiry, Question, abridged, counted};
+use superstep_wire::query::RankCauses;
+use superstep_wire::{Cause, Chain, ChainLink, Question, abridged, counted};
 
 use crate::state::App;
-use crate::views::parts::{waiting, with_code};
+use crate::views::parts::{query_status, with_code};
 
 /// Of a longer chain, this many links are listed on either side of the open one.
 const NEAR: usize = 20;
 
 pub fn why(app: App) -> impl IntoView {
-    let (debug, chain) = (&app.debug, app.debug.chain());
+    let (debug, chain) = (app.debug(), app.debug().chain);
     let back = move |_| debug.questions.update(|all| _ = all.pop());
     view! {
         <Show when=move || { debug.questions.read().len() > 1 }>
             <button class="link" on:click=back>"← Back to the earlier question"</button>
         </Show>
-        {waiting(chain.mailbox, move || debug.topic.set(None))}
+        {query_status(chain.status, move || debug.panel.set(None))}
         {move || chain.answer.get().map(|chain| links(app, Chain::clone(&chain)))}
     }
 }
@@ -25,7 +26,7 @@ fn links(app: App, Chain { links }: Chain) -> impl IntoView {
     let (count, links) = (links.len(), StoredValue::new(links));
     // The link on the screen is open, or else the one that was.
     let open = Memo::new(move |earlier: Option<&usize>| {
-        let (vertex, superstep) = (app.gaze.selected.get(), app.playback.target.get().superstep());
+        let (vertex, superstep) = (app.display().selected.get(), app.playback().target.get().superstep());
         let is_shown = |link: &ChainLink| Some(link.vertex.slot) == vertex && link.superstep == superstep;
         links.read_value().iter().rposition(is_shown).or(earlier.copied()).unwrap_or(count.saturating_sub(1))
     });
@@ -69,7 +70,7 @@ fn links(app: App, Chain { links }: Chain) -> impl IntoView {
 
 fn causes(app: App, link: &ChainLink) -> impl IntoView + use<> {
     let (all, question, own) = (RwSignal::new(false), link.question, link.clone());
-    let longer = app.ask::<ChainLink>(move || all.get().then_some(Inquiry::Causes(question)));
+    let longer = app.live_query(move || all.get().then_some(RankCauses { question }));
     let list = move || {
         let ChainLink { causes, more, .. } =
             longer.answer.get().map_or_else(|| own.clone(), |link| ChainLink::clone(&link));
@@ -77,7 +78,7 @@ fn causes(app: App, link: &ChainLink) -> impl IntoView + use<> {
         let ranked = causes.len() > 1 && strongest > 0.0;
         let cause = |Cause { strength, text, question, .. }: Cause| {
             let open = move |question: Question| {
-                view! { " " <button class="link" on:click=move |_| app.debug.questions.write().push(question)>"Why?"</button> }
+                view! { " " <button class="link" on:click=move |_| app.debug().questions.write().push(question)>"Why?"</button> }
             };
             let bar =
                 ranked.then(|| view! { <i style:width=format!("{:.0}%", 100.0 * (strength / strongest).min(1.0)) /> });
@@ -88,5 +89,5 @@ fn causes(app: App, link: &ChainLink) -> impl IntoView + use<> {
         );
         view! { <ul class="causes">{causes.into_iter().map(cause).collect_view()} {offer}</ul> }
     };
-    view! { <p>{with_code(&link.text)}</p> {list} {waiting(longer.mailbox, move || all.set(false))} }
+    view! { <p>{with_code(&link.text)}</p> {list} {query_status(longer.status, move || all.set(false))} }
 }

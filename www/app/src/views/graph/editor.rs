@@ -4,63 +4,64 @@ use std::sync::Arc;
 
 use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
-use superstep_wire::{Error, GraphChoice, Inquiry, Sketch, Style, Value};
+use superstep_wire::query::SketchGraph;
+use superstep_wire::{Error, GraphChoice, LayoutStyle, Sketch, Value};
 
 use crate::state::App;
-use crate::views::parts::{chooser, problem, switch};
+use crate::views::parts::{problem, select_field, switch};
 
 /// A button moves a vertex by this share of the usual distance between two.
 const NUDGE: f32 = 0.25;
 
 /// Turns the open graph into a sketch, and keeps the sketch in line with the drawing.
-fn adopt(app: App) {
-    let sketching = &app.sketching;
-    let errand = app.errand::<Sketch>(move |_, sketch| {
+fn convert_to_sketch(app: App) {
+    let graph_editing = app.graph_editing();
+    let query = app.manual_query::<SketchGraph>(move |_, sketch| {
         let pinned =
             sketch.map(|sketch| Sketch::clone(&sketch)).and_then(|mut sketch| app.pin(&mut sketch).map(|()| sketch));
-        let name = super::menu::title(&app.scenario.get().graph);
-        let partition = app.scenario.get().options.partition;
+        let name = super::menu::title(&app.scenario().get().graph);
+        let partition = app.scenario().get().options.partition;
         let adopted = pinned.map(|sketch| {
-            [sketching.past, sketching.future].iter().for_each(|steps| steps.set(Vec::new()));
-            app.stay();
+            [graph_editing.past, graph_editing.future].iter().for_each(|steps| steps.set(Vec::new()));
+            app.keep_view();
             app.swap_graph(GraphChoice::drawing(&name, sketch));
         });
         app.change(|scenario| scenario.options.partition = partition);
-        sketching.error.set(adopted.err());
+        graph_editing.error.set(adopted.err());
     });
     let graph = Memo::new(move |_| {
-        app.accepted().get().map(|scenario| scenario.graph).filter(|_| app.run.arrangement.read().is_some())
+        app.accepted().get().map(|scenario| scenario.graph).filter(|_| app.run().arrangement.read().is_some())
     });
     Effect::new(move || {
         if graph.get().is_some_and(|graph| graph.drawn.is_none()) && untrack(|| app.sketch()).is_none() {
-            errand.start(Inquiry::Sketch);
+            query.start(SketchGraph);
         }
     });
     // Choosing a layout is an edit, which moves every vertex.
     Effect::new(move || {
-        let style = app.run.arrangement.get().map(|arrangement| arrangement.style);
-        if style.is_some_and(|style| style != Style::Own)
-            && style == app.gaze.layout.get_untracked()
+        let style = app.run().arrangement.get().map(|arrangement| arrangement.style);
+        if style.is_some_and(|style| style != LayoutStyle::Own)
+            && style == app.display().layout.get_untracked()
             && untrack(|| app.sketch()).is_some()
         {
             app.edit_graph(|sketch| app.pin(sketch));
-            app.gaze.layout.set(None);
+            app.display().layout.set(None);
         }
     });
     Effect::new(move || {
-        app.run.graph.track();
-        app.gaze.selected.set(sketching.chosen.get().and_then(|name| app.run.find(&name)));
+        app.run().graph.track();
+        app.display().selected.set(graph_editing.chosen.get().and_then(|name| app.run().find(&name)));
     });
 }
 
 pub fn editor(app: App) -> impl IntoView {
-    let sketching = &app.sketching;
-    sketching.error.set(None);
-    sketching.chosen.set(untrack(|| app.gaze.selected.get().map(|vertex| app.run.name(vertex))));
-    app.gaze.tab.set(crate::state::Tab::Graph);
-    adopt(app);
+    let graph_editing = app.graph_editing();
+    graph_editing.error.set(None);
+    graph_editing.chosen.set(untrack(|| app.display().selected.get().map(|vertex| app.run().name(vertex))));
+    app.display().tab.set(crate::state::StageTab::Graph);
+    convert_to_sketch(app);
     let sketch = Memo::new(move |_| app.sketch().unwrap_or_default());
-    let chosen = Memo::new(move |_| sketching.chosen.get().filter(|name| sketch.read().index(name).is_ok()));
+    let chosen = Memo::new(move |_| graph_editing.chosen.get().filter(|name| sketch.read().index(name).is_ok()));
     let names = Memo::new(move |_| {
         sketch.read().vertices.iter().map(|vertex| (Some(vertex.name.clone()), vertex.name.clone())).collect::<Vec<_>>()
     });
@@ -70,13 +71,13 @@ pub fn editor(app: App) -> impl IntoView {
     let add = move |_| {
         app.edit_graph(|sketch| {
             let name = sketch.fresh_name();
-            sketch.add_vertex(&name, None).map(|()| sketching.chosen.set(Some(name)))
+            sketch.add_vertex(&name, None).map(|()| graph_editing.chosen.set(Some(name)))
         });
     };
     let link = move |target: Option<String>| {
         let Some((source, target)) = chosen.get_untracked().zip(target) else { return };
         app.edit_graph(|sketch| {
-            sketch.add_edge(&source, &target, None).map(|edge| sketching.picked_edge.set(Some(edge)))
+            sketch.add_edge(&source, &target, None).map(|edge| graph_editing.picked_edge.set(Some(edge)))
         });
     };
     let direct = move |directed| {
@@ -90,21 +91,21 @@ pub fn editor(app: App) -> impl IntoView {
             <p class="note">"Click a free spot to add a vertex. Drag one onto another for an edge, or to a free spot to move it."</p>
             <div class="actions">
                 <button on:click=add>"Add vertex"</button>
-                <button aria-disabled=move || sketching.past.read().is_empty().to_string() on:click=move |_| app.retrace(true)>"Undo"</button>
-                <button aria-disabled=move || sketching.future.read().is_empty().to_string() on:click=move |_| app.retrace(false)>"Redo"</button>
+                <button aria-disabled=move || graph_editing.past.read().is_empty().to_string() on:click=move |_| app.undo_or_redo(true)>"Undo"</button>
+                <button aria-disabled=move || graph_editing.future.read().is_empty().to_string() on:click=move |_| app.undo_or_redo(false)>"Redo"</button>
                 <span class="gap" />
                 {switch("Directed", Signal::derive(move || sketch.read().directed), direct)}
             </div>
-            {chooser("Vertex", or_none("none"), chosen.into(), move |name| sketching.chosen.set(name))}
+            {select_field("Vertex", or_none("none"), chosen.into(), move |name| graph_editing.chosen.set(name))}
             <Show when=move || chosen.read().is_some()>
                 <div class="chosen">
                     {vertex(app, sketch, chosen)}
                     {edges(app, sketch, chosen)}
-                    {move || sketch.with(|_| chooser("Add an edge to", or_none("choose…"), Signal::stored(None), link))}
+                    {move || sketch.with(|_| select_field("Add an edge to", or_none("choose…"), Signal::stored(None), link))}
                 </div>
             </Show>
         </Show>
-        {move || sketching.error.get().map(|error| problem(&error))}
+        {move || graph_editing.error.get().map(|error| problem(&error))}
         <Show when=move || app.sketch().is_some()>{text_view(app, sketch)}</Show>
     }
 }
@@ -116,9 +117,11 @@ fn vertex(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> 
     };
     let rename = move |event| {
         let (old, new) = (untrack(name), event_target_value(&event).trim().to_owned());
-        let was_source = app.scenario.read_untracked().params.contains(&("source".into(), old.clone()));
-        app.edit_graph(|sketch| sketch.rename_vertex(&old, &new).map(|()| app.sketching.chosen.set(Some(new.clone()))));
-        if was_source && app.sketching.error.read_untracked().is_none() {
+        let was_source = app.scenario().read_untracked().params.contains(&("source".into(), old.clone()));
+        app.edit_graph(|sketch| {
+            sketch.rename_vertex(&old, &new).map(|()| app.graph_editing().chosen.set(Some(new.clone())))
+        });
+        if was_source && app.graph_editing().error.read_untracked().is_none() {
             app.set_param("source", &new);
         }
     };
@@ -183,8 +186,8 @@ fn edges(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> i
         };
         Effect::new(move || {
             // On a touch screen, the focus would bring up a keyboard.
-            if let Some(input) = input.get().filter(|_| app.sketching.picked_edge.get() == Some(edge)) {
-                app.sketching.picked_edge.set(None);
+            if let Some(input) = input.get().filter(|_| app.graph_editing().picked_edge.get() == Some(edge)) {
+                app.graph_editing().picked_edge.set(None);
                 if !crate::browser::media("(pointer: coarse)") {
                     input.select();
                 }
@@ -218,18 +221,18 @@ fn text_view(app: App, sketch: Memo<Arc<Sketch>>) -> impl IntoView {
             sketch.get_untracked()
         });
         base.set(Some(start.clone()));
-        app.sketching
+        app.graph_editing()
             .error
             .set(start.with_text(&event_target_value(&event)).and_then(|new| app.replace_sketch(new)).err());
     };
     // Text with a mistake in it stays, to be mended.
     let done = move |_| {
-        if app.sketching.error.read_untracked().is_none() {
+        if app.graph_editing().error.read_untracked().is_none() {
             base.set(None);
         }
     };
     Effect::watch(
-        move || app.sketching.past.read().len() + 1000 * app.sketching.future.read().len(),
+        move || app.graph_editing().past.read().len() + 1000 * app.graph_editing().future.read().len(),
         move |_, _, _| {
             if area.get_untracked().is_none_or(|area| document().active_element().as_ref() != Some(&area)) {
                 base.set(None);

@@ -6,8 +6,8 @@ use superstep_wire::{EXAMPLES, Generator, GraphChoice, Shape, counted};
 use super::reading::{description, undirected_switch};
 use crate::browser::file_of;
 use crate::narration::capital;
-use crate::state::{App, Topic};
-use crate::views::parts::{chooser, close_menus, counter, menu, switch};
+use crate::state::{App, Panel};
+use crate::views::parts::{close_menus, menu, number_field, select_field, switch};
 
 pub fn title(graph: &GraphChoice) -> String {
     match EXAMPLES.iter().find(|example| example.name == graph.name) {
@@ -19,7 +19,7 @@ pub fn title(graph: &GraphChoice) -> String {
 
 pub fn graph_menu(app: App) -> impl IntoView {
     let choice = move || {
-        let (scenario, graph) = (app.accepted().get()?, app.run.graph.get()?);
+        let (scenario, graph) = (app.accepted().get()?, app.run().graph.get()?);
         Some(format!("{} · {}", title(&scenario.graph), counted(graph.summary.graph.vertices, "vertex")))
     };
     let example = move |example: &'static superstep_wire::Example| {
@@ -27,11 +27,11 @@ pub fn graph_menu(app: App) -> impl IntoView {
             app.choose_graph(GraphChoice::built_in(example.name));
             close_menus();
         };
-        let current = move || (app.scenario.read().graph.name == example.name).to_string();
+        let current = move || (app.scenario().read().graph.name == example.name).to_string();
         view! { <button class="item" aria-current=current on:click=choose><b>{example.title}</b> <small>{example.about}</small></button> }
     };
-    let open = move |topic| {
-        app.debug.topic.set(Some(topic));
+    let open = move |panel| {
+        app.debug().panel.set(Some(panel));
         close_menus();
     };
     let pasted = RwSignal::new(String::new());
@@ -49,9 +49,9 @@ pub fn graph_menu(app: App) -> impl IntoView {
             <p class="note">{move || description(app)}</p>
             {undirected_switch(app)}
             <div class="actions">
-                <button on:click=move |_| open(Topic::Edit)>"Edit"</button>
+                <button on:click=move |_| open(Panel::Edit)>"Edit"</button>
                 <button on:click=move |_| { app.new_drawing(); close_menus(); }>"Draw a new one"</button>
-                <button hidden=move || app.scenario.read().graph.file.is_none() on:click=move |_| open(Topic::Reading)>"Columns…"</button>
+                <button hidden=move || app.scenario().read().graph.file.is_none() on:click=move |_| open(Panel::Reading)>"Columns…"</button>
             </div>
             <h2>"Paste"</h2>
             <textarea rows="2" spellcheck="false" aria-label="Paste a graph" placeholder="A B 2.5, or a file's text" bind:value=pasted />
@@ -68,18 +68,18 @@ pub fn graph_menu(app: App) -> impl IntoView {
 }
 
 fn generator_form(app: App) -> impl IntoView {
-    let form = RwSignal::new(app.scenario.read_untracked().graph.name.parse().unwrap_or(Generator::new(Shape::Grid)));
+    let form = RwSignal::new(app.scenario().read_untracked().graph.name.parse().unwrap_or(Generator::new(Shape::Grid)));
     let shapes = Shape::ALL.map(|(shape, name)| (shape, capital(name)));
     let generate = move |_| {
         app.choose_graph(GraphChoice::built_in(&form.get_untracked().to_string()));
         close_menus();
     };
     view! {
-        {chooser("Shape", shapes.to_vec().into(), Signal::derive(move || form.get().shape), move |shape| form.set(Generator::new(shape)))}
-        {counter("Vertices", 1..=1_000_000, Signal::derive(move || form.get().vertices as u64), move |n| form.write().vertices = n as usize)}
+        {select_field("Shape", shapes.to_vec().into(), Signal::derive(move || form.get().shape), move |shape| form.set(Generator::new(shape)))}
+        {number_field("Vertices", 1..=1_000_000, Signal::derive(move || form.get().vertices as u64), move |n| form.write().vertices = n as usize)}
         <Show when=move || form.get().shape.is_random()>
-            {counter("Mean degree", 1..=1000, Signal::derive(move || form.get().degree as u64), move |n| form.write().degree = n as usize)}
-            {counter("Graph seed", 0..=999_999, Signal::derive(move || form.get().seed), move |seed| form.write().seed = seed)}
+            {number_field("Mean degree", 1..=1000, Signal::derive(move || form.get().degree as u64), move |n| form.write().degree = n as usize)}
+            {number_field("Graph seed", 0..=999_999, Signal::derive(move || form.get().seed), move |seed| form.write().seed = seed)}
         </Show>
         {switch("One-way edges", Signal::derive(move || form.get().directed), move |on| form.write().directed = on)}
         {switch("Weights", Signal::derive(move || form.get().weighted), move |on| form.write().weighted = on)}

@@ -4,12 +4,12 @@ use leptos::prelude::*;
 use superstep_wire::{Column, Columns, GraphChoice, GraphFormat, LoadSummary, ReadOptions, Reading, counted};
 
 use crate::narration::capital;
-use crate::state::{App, Topic};
-use crate::views::parts::{chooser, switch};
+use crate::state::{App, Panel};
+use crate::views::parts::{select_field, switch};
 
 /// `6 vertices, 9 directed edges, weights from column “km”, 1 loop`
 pub fn description(app: App) -> Option<String> {
-    let LoadSummary { graph, loops, repeated, notes, .. } = app.run.graph.get()?.summary.clone();
+    let LoadSummary { graph, loops, repeated, notes, .. } = app.run().graph.get()?.summary.clone();
     let edges = counted(graph.edges, if graph.directed { "directed edge" } else { "undirected edge" });
     let oddities = [(loops, "loop"), (repeated, "repeated edge")].into_iter().filter(|(count, _)| *count > 0);
     let parts = [counted(graph.vertices, "vertex"), edges]
@@ -21,8 +21,8 @@ pub fn description(app: App) -> Option<String> {
 
 /// The file that was refused, while there is one, or else the open graph.
 fn subject(app: App) -> (GraphChoice, Option<Reading>) {
-    let open = || (app.scenario.get().graph, app.run.graph.get().and_then(|graph| graph.summary.reading.clone()));
-    app.refused.get().map_or_else(open, |(graph, reading)| (graph, Some(reading)))
+    let open = || (app.scenario().get().graph, app.run().graph.get().and_then(|graph| graph.summary.reading.clone()));
+    app.refused_file().get().map_or_else(open, |(graph, reading)| (graph, Some(reading)))
 }
 
 fn reread(app: App, change: impl FnOnce(&mut ReadOptions)) {
@@ -33,7 +33,7 @@ fn reread(app: App, change: impl FnOnce(&mut ReadOptions)) {
 
 /// A built-in graph that is undirected has no direction to be given.
 pub fn undirected_switch(app: App) -> impl IntoView {
-    let is_undirected = move || app.run.graph.get().is_some_and(|graph| !graph.summary.graph.directed);
+    let is_undirected = move || app.run().graph.get().is_some_and(|graph| !graph.summary.graph.directed);
     let on = Signal::derive(move || subject(app).0.read.directed.map_or_else(is_undirected, |directed| !directed));
     let offered = move || {
         subject(app).0.file.is_some() || app.sketch().is_none() && (!on.get() || subject(app).0.read.directed.is_some())
@@ -57,31 +57,33 @@ fn doubts(app: App) -> impl IntoView {
 }
 
 /// Shown over the stage once a file has been read, until the user moves on.
-pub fn announcement(app: App) -> impl IntoView {
+pub fn file_summary(app: App) -> impl IntoView {
     Effect::watch(
-        move || app.playback.target.get(),
-        move |now, _, _| now.superstep().filter(|_| app.run.reading.read().is_none()).map(|_| app.announced.set(None)),
+        move || app.playback().target.get(),
+        move |now, _, _| {
+            now.superstep().filter(|_| app.run().reading.read().is_none()).map(|_| app.summarized_file().set(None))
+        },
         false,
     );
     let graph = move || {
         app.accepted()
             .get()
             .map(|scenario| scenario.graph)
-            .filter(|graph| graph.file.is_some() && graph.file == app.announced.get())
+            .filter(|graph| graph.file.is_some() && graph.file == app.summarized_file().get())
     };
     let change = move |_| {
-        app.debug.topic.set(Some(Topic::Reading));
-        app.announced.set(None);
+        app.debug().panel.set(Some(Panel::Reading));
+        app.summarized_file().set(None);
     };
     view! {
-        <Show when=move || graph().is_some() && app.refused.read().is_none()>
+        <Show when=move || graph().is_some() && app.refused_file().read().is_none()>
             <div class="notice">
                 <div>
                     <p><b>{move || graph().map(|graph| graph.name)}</b> ": " {move || description(app)} ". " <button class="link" on:click=change>"Change…"</button></p>
                     {doubts(app)}
                 </div>
                 {undirected_switch(app)}
-                <button class="close" aria-label="Dismiss" on:click=move |_| app.announced.set(None) />
+                <button class="close" aria-label="Dismiss" on:click=move |_| app.summarized_file().set(None) />
             </div>
         </Show>
     }
@@ -89,7 +91,7 @@ pub fn announcement(app: App) -> impl IntoView {
 
 pub fn reading(app: App) -> impl IntoView {
     let reading = Memo::new(move |_| subject(app).1);
-    let is_refused = move || app.refused.read().is_some();
+    let is_refused = move || app.refused_file().read().is_some();
     let formats: Vec<_> =
         GraphFormat::ALL.map(|format| (Some(format), capital(format.title().trim_start_matches("an ")))).into();
     let set_format = move |format| {
@@ -100,14 +102,14 @@ pub fn reading(app: App) -> impl IntoView {
         });
     };
     let direction = move || {
-        let kind = if app.run.graph.get()?.summary.graph.directed { "Directed" } else { "Undirected" };
+        let kind = if app.run().graph.get()?.summary.graph.directed { "Directed" } else { "Undirected" };
         Some(format!("{kind}, {}.", reading.get()?.direction.phrase())).filter(|_| !is_refused())
     };
     view! {
         <p><b>{move || subject(app).0.name}</b> ": " {move || if is_refused() { Some("not read yet".into()) } else { description(app) }} ". " {direction}</p>
         {doubts(app)}
         <Show when=move || reading.read().is_some()>
-            {chooser("Format", formats.clone().into(), Signal::derive(move || reading.get().map(|reading| reading.format)), set_format)}
+            {select_field("Format", formats.clone().into(), Signal::derive(move || reading.get().map(|reading| reading.format)), set_format)}
         </Show>
         {undirected_switch(app)}
         {move || reading.get().map(|reading| columns(app, reading))}
@@ -146,10 +148,10 @@ fn columns(app: App, Reading { format, columns, .. }: Reading) -> impl IntoView 
     view! {
         {format.is_table().then(|| view! {
             {switch("First row is a header", header.into(), set_header)}
-            {chooser("Source", choices.clone().into(), Signal::stored(source), move |key| set_end(0, key))}
-            {chooser("Target", choices.clone().into(), Signal::stored(target), move |key| set_target(1, key))}
+            {select_field("Source", choices.clone().into(), Signal::stored(source), move |key| set_end(0, key))}
+            {select_field("Target", choices.clone().into(), Signal::stored(target), move |key| set_target(1, key))}
         })}
-        {(!found.is_empty()).then(|| chooser("Weight", weights.into(), Signal::stored(weight), move |key| {
+        {(!found.is_empty()).then(|| select_field("Weight", weights.into(), Signal::stored(weight), move |key| {
             reread(app, |read| (read.unweighted, read.weight) = (key.is_none(), key))
         }))}
         <dl class="samples">{found.iter().take(30).map(sample).collect_view()}</dl>

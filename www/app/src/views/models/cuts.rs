@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use superstep_scene::PartitionProgress;
-use superstep_wire::{EdgePlacement, Inquiry, VertexCut, grouped};
+use superstep_wire::query::CutVertices;
+use superstep_wire::{EdgePlacement, VertexCut, grouped};
 
-use crate::state::{App, Tab};
-use crate::views::parts::{chooser, waiting};
+use crate::state::{App, StageTab};
+use crate::views::parts::{query_status, select_field};
 
 pub fn cuts(app: App) -> impl IntoView {
     let placement = RwSignal::new(EdgePlacement::Greedy);
-    let asking = app.ask::<VertexCut>(move || Some(Inquiry::VertexCut(placement.get())));
-    app.gaze.tab.set(Tab::Graph);
+    let query = app.live_query(move || Some(CutVertices { placement: placement.get() }));
+    app.display().tab.set(StageTab::Graph);
     Effect::new(move || {
         let placing = |cut: Arc<VertexCut>| {
             let worker_of = cut.masters.iter().copied().map(Some).collect();
@@ -23,11 +24,11 @@ pub fn cuts(app: App) -> impl IntoView {
                 ..PartitionProgress::default()
             })
         };
-        app.cluster.placing.set(asking.fresh().map(placing));
+        app.cluster().placing.set(query.fresh().map(placing));
     });
-    on_cleanup(move || app.cluster.placing.set(None));
-    let told = move || {
-        let cut = asking.answer.get()?;
+    on_cleanup(move || app.cluster().placing.set(None));
+    let shown = move || {
+        let cut = query.answer.get()?;
         let split = cut.mirrors.iter().filter(|mirrors| !mirrors.is_empty()).count();
         let rows = [
             ("Edges split", "0".to_owned(), grouped(cut.edge_cut)),
@@ -45,8 +46,8 @@ pub fn cuts(app: App) -> impl IntoView {
     let placements = vec![(EdgePlacement::Greedy, "greedily".to_owned()), (EdgePlacement::Hash, "by hash".to_owned())];
     view! {
         <p class="note">"In a vertex cut, each edge has a worker, and a vertex has a mirror on every other worker that holds one of its edges. Dots are mirrors. The run is still costed on the edge cut."</p>
-        {chooser("Place edges", placements.into(), placement.into(), move |chosen| placement.set(chosen))}
-        {waiting(asking.mailbox, move || app.debug.topic.set(None))}
-        {told}
+        {select_field("Place edges", placements.into(), placement.into(), move |chosen| placement.set(chosen))}
+        {query_status(query.status, move || app.debug().panel.set(None))}
+        {shown}
     }
 }

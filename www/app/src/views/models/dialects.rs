@@ -2,10 +2,11 @@
 
 use leptos::prelude::*;
 use superstep_scenario::CATALOGUE;
-use superstep_wire::{Dialect, Dialects, Inquiry, abridged};
+use superstep_wire::query::CompareDialects;
+use superstep_wire::{Dialect, Dialects, abridged};
 
-use crate::state::{App, Origin};
-use crate::views::parts::{waiting, with_code};
+use crate::state::{App, ProgramOrigin};
+use crate::views::parts::{query_status, with_code};
 
 /// Of a larger graph, this many of the highest ranks are listed, and the selected vertex.
 const MOST_ROWS: usize = 10;
@@ -25,8 +26,8 @@ fn digits(rank: f64) -> String {
 }
 
 pub fn dialects(app: App) -> impl IntoView {
-    let asking = app.ask::<Dialects>(|| Some(Inquiry::Dialects));
-    view! { {waiting(asking.mailbox, move || app.debug.topic.set(None))} {move || asking.answer.get().map(|dialects| table(app, &dialects))} }
+    let query = app.live_query(|| Some(CompareDialects));
+    view! { {query_status(query.status, move || app.debug().panel.set(None))} {move || query.answer.get().map(|dialects| table(app, &dialects))} }
 }
 
 fn table(app: App, Dialects { columns, sinks, text }: &Dialects) -> impl IntoView + use<> {
@@ -37,19 +38,21 @@ fn table(app: App, Dialects { columns, sinks, text }: &Dialects) -> impl IntoVie
         rows.truncate(MOST_ROWS);
         rows.sort_by(|&a, &b| ranks[b as usize].total_cmp(&ranks[a as usize]));
     }
-    rows.extend(app.gaze.selected.get().filter(|vertex| !rows.contains(vertex) && (*vertex as usize) < ranks.len()));
+    rows.extend(
+        app.display().selected.get().filter(|vertex| !rows.contains(vertex) && (*vertex as usize) < ranks.len()),
+    );
     let row = |vertex: u32| {
         view! {
-            <tr class:selected=app.gaze.selected.get() == Some(vertex)>
-                <th scope="row">{abridged(&app.run.title(vertex), 10)} {sinks.binary_search(&vertex).is_ok().then(|| view! { <span class="note">" sink"</span> })}</th>
+            <tr class:selected=app.display().selected.get() == Some(vertex)>
+                <th scope="row">{abridged(&app.run().title(vertex), 10)} {sinks.binary_search(&vertex).is_ok().then(|| view! { <span class="note">" sink"</span> })}</th>
                 {columns.iter().map(|column| view! { <td>{digits(column.ranks[vertex as usize])}</td> }).collect_view()}
             </tr>
         }
     };
     let about = |(Dialect { program, text, .. }, (who, how)): (&Dialect, (&'static str, &'static str))| {
-        let origin = CATALOGUE.iter().position(|entry| entry.name == program).map(Origin::Catalogue);
+        let origin = CATALOGUE.iter().position(|entry| entry.name == program).map(ProgramOrigin::Catalogue);
         let run = move |_| {
-            let scenario = app.scenario.get_untracked();
+            let scenario = app.scenario().get_untracked();
             origin.into_iter().for_each(|origin| app.choose_program(origin));
             app.swap_graph(scenario.graph);
             app.change(|new| new.params = scenario.params);

@@ -7,16 +7,16 @@ use crate::state::{App, Beat};
 
 pub fn queue(app: App) -> impl IntoView {
     let shown = move || {
-        let (frame, beat) = (app.run.frame.get()?, app.playback.shown.get().beat());
+        let (frame, beat) = (app.run().frame.get()?, app.playback().shown.get().beat());
         let is_over = beat == Some(Beat::Barrier);
-        let ((slots, count), earlier) = (&frame.waiting[usize::from(is_over)], &frame.waiting[0].0);
+        let ((slots, count), earlier) = (&frame.queue[usize::from(is_over)], &frame.queue[0].0);
         let chip = |(place, &vertex): (usize, &u32)| {
             let is_new = is_over
                 && (frame.locked.first() == Some(&vertex)
-                    || earlier.len() == frame.waiting[0].1 && !earlier.contains(&vertex));
-            view! { <li><button class:first=place == 0 class:new=is_new on:click=move |_| app.select(vertex)>{abridged(&app.run.title(vertex), 8)}</button></li> }
+                    || earlier.len() == frame.queue[0].1 && !earlier.contains(&vertex));
+            view! { <li><button class:first=place == 0 class:new=is_new on:click=move |_| app.select(vertex)>{abridged(&app.run().title(vertex), 8)}</button></li> }
         };
-        let order = match app.scenario.read().options.order {
+        let order = match app.scenario().read().options.order {
             QueueOrder::Fifo => "first in, first out",
             _ => "in random order",
         };

@@ -2,12 +2,13 @@
 
 use leptos::prelude::*;
 use superstep_scenario::{GraphSpec, ProgramSpec, SCHEDULE_EXAMPLES, ScenarioFile, ScheduleExample};
+use superstep_wire::query::{CompareSchedules, CompareSeeds};
 use superstep_wire::{
-    Convergence, ErrorCurve, GasSchedule, Inquiry, Model, QueueOrder, SeedRun, Spread, Status, counted, grouped,
+    Convergence, ErrorCurve, GasSchedule, Model, QueueOrder, SeedRun, Spread, Status, counted, grouped,
 };
 
 use crate::state::App;
-use crate::views::parts::waiting;
+use crate::views::parts::query_status;
 use crate::views::plot::{Plot, plot, series};
 
 fn open(app: App, contrast: &ScheduleExample) {
@@ -17,26 +18,26 @@ fn open(app: App, contrast: &ScheduleExample) {
     saved.params = contrast.params.iter().map(|&(name, value)| (name.to_owned(), value.into())).collect();
     saved.set_options(&contrast.options(GasSchedule::Sync));
     saved.panel = Some("schedules".into());
-    app.notice.set(app.open_saved(&saved, None).err());
+    app.notice().set(app.open_scenario_file(&saved, None).err());
 }
 
 pub fn schedules(app: App) -> impl IntoView {
     let is_gas = move || app.model() == Model::Gas;
-    let curves = app.ask::<Convergence>(move || is_gas().then_some(Inquiry::Convergence));
-    let spread = app.ask::<Spread>(move || is_gas().then_some(Inquiry::Spread));
+    let curves = app.live_query(move || is_gas().then_some(CompareSchedules));
+    let spread = app.live_query(move || is_gas().then_some(CompareSeeds));
     let is_open = move |contrast: &ScheduleExample| {
-        app.scenario.read().graph.name == contrast.graph
-            && app.origin.get().entry().is_some_and(|entry| entry.name == contrast.program)
+        app.scenario().read().graph.name == contrast.graph
+            && app.origin().get().entry().is_some_and(|entry| entry.name == contrast.program)
     };
     let contrast = move |contrast: &'static ScheduleExample| {
         view! { <button class="item" aria-current=move || is_open(contrast).to_string() on:click=move |_| open(app, contrast)><b>{contrast.title}</b> <small>{contrast.text}</small></button> }
     };
-    let close = move || app.debug.topic.set(None);
+    let close = move || app.debug().panel.set(None);
     view! {
         <p class="note" hidden=is_gas>"Only a Gather-Apply-Scatter program runs under both. Try one of these."</p>
-        {waiting(curves.mailbox, close)}
+        {query_status(curves.status, close)}
         {move || curves.answer.get().map(|curves| convergence(&curves))}
-        {waiting(spread.mailbox, close)}
+        {query_status(spread.status, close)}
         {move || spread.answer.get().map(|spread| seeds(app, &spread))}
         <h2 hidden=move || !is_gas()>"Three contrasts"</h2>
         {SCHEDULE_EXAMPLES.iter().map(contrast).collect_view()}
@@ -77,7 +78,7 @@ fn seeds(app: App, Spread { runs, text, .. }: &Spread) -> impl IntoView + use<> 
             app.change(|scenario| (scenario.options.seed, scenario.options.order) = (seed, QueueOrder::Random))
         };
         view! {
-            <button aria-label=title.clone() title=title aria-current=move || app.scenario.with(|it| it.options.seed == seed && it.options.order == QueueOrder::Random).to_string() on:click=pick>
+            <button aria-label=title.clone() title=title aria-current=move || app.scenario().with(|it| it.options.seed == seed && it.options.order == QueueOrder::Random).to_string() on:click=pick>
                 <i style:height=format!("{:.0}%", 70.0 * updates as f64 / most) /> {letter.to_string()}
             </button>
         }

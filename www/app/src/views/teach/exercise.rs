@@ -2,30 +2,31 @@
 
 use leptos::prelude::*;
 use superstep_scenario::Exercise;
-use superstep_wire::{Finding, Inquiry, Marking, ProgramText, Smallest, abridged, counted};
+use superstep_wire::query::MarkProgram;
+use superstep_wire::{Finding, Marking, ProgramText, Smallest, abridged, counted};
 
 use crate::state::{App, Position, position_in, spec_of};
 use crate::views::debug::{finding_title, open_smallest, programs};
-use crate::views::parts::{chooser, problem, waiting, with_code};
-use crate::views::share::{link_and_file, whole};
+use crate::views::parts::{problem, query_status, select_field, with_code};
+use crate::views::share::{full_scenario, link_and_file};
 
 const USUAL_GRAPHS: &str = "detour line:8 star:7 random:40,weighted random:30,directed,weighted,seed=2";
 /// A link could name any number.
 const MOST_GRAPHS: usize = 20;
 
 pub fn task(app: App) -> impl IntoView {
-    let (exercise, outcome) = (app.class.exercise, RwSignal::new(None));
-    let errand = app.errand::<Marking>(move |_, marking| outcome.set(Some(marking)));
-    let text = Memo::new(move |_| app.scenario.read().program.text.clone());
+    let (exercise, outcome) = (app.teaching().exercise, RwSignal::new(None));
+    let query = app.manual_query::<MarkProgram>(move |_, marking| outcome.set(Some(marking)));
+    let text = Memo::new(move |_| app.scenario().read().program.text.clone());
     Effect::watch(move || text.track(), move |(), _, _| outcome.set(None), false);
     let mark = move |_| {
         let Some(Exercise { reference: Some(reference), graphs, .. }) = exercise.get_untracked() else { return };
         let Ok((_, text)) = reference.resolve() else { return };
         let (reference, graphs) =
             (ProgramText { file: "the reference".into(), text }, graphs.into_iter().take(MOST_GRAPHS).collect());
-        errand.start(Inquiry::Mark { program: app.scenario.get_untracked().program, reference, graphs });
+        query.start(MarkProgram { program: app.scenario().get_untracked().program, reference, graphs });
     };
-    let told = move || {
+    let shown = move || {
         outcome.get().map(|outcome| match outcome {
             Ok(marking) => marks(app, Marking::clone(&marking)).into_any(),
             Err(error) => problem(&error).into_any(),
@@ -34,8 +35,8 @@ pub fn task(app: App) -> impl IntoView {
     view! {
         <p class="prompt">{move || exercise.get().map(|exercise| exercise.prompt)}</p>
         <div class="actions"><button class="strong" on:click=mark>"Mark my program"</button></div>
-        {waiting(errand.mailbox, move || errand.cancel())}
-        <div aria-live="polite">{told}</div>
+        {query_status(query.status, move || query.cancel())}
+        <div aria-live="polite">{shown}</div>
     }
 }
 
@@ -68,7 +69,7 @@ pub fn composer(app: App) -> impl IntoView {
         let titled = programs(app).into_iter().map(|program| (Some(program.clone()), program.file));
         [(None, "none: predict what comes".to_owned())].into_iter().chain(titled).collect()
     });
-    let (saved, waiting) = whole(app, move |saved| {
+    let (saved, waiting) = full_scenario(app, move |saved| {
         let graphs = reference
             .read()
             .iter()
@@ -83,7 +84,7 @@ pub fn composer(app: App) -> impl IntoView {
     view! {
         <p class="note">"Students get the scenario as it is now, with the text that is in the editor."</p>
         <label class="block"><span>"What to do"</span> <textarea rows="3" class="prose" bind:value=prompt /></label>
-        {chooser("Reference", references, reference.into(), move |program| reference.set(program))}
+        {select_field("Reference", references, reference.into(), move |program| reference.set(program))}
         <Show when=move || reference.read().is_some()>
             <label class="block"><span>"Mark on this graph, and on"</span> <textarea rows="2" spellcheck="false" bind:value=graphs /></label>
             <p class="note">"The reference travels in the link, so it is no secret."</p>

@@ -5,28 +5,28 @@ use superstep_wire::LessonStep;
 use web_sys::SubmitEvent;
 
 use super::agrees;
-use crate::state::{App, LESSONS, Place};
-use crate::views::parts::waiting;
+use crate::state::{App, LESSONS, LessonPlace};
+use crate::views::parts::query_status;
 
 pub fn lesson(app: App) -> impl IntoView {
-    let class = &app.class;
+    let teaching = app.teaching();
     let (title, count) = (
-        move || class.lesson.read().as_ref().map_or("Lesson".into(), |lesson| lesson.title.clone()),
-        move || class.lesson.read().as_ref().map_or(0, |lesson| lesson.steps.len()),
+        move || teaching.lesson.read().as_ref().map_or("Lesson".into(), |lesson| lesson.title.clone()),
+        move || teaching.lesson.read().as_ref().map_or(0, |lesson| lesson.steps.len()),
     );
-    let current = Memo::new(move |_| class.step().map(|step| (class.place.get().step, step)));
+    let current = Memo::new(move |_| teaching.step().map(|step| (teaching.place.get().step, step)));
     view! {
-        <Show when=move || class.name.read().is_some()>
-            <section class="topic lesson" aria-label="Lesson">
+        <Show when=move || teaching.name.read().is_some()>
+            <section class="side-panel lesson" aria-label="Lesson">
                 <div class="heading">
                     <h2>{title}</h2>
                     <span class="note">{move || current.get().map(|(index, _)| format!("{} of {}", index + 1, count()))}</span>
-                    <button class="close" aria-label="Close the lesson" on:click=move |_| class.close_lesson() />
+                    <button class="close" aria-label="Close the lesson" on:click=move |_| teaching.close_lesson() />
                 </div>
-                {class.preparing.get().map(|errand| waiting(errand.mailbox, move || class.close_lesson()))}
-                <p class="doubt" hidden=move || !app.has_strayed()>
+                {teaching.preparing.get().map(|query| query_status(query.status, move || teaching.close_lesson()))}
+                <p class="doubt" hidden=move || !app.has_left_lesson()>
                     "This step is about another program or graph. "
-                    <button class="link" on:click=move |_| app.turn_to(class.place.get_untracked())>"Go back to it"</button>
+                    <button class="link" on:click=move |_| app.go_to_place(teaching.place.get_untracked())>"Go back to it"</button>
                 </p>
                 {move || current.get().map(|(index, own)| step(app, index, own, index + 1 == count()))}
             </section>
@@ -35,18 +35,18 @@ pub fn lesson(app: App) -> impl IntoView {
 }
 
 fn step(app: App, index: usize, step: LessonStep, is_last: bool) -> impl IntoView {
-    let answered = Memo::new(move |_| app.class.place.get().answered);
+    let answered = Memo::new(move |_| app.teaching().place.get().answered);
     // Whether the user's own answer was right, if they gave one.
     let (verdict, picked, typed) = (RwSignal::new(None::<bool>), RwSignal::new(None), RwSignal::new(String::new()));
     Effect::new(move |_| (!answered.get()).then(|| (verdict.set(None), picked.set(None))));
     let reveal = move |right: Option<bool>| {
         verdict.set(right);
-        app.turn_to(Place { step: index, answered: true });
+        app.go_to_place(LessonPlace { step: index, answered: true });
     };
     let is_action = step.choices.is_empty() && step.expected.is_none();
     let own = step.clone();
     Effect::new(move || {
-        if is_action && !answered.get() && app.class.place.get().step == index && app.has_done(&own) {
+        if is_action && !answered.get() && app.teaching().place.get().step == index && app.has_done(&own) {
             reveal(Some(true));
         }
     });
@@ -82,17 +82,17 @@ fn step(app: App, index: usize, step: LessonStep, is_last: bool) -> impl IntoVie
             </form>
         }
     });
-    let told = move || match verdict.get()? {
+    let shown = move || match verdict.get()? {
         true => Some(view! { <p class="sound">{if is_action { "✓ Done." } else { "✓ Right." }}</p> }),
         false => Some(view! { <p class="unsound">{"✗ Not quite."}</p> }),
     };
     let following =
-        LESSONS.iter().skip_while(|(name, _)| app.class.name.read_untracked().as_deref() != Some(*name)).nth(1);
+        LESSONS.iter().skip_while(|(name, _)| app.teaching().name.read_untracked().as_deref() != Some(*name)).nth(1);
     let go_on = move |_| match following {
         _ if !answered.get_untracked() => reveal(None),
-        _ if !is_last => app.turn_to(Place { step: index + 1, answered: false }),
-        Some((name, _)) => app.open_lesson(name, Place::default()),
-        None => app.class.close_lesson(),
+        _ if !is_last => app.go_to_place(LessonPlace { step: index + 1, answered: false }),
+        Some((name, _)) => app.open_lesson(name, LessonPlace::default()),
+        None => app.teaching().close_lesson(),
     };
     let label = move || match following {
         _ if !answered.get() && is_action => "Do it for me",
@@ -106,7 +106,7 @@ fn step(app: App, index: usize, step: LessonStep, is_last: bool) -> impl IntoVie
         <div class="prose" class:asked=answered inner_html=step.question.html />
         <div class="choices">{step.choices.into_iter().enumerate().map(choice).collect_view()}</div>
         {guess}
-        <div aria-live="polite">{told} {move || answered.get().then(|| view! { <div class="prose" inner_html=step.answer.html.clone() /> })}</div>
+        <div aria-live="polite">{shown} {move || answered.get().then(|| view! { <div class="prose" inner_html=step.answer.html.clone() /> })}</div>
         <div class="actions turn">
             <button aria-label="Earlier in the lesson" hidden=move || index == 0 && !answered.get() on:click=move |_| _ = app.turn_page(false)>"←"</button>
             <button class:strong=answered on:click=go_on>{label}</button>

@@ -10,7 +10,7 @@ use superstep_wire::Value;
 
 use super::parts::{close_menus, menu};
 use crate::browser::picked;
-use crate::state::{App, LESSONS, Place, Topic};
+use crate::state::{App, LESSONS, LessonPlace, Panel};
 
 pub use self::exercise::{composer, task};
 pub use self::lesson::lesson;
@@ -31,10 +31,10 @@ fn agrees(typed: &str, value: &Value) -> bool {
 pub fn teach_menu(app: App) -> impl IntoView {
     let lesson = move |(name, markdown): (&'static str, &'static str)| {
         let open = move |_| {
-            app.open_lesson(name, Place::default());
+            app.open_lesson(name, LessonPlace::default());
             close_menus();
         };
-        let current = move || (app.class.name.read().as_deref() == Some(name)).to_string();
+        let current = move || (app.teaching().name.read().as_deref() == Some(name)).to_string();
         view! { <li><button class="item" aria-current=current on:click=open><b>{markdown.lines().next().map(|title| title.trim_start_matches("# "))}</b></button></li> }
     };
     let item = move |title: &'static str, about: &'static str, act: fn(App)| {
@@ -53,8 +53,8 @@ pub fn teach_menu(app: App) -> impl IntoView {
         <div>
             <h2>"For the teacher"</h2>
             {item("Present", "Full screen, large type, and a clicker.", present::start)}
-            {item("Predict, then reveal", "Hide the next superstep, and ask what it holds.", |app| app.debug.topic.set(Some(Topic::Predict)))}
-            {item("Make an exercise", "A prediction, a bug to find or a program to write, as a link.", |app| app.debug.topic.set(Some(Topic::Compose)))}
+            {item("Predict, then reveal", "Hide the next superstep, and ask what it holds.", |app| app.debug().panel.set(Some(Panel::Predict)))}
+            {item("Make an exercise", "A prediction, a bug to find or a program to write, as a link.", |app| app.debug().panel.set(Some(Panel::Compose)))}
             <label class="button item"><b>"Open your own lesson"</b> <small>"A Markdown file with scenarios in it."</small> <input class="unseen" type="file" accept=".md" on:change=open /></label>
         </div>
     };

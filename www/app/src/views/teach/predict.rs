@@ -1,19 +1,20 @@
 //! Predict, then reveal: the next superstep's values, who halts, and its cost.
 
 use leptos::prelude::*;
-use superstep_wire::{Fate, Inquiry, Value, abridged, counted};
+use superstep_wire::query::ListOutcomes;
+use superstep_wire::{Value, VertexOutcome, abridged, counted};
 
 use super::agrees;
 use crate::state::{App, Beat, Position};
-use crate::views::parts::{amount, waiting};
+use crate::views::parts::{amount, query_status};
 
 fn following(position: Position) -> u32 {
     position.superstep().map_or(0, |superstep| superstep.saturating_add(1))
 }
 
 pub fn predict(app: App) -> impl IntoView {
-    app.class.close_lesson();
-    let target = app.playback.target;
+    app.teaching().close_lesson();
+    let target = app.playback().target;
     // The question stays through its own superstep, so that its answer can be seen, and then moves on.
     let asked = RwSignal::new(following(target.get_untracked()));
     Effect::new(move || {
@@ -24,15 +25,15 @@ pub fn predict(app: App) -> impl IntoView {
     });
     let superstep = Memo::new(move |_| asked.get());
     let revealed = Memo::new(move |_| target.get() >= Position::at(superstep.get(), Beat::Compute));
-    Effect::new(move || app.class.predicted.set(Some(superstep.get())));
-    on_cleanup(move || app.class.predicted.set(None));
-    let asking = app.ask::<Vec<Fate>>(move || Some(Inquiry::Fates(superstep.get())));
-    let fates = Memo::new(move |_| asking.fresh());
+    Effect::new(move || app.teaching().predicted.set(Some(superstep.get())));
+    on_cleanup(move || app.teaching().predicted.set(None));
+    let query = app.live_query(move || Some(ListOutcomes { superstep: superstep.get() }));
+    let outcomes = Memo::new(move |_| query.fresh());
     let sheet = move || {
-        match fates.get()? {
-        _ if app.run.not_started.read().is_some() => Some(view! { <p>"The program does not start, so there is nothing to predict."</p> }.into_any()),
-        fates if fates.is_empty() => Some(view! { <p>"The run has ended, so nothing is left to predict. Go back to ask about an earlier " {app.unit()} "."</p> }.into_any()),
-        fates => Some(sheet(app, superstep.get_untracked(), &fates, revealed).into_any()),
+        match outcomes.get()? {
+        _ if app.run().not_started.read().is_some() => Some(view! { <p>"The program does not start, so there is nothing to predict."</p> }.into_any()),
+        outcomes if outcomes.is_empty() => Some(view! { <p>"The run has ended, so nothing is left to predict. Go back to ask about an earlier " {app.unit()} "."</p> }.into_any()),
+        outcomes => Some(sheet(app, superstep.get_untracked(), &outcomes, revealed).into_any()),
     }
     };
     let go_on = move |_| match revealed.get_untracked() {
@@ -40,16 +41,16 @@ pub fn predict(app: App) -> impl IntoView {
         false => app.go(Position::at(superstep.get_untracked(), Beat::Send)),
     };
     view! {
-        {move || app.class.exercise.get().map(|exercise| view! { <p class="prompt">{exercise.prompt}</p> })}
-        {waiting(asking.mailbox, move || app.debug.topic.set(None))}
+        {move || app.teaching().exercise.get().map(|exercise| view! { <p class="prompt">{exercise.prompt}</p> })}
+        {query_status(query.status, move || app.debug().panel.set(None))}
         {sheet}
-        <div class="actions turn" hidden=move || fates.get().is_some_and(|fates| fates.is_empty())>
+        <div class="actions turn" hidden=move || outcomes.get().is_some_and(|outcomes| outcomes.is_empty())>
             <button class="strong" on:click=go_on>{move || if revealed.get() { "Ask about the following one" } else { "Reveal" }}</button>
         </div>
     }
 }
 
-fn sheet(app: App, superstep: u32, fates: &[Fate], revealed: Memo<bool>) -> impl IntoView + use<> {
+fn sheet(app: App, superstep: u32, outcomes: &[VertexOutcome], revealed: Memo<bool>) -> impl IntoView + use<> {
     // Only what has been tried is marked: the values, who halts, or the cost. A lecturer who asks the room types nothing.
     let [values, halts, costs] = [(); 3].map(|()| RwSignal::new(false));
     let mark = move |tried: RwSignal<bool>, right: bool| {
@@ -72,7 +73,7 @@ fn sheet(app: App, superstep: u32, fates: &[Fate], revealed: Memo<bool>) -> impl
         (view, (tried, is_right))
     };
     let mut marks = Vec::new();
-    let row = |Fate { name, before, after, halted }: &Fate| {
+    let row = |VertexOutcome { name, before, after, halted }: &VertexOutcome| {
         let (value, is_right) =
             guess(values, format!("Value of {name}"), Some(before.clone()), Signal::stored(after.clone()), |value| {
                 value.brief(12)
@@ -91,9 +92,9 @@ fn sheet(app: App, superstep: u32, fates: &[Fate], revealed: Memo<bool>) -> impl
             </tr>
         }
     };
-    let rows = fates.iter().map(row).collect_view();
+    let rows = outcomes.iter().map(row).collect_view();
     let cost = move || {
-        Value::Float(app.run.steps.read().get(superstep as usize).map_or(0.0, |step| app.machine.get().cost(step)))
+        Value::Float(app.run().steps.read().get(superstep as usize).map_or(0.0, |step| app.machine().get().cost(step)))
     };
     let cost = (!app.is_async()).then(|| {
         let (cost, is_right) =

@@ -9,7 +9,7 @@ use crate::state::App;
 const SIZE: [f64; 2] = [1100.0, 600.0];
 
 pub fn start(app: App) {
-    app.class.presenting.set(true);
+    app.teaching().presenting.set(true);
     // A browser that refuses still gets the large type.
     document().document_element().map(|root| root.request_fullscreen());
 }
@@ -20,23 +20,23 @@ pub fn zoom(app: App) -> Memo<f64> {
     window_event_listener(ev::resize, move |_| resized.notify());
     window_event_listener(ev::fullscreenchange, move |_| {
         if document().fullscreen_element().is_none() {
-            app.class.presenting.set(false);
+            app.teaching().presenting.set(false);
         }
     });
     Memo::new(move |_| {
         resized.track();
         let [width, height] = [window().inner_width(), window().inner_height()]
             .map(|side| side.ok().and_then(|side| side.as_f64()).unwrap_or(0.0));
-        if app.class.presenting.get() { (width / SIZE[0]).min(height / SIZE[1]).max(1.0) } else { 1.0 }
+        if app.teaching().presenting.get() { (width / SIZE[0]).min(height / SIZE[1]).max(1.0) } else { 1.0 }
     })
 }
 
 pub fn leave_button(app: App) -> impl IntoView {
     let leave = move |_| {
-        app.class.presenting.set(false);
+        app.teaching().presenting.set(false);
         if document().fullscreen_element().is_some() {
             document().exit_fullscreen();
         }
     };
-    view! { <button hidden=move || !app.class.presenting.get() on:click=leave>"Stop presenting"</button> }
+    view! { <button hidden=move || !app.teaching().presenting.get() on:click=leave>"Stop presenting"</button> }
 }

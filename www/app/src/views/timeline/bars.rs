@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use superstep_wire::abridged;
 
-use super::plan::{HEADROOM, Plan};
+use super::layout::{BarLayout, HEADROOM};
 use crate::state::App;
 use crate::views::parts::compact;
 
@@ -28,49 +28,49 @@ pub struct Bars {
 }
 
 impl Bars {
-    pub fn new(app: App, plan: &Plan) -> Self {
-        let (machine, drill) = (app.machine.get(), app.cluster.drill.answer.get());
-        let bar = |step: &superstep_wire::Step| match app.run.updated.read().get(step.superstep as usize) {
-            Some(&vertex) => Bar { updated: Some(abridged(&app.run.title(vertex), 6)), ..Bar::default() },
+    pub fn new(app: App, layout: &BarLayout) -> Self {
+        let (machine, failure_run) = (app.machine().get(), app.cluster().failure_run.answer.get());
+        let bar = |step: &superstep_wire::Step| match app.run().updated.read().get(step.superstep as usize) {
+            Some(&vertex) => Bar { updated: Some(abridged(&app.run().title(vertex), 6)), ..Bar::default() },
             None => Bar { costs: [step.w() as f64, step.h() as f64 * machine.g, machine.l, 0.0], ..Bar::default() },
         };
         let mut bars: Vec<Bar> =
-            app.run.steps.read().get(plan.shown.clone()).unwrap_or_default().iter().map(bar).collect();
-        let place = |superstep: u32| (superstep as usize).wrapping_sub(plan.shown.start);
-        for recovery in drill.iter().flat_map(|drill| &drill.incidents.recoveries) {
+            app.run().steps.read().get(layout.shown.clone()).unwrap_or_default().iter().map(bar).collect();
+        let place = |superstep: u32| (superstep as usize).wrapping_sub(layout.shown.start);
+        for recovery in failure_run.iter().flat_map(|failure_run| &failure_run.failure_log.recoveries) {
             bars.get_mut(place(recovery.superstep)).into_iter().for_each(|bar| bar.killed.push(recovery.worker));
             for step in &recovery.repeated {
                 bars.get_mut(place(step.superstep))
                     .into_iter()
-                    .for_each(|bar| bar.costs[3] += machine.cost(&app.run.slowed(step.clone())));
+                    .for_each(|bar| bar.costs[3] += machine.cost(&app.run().slowed(step.clone())));
             }
         }
         let most = bars.iter().map(|bar| bar.costs.iter().sum()).fold(1e-9, f64::max);
-        let flags = if drill.is_some() { 10.0 } else { 0.0 };
-        Self { bars, pixels: (plan.floor - HEADROOM - flags).max(0.0) / most }
+        let flags = if failure_run.is_some() { 10.0 } else { 0.0 };
+        Self { bars, pixels: (layout.floor - HEADROOM - flags).max(0.0) / most }
     }
 
     /// Which part of a superstep's bar is at this height, from 0 for `w`.
-    pub fn part_at(&self, plan: &Plan, superstep: usize, y: f64) -> Option<usize> {
-        let mut top = Some(plan.floor).filter(|floor| y <= *floor)?;
-        self.bars.get(superstep.checked_sub(plan.shown.start)?)?.costs.iter().position(|cost| {
+    pub fn part_at(&self, layout: &BarLayout, superstep: usize, y: f64) -> Option<usize> {
+        let mut top = Some(layout.floor).filter(|floor| y <= *floor)?;
+        self.bars.get(superstep.checked_sub(layout.shown.start)?)?.costs.iter().position(|cost| {
             top -= cost * self.pixels;
             y >= top
         })
     }
 
-    pub fn view(&self, plan: &Plan, current: Option<usize>) -> impl IntoView + use<> {
+    pub fn view(&self, layout: &BarLayout, current: Option<usize>) -> impl IntoView + use<> {
         let label = |Bar { costs: [w, h, l, again], .. }: &Bar| {
             compact(w + h + l) + &if *again > 0.0 { format!(" + {}", compact(*again)) } else { String::new() }
         };
-        let fits = |text: &str| 7.2 * text.len() as f64 + 8.0 < plan.slot;
+        let fits = |text: &str| 7.2 * text.len() as f64 + 8.0 < layout.slot;
         let (all_fit, width) =
-            (self.bars.iter().all(|bar| bar.updated.is_none() && fits(&label(bar))), plan.slot * WIDTH);
-        let label_width = 7.0 * plan.shown.end.to_string().len() as f64 + 9.0;
-        let every = [1, 2, 5, 10].into_iter().find(|&every| every as f64 * plan.slot >= label_width).unwrap_or(10);
+            (self.bars.iter().all(|bar| bar.updated.is_none() && fits(&label(bar))), layout.slot * WIDTH);
+        let label_width = 7.0 * layout.shown.end.to_string().len() as f64 + 9.0;
+        let every = [1, 2, 5, 10].into_iter().find(|&every| every as f64 * layout.slot >= label_width).unwrap_or(10);
         let bar = |(superstep, bar): (usize, &Bar)| {
             let (middle, is_current, mut top) =
-                (plan.left(superstep) + plan.slot / 2.0, current == Some(superstep), plan.floor);
+                (layout.left(superstep) + layout.slot / 2.0, current == Some(superstep), layout.floor);
             let parts = CLASSES.into_iter().zip(bar.costs).filter(|(_, cost)| *cost > 0.0).map(|(class, cost)| {
                 let height = cost * self.pixels;
                 top -= height;
@@ -78,27 +78,27 @@ impl Bars {
             });
             let parts = parts.collect_view();
             let is_clear = current
-                .is_none_or(|current| every == 1 || current.abs_diff(superstep) as f64 * plan.slot >= label_width);
+                .is_none_or(|current| every == 1 || current.abs_diff(superstep) as f64 * layout.slot >= label_width);
             let number = match &bar.killed[..] {
                 [] => (is_current || superstep % every == 0 && is_clear).then(|| superstep.to_string()),
-                [worker] if plan.slot > 84.0 => Some(format!("worker {worker} dies")),
-                _ => Some(if plan.slot > 36.0 { format!("{superstep} ✕") } else { "✕".into() }),
+                [worker] if layout.slot > 84.0 => Some(format!("worker {worker} dies")),
+                _ => Some(if layout.slot > 36.0 { format!("{superstep} ✕") } else { "✕".into() }),
             };
             view! {
                 <g class:future={Some(superstep) > current && current.is_some()} class:ahead={Some(superstep) > current}>
                     {parts}
                     {bar.updated.clone().map(|name| {
-                        let (y, is_across) = (plan.floor / 2.0 + 4.0, name.chars().count() == 1 || fits(&name));
+                        let (y, is_across) = (layout.floor / 2.0 + 4.0, name.chars().count() == 1 || fits(&name));
                         view! {
-                            <rect class="update" x={middle - width / 2.0 - 1.0} y=8 width={width + 2.0} height={(plan.floor - 8.0).max(0.0)} rx=3 />
+                            <rect class="update" x={middle - width / 2.0 - 1.0} y=8 width={width + 2.0} height={(layout.floor - 8.0).max(0.0)} rx=3 />
                             <text class="cost" x=middle y={y + 4.0} transform=(!is_across).then(|| format!("rotate(-90 {middle} {y})"))>{name}</text>
                         }
                     })}
                     {all_fit.then(|| view! { <text class="cost" x=middle y={top - 6.0}>{label(bar)}</text> })}
-                    <text class:now=is_current class:killed=!bar.killed.is_empty() x=middle y={plan.floor + 14.0}>{number}</text>
+                    <text class:now=is_current class:killed=!bar.killed.is_empty() x=middle y={layout.floor + 14.0}>{number}</text>
                 </g>
             }
         };
-        plan.shown.clone().zip(&self.bars).map(bar).collect_view()
+        layout.shown.clone().zip(&self.bars).map(bar).collect_view()
     }
 }

@@ -6,12 +6,12 @@ use leptos::prelude::*;
 use superstep_scene::EditGesture;
 use superstep_wire::{Error, GraphChoice, Point, Result, Sketch};
 
-use super::{State, Topic};
+use super::{App, Panel};
 
 const MOST_UNDONE: usize = 200;
 
-#[derive(Default)]
-pub struct Sketching {
+#[derive(Clone, Copy, Default)]
+pub struct GraphEditing {
     pub past: RwSignal<Vec<Arc<Sketch>>>,
     pub future: RwSignal<Vec<Arc<Sketch>>>,
     /// By name, since an edit can change every slot.
@@ -21,27 +21,27 @@ pub struct Sketching {
     pub error: RwSignal<Option<Error>>,
 }
 
-impl State {
-    pub fn sketch(&self) -> Option<Arc<Sketch>> {
-        self.scenario.read().graph.drawn.clone()
+impl App {
+    pub fn sketch(self) -> Option<Arc<Sketch>> {
+        self.scenario().read().graph.drawn.clone()
     }
 
-    pub fn new_drawing(&self) {
+    pub fn new_drawing(self) {
         let mut sketch = Sketch::new(true);
-        self.sketching.error.set(sketch.add_vertex("A", Some([0.0; 2])).err());
+        self.graph_editing().error.set(sketch.add_vertex("A", Some([0.0; 2])).err());
         // The drawing that was open stays one Undo away.
-        self.sketching.past.write().extend(untrack(|| self.sketch()));
+        self.graph_editing().past.write().extend(untrack(|| self.sketch()));
         self.choose_graph(GraphChoice::drawing("Drawing", sketch));
-        self.debug.topic.set(Some(Topic::Edit));
+        self.debug().panel.set(Some(Panel::Edit));
     }
 
     /// Puts the vertices where they are drawn, with the usual distance between them as the unit.
-    pub fn pin(&self, sketch: &mut Sketch) -> Result<()> {
-        let Some(shown) = self.run.arrangement.get_untracked() else { return Ok(()) };
+    pub fn pin(self, sketch: &mut Sketch) -> Result<()> {
+        let Some(shown) = self.run().arrangement.get_untracked() else { return Ok(()) };
         sketch.place_all(&shown.points.iter().map(|point| point.map(|x| x / shown.spacing)).collect::<Vec<_>>())
     }
 
-    pub fn edit_graph(&self, edit: impl FnOnce(&mut Sketch) -> Result<()>) {
+    pub fn edit_graph(self, edit: impl FnOnce(&mut Sketch) -> Result<()>) {
         let Some(old) = untrack(|| self.sketch()) else { return };
         let mut new = Sketch::clone(&old);
         let is_loose = new.vertices.iter().any(|vertex| vertex.point.is_none());
@@ -51,18 +51,18 @@ impl State {
         if done.is_ok() && untrack(|| self.sketch()).as_ref() != Some(&old) {
             self.remember(old);
         }
-        self.sketching.error.set(done.err());
+        self.graph_editing().error.set(done.err());
     }
 
-    pub fn remember(&self, sketch: Arc<Sketch>) {
-        self.sketching.future.set(Vec::new());
-        self.sketching.past.update(|past| {
+    pub fn remember(self, sketch: Arc<Sketch>) {
+        self.graph_editing().future.set(Vec::new());
+        self.graph_editing().past.update(|past| {
             past.drain(..past.len().saturating_sub(MOST_UNDONE));
             past.push(sketch);
         });
     }
 
-    pub fn replace_sketch(&self, sketch: Sketch) -> Result<()> {
+    pub fn replace_sketch(self, sketch: Sketch) -> Result<()> {
         if sketch.vertices.is_empty() {
             return Err(Error::input("a graph needs at least one vertex"));
         }
@@ -74,8 +74,8 @@ impl State {
     }
 
     /// Undo, or else redo.
-    pub fn retrace(&self, back: bool) {
-        let Sketching { past, future, error, .. } = self.sketching;
+    pub fn undo_or_redo(self, back: bool) {
+        let GraphEditing { past, future, error, .. } = self.graph_editing();
         let (from, to) = if back { (past, future) } else { (future, past) };
         let other = from.write().pop();
         if let Some(other) = other {
@@ -84,18 +84,18 @@ impl State {
         }
     }
 
-    pub fn delete_chosen(&self) {
-        self.sketching
+    pub fn delete_chosen(self) {
+        self.graph_editing()
             .chosen
             .get_untracked()
             .into_iter()
             .for_each(|name| self.edit_graph(|sketch| sketch.delete_vertex(&name)));
     }
 
-    pub fn take_stroke(&self, stroke: EditGesture) {
-        let (chosen, name) = (self.sketching.chosen, |vertex| self.run.name(vertex));
-        let unit = |point: Point| point.map(|x| x / self.run.arrangement.get().map_or(1.0, |shown| shown.spacing));
-        match stroke {
+    pub fn take_gesture(self, gesture: EditGesture) {
+        let (chosen, name) = (self.graph_editing().chosen, |vertex| self.run().name(vertex));
+        let unit = |point: Point| point.map(|x| x / self.run().arrangement.get().map_or(1.0, |shown| shown.spacing));
+        match gesture {
             EditGesture::Add(point) => self.edit_graph(|sketch| {
                 let name = sketch.fresh_name();
                 sketch.add_vertex(&name, Some(unit(point))).map(|()| chosen.set(Some(name)))
@@ -107,7 +107,7 @@ impl State {
                 chosen.set(Some(name(source)));
                 sketch
                     .add_edge(&name(source), &name(target), None)
-                    .map(|edge| self.sketching.picked_edge.set(Some(edge)))
+                    .map(|edge| self.graph_editing().picked_edge.set(Some(edge)))
             }),
             EditGesture::Pick(vertex) => chosen.set(Some(name(vertex))),
             EditGesture::PickEdge([source, target]) => {
@@ -116,7 +116,7 @@ impl State {
                     between(source, target).into_iter().chain(between(target, source)).next()
                 });
                 chosen.set(Some(name(source)));
-                self.sketching.picked_edge.set(edges);
+                self.graph_editing().picked_edge.set(edges);
             }
         }
     }

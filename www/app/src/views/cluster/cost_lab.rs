@@ -1,13 +1,14 @@
 //! The cost model as something to try: other prices, a straggler, more workers, another scenario.
 
 use leptos::prelude::*;
-use superstep_wire::{CostSums, Inquiry, Machine, Straggler, Trial, counted, grouped};
+use superstep_wire::query::SweepWorkers;
+use superstep_wire::{CostSums, Machine, Straggler, Trial, counted, grouped};
 
 use super::measure::measure;
 use super::menu::title;
-use super::survey;
+use super::sweep;
 use crate::state::App;
-use crate::views::parts::{amount, chooser, counter};
+use crate::views::parts::{amount, number_field, select_field};
 use crate::views::plot::{Plot, plot, series};
 
 /// None of them is measured.
@@ -19,23 +20,23 @@ const PRESETS: [(&str, f64, f64); 5] = [
     ("Commodity cluster", 50.0, 100_000.0),
 ];
 
-/// A bill as one bar of three parts, on a scale up to `most`.
-pub fn stack(bill: &CostSums, machine: Machine, most: f64) -> impl IntoView + use<> {
-    let parts = [("w", bill.w), ("h", bill.h * machine.g), ("l", f64::from(bill.supersteps) * machine.l)];
+/// A run's cost as one bar of three parts, on a scale up to `most`.
+pub fn stack(sums: &CostSums, machine: Machine, most: f64) -> impl IntoView + use<> {
+    let parts = [("w", sums.w), ("h", sums.h * machine.g), ("l", f64::from(sums.supersteps) * machine.l)];
     view! { <div class="stacked">{parts.map(|(class, cost)| view! { <i class=class style:width=format!("{:.2}%", 100.0 * cost / most) /> })}</div> }
 }
 
-pub fn lab(app: App) -> impl IntoView {
+pub fn cost_lab(app: App) -> impl IntoView {
     view! {
         <div class="whole">{formula(app)}</div>
-        {rivals(app)}
+        {comparison(app)}
         <div>
             <h2>"Try another machine"</h2>
             {settings(app)}
         </div>
         <div>
             <h2>"More workers"</h2>
-            {survey(app, move || Inquiry::Scaling(app.run.slow.get()), move |trials: &Vec<Trial>| speed_up(trials, app.machine.get()))}
+            {sweep(app, move || SweepWorkers { slow: app.run().slow.get() }, move |trials: &Vec<Trial>| speed_up(trials, app.machine().get()))}
         </div>
         {measure(app)}
     }
@@ -43,7 +44,8 @@ pub fn lab(app: App) -> impl IntoView {
 
 fn formula(app: App) -> impl IntoView {
     move || {
-        let (step, machine) = (app.step_shown().or_else(|| app.run.steps.read().first().cloned())?, app.machine.get());
+        let (step, machine) =
+            (app.step_shown().or_else(|| app.run().steps.read().first().cloned())?, app.machine().get());
         let sum = |[w, h, g, l]: [String; 4]| view! { <b class="w">{w}</b> " + " <b class="h">{h} "·" {g}</b> " + " <b class="l">{l}</b> " = " };
         Some(view! {
             <p class="formula">
@@ -60,26 +62,27 @@ fn settings(app: App) -> impl IntoView {
     let presets = Signal::derive(move || {
         let mut all: Vec<_> = PRESETS.iter().map(|&(name, g, l)| (Machine { g, l }, name.to_owned())).collect();
         all.extend(
-            Some((app.machine.get(), "Your own".into())).filter(|(own, _)| all.iter().all(|(preset, _)| preset != own)),
+            Some((app.machine().get(), "Your own".into()))
+                .filter(|(own, _)| all.iter().all(|(preset, _)| preset != own)),
         );
         all
     });
     let workers = Signal::derive(move || {
-        let all = (0..app.run.info.get().map_or(0, |info| info.workers as u16))
+        let all = (0..app.run().info.get().map_or(0, |info| info.workers as u16))
             .map(|worker| (Some(worker), format!("worker {worker}")));
         [(None, "none".to_owned())].into_iter().chain(all).collect()
     });
-    let slow = app.run.slow;
+    let slow = app.run().slow;
     let factor = Signal::derive(move || slow.get().map_or(3, |slow| slow.factor as u64));
     let set = move |worker: Option<u16>, factor: u64| {
-        app.run.set_slow(worker.map(|worker| Straggler { worker, factor: factor as f64 }))
+        app.run().set_slow(worker.map(|worker| Straggler { worker, factor: factor as f64 }))
     };
     let worker = Signal::derive(move || slow.get().map(|slow| slow.worker));
     view! {
-        {chooser("Preset", presets, app.machine.into(), move |machine| app.machine.set(machine))}
+        {select_field("Preset", presets, app.machine().into(), move |machine| app.machine().set(machine))}
         <p class="note">"The presets are illustrative, and none is a measurement."</p>
-        {chooser("Slow worker", workers, worker, move |worker| set(worker, factor.get_untracked()))}
-        <Show when=move || slow.read().is_some()>{counter("Times as slow", 1..=1000, factor, move |factor| set(worker.get_untracked(), factor))}</Show>
+        {select_field("Slow worker", workers, worker, move |worker| set(worker, factor.get_untracked()))}
+        <Show when=move || slow.read().is_some()>{number_field("Times as slow", 1..=1000, factor, move |factor| set(worker.get_untracked(), factor))}</Show>
     }
 }
 
@@ -100,9 +103,9 @@ fn speed_up(trials: &[Trial], machine: Machine) -> Option<impl IntoView + use<>>
 
 /// What sets the open scenario apart, in a few words.
 fn scenario_title(app: App) -> String {
-    let scenario = app.scenario.get();
+    let scenario = app.scenario().get();
     let params =
-        app.run.outline.get().params.into_iter().filter(|(name, _)| name != "source").map(|(name, default)| {
+        app.run().outline.get().params.into_iter().filter(|(name, _)| name != "source").map(|(name, default)| {
             let given = scenario.params.iter().find(|(other, _)| *other == name);
             format!("{name} {}", given.map_or(default.to_string(), |(_, value)| value.clone()))
         });
@@ -114,19 +117,20 @@ fn scenario_title(app: App) -> String {
         .join(" · ")
 }
 
-fn rivals(app: App) -> impl IntoView {
-    let open =
-        Memo::new(move |_| app.run.end.get().map(|_| (scenario_title(app), CostSums::of(&app.run.steps.read(), None))));
-    let both = Memo::new(move |_| app.cluster.kept.get().zip(open.get()));
+fn comparison(app: App) -> impl IntoView {
+    let open = Memo::new(move |_| {
+        app.run().end.get().map(|_| (scenario_title(app), CostSums::of(&app.run().steps.read(), None)))
+    });
+    let both = Memo::new(move |_| app.cluster().baseline.get().zip(open.get()));
     let bars = move || {
-        let (machine, (a, b)) = (app.machine.get(), both.get()?);
+        let (machine, (a, b)) = (app.machine().get(), both.get()?);
         let most = a.1.cost(machine).max(b.1.cost(machine)).max(1e-9);
-        let bar = |(letter, (title, bill)): (&'static str, &(String, CostSums))| {
-            view! { <p class="field"><span title=title.clone()><b>{letter}</b> " " {title.clone()}</span> <b>{amount(bill.cost(machine))}</b></p> {stack(bill, machine, most)} }
+        let bar = |(letter, (title, sums)): (&'static str, &(String, CostSums))| {
+            view! { <p class="field"><span title=title.clone()><b>{letter}</b> " " {title.clone()}</span> <b>{amount(sums.cost(machine))}</b></p> {stack(sums, machine, most)} }
         };
         Some(view! { {[("A", &a), ("B", &b)].map(bar)} <div aria-live="polite">{verdict(&a.1, &b.1, machine)}</div> })
     };
-    let label = move || if app.cluster.kept.read().is_some() { "Keep B as A" } else { "Keep this one as A" };
+    let label = move || if app.cluster().baseline.read().is_some() { "Keep B as A" } else { "Keep this one as A" };
     view! {
         <div>
             <h2>"Two scenarios"</h2>
@@ -137,9 +141,9 @@ fn rivals(app: App) -> impl IntoView {
                     false => "Run this scenario to its end to compare it.",
                 }}
             </p>
-            <div class="actions" hidden=move || open.read().is_none()><button on:click=move |_| app.cluster.kept.set(open.get_untracked())>{label}</button></div>
+            <div class="actions" hidden=move || open.read().is_none()><button on:click=move |_| app.cluster().baseline.set(open.get_untracked())>{label}</button></div>
         </div>
-        <div>{move || both.get().map(|(a, b)| crossing(a.1, b.1, app.machine.get()))}</div>
+        <div>{move || both.get().map(|(a, b)| crossing(a.1, b.1, app.machine().get()))}</div>
     }
 }
 
@@ -168,8 +172,8 @@ fn crossing(a: CostSums, b: CostSums, machine: Machine) -> impl IntoView {
     let crossover = a.crossover(&b, machine);
     let by_g = crossover.l.is_none() && crossover.g.is_some();
     let (now, even) = if by_g { (machine.g, crossover.g) } else { (machine.l, crossover.l) };
-    let cost = |bill: CostSums, price: f64| {
-        [price, bill.cost(if by_g { Machine { g: price, ..machine } } else { Machine { l: price, ..machine } })]
+    let cost = |sums: CostSums, price: f64| {
+        [price, sums.cost(if by_g { Machine { g: price, ..machine } } else { Machine { l: price, ..machine } })]
     };
     let ends = [0.0, 1.6 * now.max(even.unwrap_or(0.0)).max(1.0)];
     let lines = vec![

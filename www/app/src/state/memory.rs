@@ -1,4 +1,4 @@
-//! Makes the page's memory ready for a long reply, so that no one task pays for all of it.
+//! Makes the page's memory ready for a long reply, over several tasks, so that none of them is long.
 
 use std::hint::black_box;
 

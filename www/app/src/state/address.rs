@@ -4,14 +4,15 @@
 
 use leptos::prelude::*;
 use superstep_scenario::{GraphSpec, PartitionSpec, ProgramSpec, ScenarioFile};
-use superstep_wire::{Error, Export, GraphExport, Inquiry, abridged};
+use superstep_wire::query::ExportText;
+use superstep_wire::{Error, Export, GraphExport, abridged};
 use wasm_bindgen::JsValue;
 use web_sys::{File, UrlSearchParams};
 
-use super::drafts::{self, Draft};
-use super::saved::{check_for_page, written};
-use super::{App, Origin};
-use crate::browser::{recall, unless_rerun};
+use super::drafts::{self, ProgramDraft};
+use super::scenario_file::{check_for_page, written};
+use super::{App, ProgramOrigin};
+use crate::browser::{debounce, recall};
 
 const FRAGMENT: &str = "#scenario=";
 /// More threads than this rarely help, and each takes memory.
@@ -62,7 +63,7 @@ async fn long_parts() -> superstep_wire::Result<Option<(ScenarioFile, Option<Fil
     Ok(Some((ScenarioFile::read(&json)?, file)))
 }
 
-pub async fn read(drafts: &[Draft]) -> Address {
+pub async fn read(drafts: &[ProgramDraft]) -> Address {
     let (query, long) = (query(), long_parts().await);
     let (mut problem, long) = (long.as_ref().err().cloned(), long.ok().flatten());
     let names_scenario = long.is_some() || ["program", "draft", "graph"].iter().any(|name| query.has(name));
@@ -70,7 +71,7 @@ pub async fn read(drafts: &[Draft]) -> Address {
     if !names_scenario {
         (saved.workers, saved.partition, saved.combiner) = (2, PartitionSpec::Named("range".into()), false);
     }
-    let mut blame = |key: &str, value: &str, error: Error| {
+    let mut reject = |key: &str, value: &str, error: Error| {
         let message = format!("the address has `{key}={}`, but {}", abridged(value, 40), error.fault().message);
         problem.get_or_insert(Error::input(message).hint(error.fault().hint.clone()));
     };
@@ -78,13 +79,13 @@ pub async fn read(drafts: &[Draft]) -> Address {
         let ([key, value], mut changed) = ([0, 1].map(|i| pair.get(i).as_string().unwrap_or_default()), saved.clone());
         match changed.set(&key, &value).and_then(|()| check_for_page(&changed)) {
             Ok(()) => saved = changed,
-            Err(error) => blame(&key, &value, error),
+            Err(error) => reject(&key, &value, error),
         }
     }
     let mut checked = |key: &str, cause: &str, read: &dyn Fn(u64) -> bool| {
         let text = query.get(key)?;
         text.parse().ok().filter(|number| read(*number)).or_else(|| {
-            blame(key, &text, Error::input(cause));
+            reject(key, &text, Error::input(cause));
             None
         })
     };
@@ -104,24 +105,24 @@ pub async fn read(drafts: &[Draft]) -> Address {
 
 /// Keeps the address true, so that a reload comes back to the same beat.
 pub fn follow(app: App) {
-    let is_small = move || app.run.graph.get().is_some_and(|graph| graph.summary.graph.edges <= MOST_LINKED_EDGES);
-    let graph = Memo::new(move |_| app.scenario.read().graph.clone());
+    let is_small = move || app.run().graph.get().is_some_and(|graph| graph.summary.graph.edges <= MOST_LINKED_EDGES);
+    let graph = Memo::new(move |_| app.scenario().read().graph.clone());
     let is_loaded = move || {
-        app.run.reading.read().is_none() && app.accepted().get().is_some_and(|accepted| accepted.graph == graph.get())
+        app.run().reading.read().is_none() && app.accepted().get().is_some_and(|accepted| accepted.graph == graph.get())
     };
     let is_written = move || graph.read().drawn.is_some() || graph.read().file.is_some() && is_small();
-    let text = app.ask::<String>(move || {
-        (is_loaded() && is_written()).then_some(Inquiry::Export(Export::Loaded(GraphExport::Json)))
+    let text = app.live_query(move || {
+        (is_loaded() && is_written()).then_some(ExportText { export: Export::Loaded(GraphExport::Json) })
     });
     // `None` while the graph is on its way.
     let long = Memo::new(move |_| {
-        let (saved, mut long) = (app.saved(), ScenarioFile::default());
+        let (saved, mut long) = (app.scenario_file(), ScenarioFile::default());
         if !graph.read().is_built_in() {
             is_loaded().then_some(())?;
             long.graph = if is_written() { Some(written(&graph.read().name, &text.fresh()?)) } else { saved.graph };
         }
         long.exercise = saved.exercise;
-        if app.origin.get() == Origin::Given {
+        if app.origin().get() == ProgramOrigin::Given {
             long.program = saved.program;
         }
         if matches!(saved.partition, PartitionSpec::Listed(_)) {
@@ -141,7 +142,7 @@ pub fn follow(app: App) {
             _ if long == ScenarioFile::default() => String::new(),
             Some(link) => format!("{FRAGMENT}{link}"),
             None => {
-                app.link
+                app.connection()
                     .engine
                     .with_value(|engine| engine.iter().for_each(|engine| engine.keep(&key, &long.write(), file)));
                 format!("&kept={}", js_sys::encode_uri_component(&key))
@@ -161,12 +162,12 @@ pub fn follow(app: App) {
                 .and_then(|all| all.replace_state_with_url(&JsValue::NULL, "", Some(&format!("?{settings}{ending}"))))
         };
         // Browsers allow only so many changes a second, and scrubbing makes more.
-        let (now, last) = (js_sys::Date::now(), app.link.address_written);
+        let (now, last) = (js_sys::Date::now(), app.connection().address_written);
         if now - last.get_value() > 400.0 {
             last.set_value(now);
             write();
         } else {
-            unless_rerun(100.0, write);
+            debounce(100.0, write);
         }
         true
     });
@@ -179,12 +180,12 @@ pub fn follow(app: App) {
 }
 
 fn settings(app: App) -> String {
-    let (mut saved, all, old) = (app.saved(), params(""), query());
-    if let Origin::Draft(id) = app.origin.get() {
+    let (mut saved, all, old) = (app.scenario_file(), params(""), query());
+    if let ProgramOrigin::Draft(id) = app.origin().get() {
         saved.program = ProgramSpec::Written { file: String::new(), text: String::new() };
         all.append("draft", &id.to_string());
     }
-    saved.settings().into_iter().chain(app.class.settings()).for_each(|(key, value)| all.append(key, &value));
+    saved.settings().into_iter().chain(app.teaching().settings()).for_each(|(key, value)| all.append(key, &value));
     ["threads", "embed"]
         .into_iter()
         .filter_map(|key| Some((key, old.get(key)?)))

@@ -11,7 +11,7 @@ pub const HEADROOM: f64 = 22.0;
 
 /// Which supersteps have bars, and where.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Plan {
+pub struct BarLayout {
     pub shown: Range<usize>,
     pub all: usize,
     pub slot: f64,
@@ -20,7 +20,7 @@ pub struct Plan {
     pub floor: f64,
 }
 
-impl Plan {
+impl BarLayout {
     /// The window stays where it `was` until the `current` superstep leaves it.
     pub fn new(all: usize, current: usize, [width, height]: [f64; 2], was: Option<usize>) -> Self {
         let room = ((width / NARROWEST) as usize).max(1);

@@ -1,12 +1,13 @@
-//! What a class is doing: a lesson, an exercise, or watching the projector.
+//! The open lesson or exercise, and whether the page is being presented.
 
 use leptos::prelude::*;
 use superstep_scenario::{Exercise, GraphSpec, ScenarioFile};
-use superstep_wire::{Inquiry, Lesson, LessonStep, Passage};
+use superstep_wire::query::PrepareLesson;
+use superstep_wire::{Lesson, LessonPage, LessonStep};
 use web_sys::UrlSearchParams;
 
-use super::saved::position_in;
-use super::{App, Errand, Position, State};
+use super::scenario_file::position_in;
+use super::{App, ManualQuery, Position};
 
 macro_rules! lessons {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../lessons/", $name, ".md")))),*] };
@@ -32,18 +33,18 @@ const OWN_KEY: &str = "superstep.lesson";
 
 /// A step of a lesson, and whether its answer is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct LessonPlace {
     pub step: usize,
     pub answered: bool,
 }
 
-#[derive(Default)]
-pub struct Class {
+#[derive(Clone, Copy, Default)]
+pub struct TeachingState {
     /// The name of the lesson that is open, or is being prepared.
     pub name: RwSignal<Option<String>>,
     pub lesson: RwSignal<Option<Lesson>>,
-    pub place: RwSignal<Place>,
-    pub preparing: RwSignal<Option<Errand>>,
+    pub place: RwSignal<LessonPlace>,
+    pub preparing: RwSignal<Option<ManualQuery<PrepareLesson>>>,
     /// After a reload the address has the view, and the lesson must not set it.
     resumes: StoredValue<bool>,
     pub exercise: RwSignal<Option<Exercise>>,
@@ -52,80 +53,84 @@ pub struct Class {
     pub presenting: RwSignal<bool>,
 }
 
-impl Class {
+impl TeachingState {
     pub fn step(&self) -> Option<LessonStep> {
         self.lesson.read().as_ref()?.steps.get(self.place.get().step).cloned()
     }
 
-    pub fn passage(&self) -> Option<Passage> {
+    pub fn page(&self) -> Option<LessonPage> {
         self.step().map(|step| if self.place.get().answered { step.answer } else { step.question })
     }
 
     pub fn close_lesson(&self) {
-        self.preparing.get_untracked().iter().for_each(Errand::cancel);
+        self.preparing.get_untracked().iter().for_each(ManualQuery::cancel);
         self.name.set(None);
         self.lesson.set(None);
     }
 
     /// For the address.
     pub(super) fn settings(&self) -> Vec<(&'static str, String)> {
-        let Place { step, answered } = self.place.get();
+        let LessonPlace { step, answered } = self.place.get();
         let all = |name| [("lesson", name), ("step", (step + 1).to_string()), ("answered", "on".into())];
         self.name.get().into_iter().flat_map(all).take(2 + usize::from(answered)).collect()
     }
 }
 
-impl State {
-    pub fn open_lesson(&self, name: &str, place: Place) {
+impl App {
+    pub fn open_lesson(self, name: &str, place: LessonPlace) {
         let own = || window().session_storage().ok()??.get_item(OWN_KEY).ok()?.filter(|_| name == OWN);
         match LESSONS.iter().find(|(other, _)| *other == name).map(|(_, text)| (*text).to_owned()).or_else(own) {
             Some(markdown) => self.prepare(name, markdown, place),
-            None => self.complain(format!("there is no lesson called `{}`", superstep_wire::abridged(name, 40))),
+            None => self.report(format!("there is no lesson called `{}`", superstep_wire::abridged(name, 40))),
         }
     }
 
-    pub fn open_own_lesson(&self, markdown: String) {
+    pub fn open_own_lesson(self, markdown: String) {
         window().session_storage().ok().flatten().map(|storage| storage.set_item(OWN_KEY, &markdown));
-        self.prepare(OWN, markdown, Place::default());
+        self.prepare(OWN, markdown, LessonPlace::default());
     }
 
-    fn prepare(&self, name: &str, markdown: String, place: Place) {
-        self.class.lesson.set(None);
-        self.class.name.set(Some(name.to_owned()));
-        self.class.place.set(place);
-        self.class.preparing.get_untracked().iter().for_each(|errand| errand.start(Inquiry::Lesson(markdown.clone())));
+    fn prepare(self, name: &str, markdown: String, place: LessonPlace) {
+        self.teaching().lesson.set(None);
+        self.teaching().name.set(Some(name.to_owned()));
+        self.teaching().place.set(place);
+        self.teaching()
+            .preparing
+            .get_untracked()
+            .iter()
+            .for_each(|query| query.start(PrepareLesson { markdown: markdown.clone() }));
     }
 
     /// Goes to a place in the lesson, and sets the view that belongs to it.
-    pub fn turn_to(&self, place: Place) {
-        self.class.place.set(place);
-        let shown = |passage: Passage| self.open_saved(&ScenarioFile::read(&passage.scenario)?, None);
-        self.notice.set(untrack(|| self.class.passage().map(shown)).and_then(Result::err));
+    pub fn go_to_place(self, place: LessonPlace) {
+        self.teaching().place.set(place);
+        let shown = |page: LessonPage| self.open_scenario_file(&ScenarioFile::read(&page.scenario)?, None);
+        self.notice().set(untrack(|| self.teaching().page().map(shown)).and_then(Result::err));
     }
 
     /// To the answer or the next step, or back. Returns whether a lesson is open.
-    pub fn turn_page(&self, forwards: bool) -> bool {
-        let Some(steps) = self.class.lesson.read_untracked().as_ref().map(|lesson| lesson.steps.len()) else {
+    pub fn turn_page(self, forwards: bool) -> bool {
+        let Some(steps) = self.teaching().lesson.read_untracked().as_ref().map(|lesson| lesson.steps.len()) else {
             return false;
         };
-        let Place { step, answered } = self.class.place.get_untracked();
+        let LessonPlace { step, answered } = self.teaching().place.get_untracked();
         let page =
             (2 * step + usize::from(answered)).saturating_add_signed(if forwards { 1 } else { -1 }).min(2 * steps - 1);
-        self.turn_to(Place { step: page / 2, answered: page % 2 == 1 });
+        self.go_to_place(LessonPlace { step: page / 2, answered: page % 2 == 1 });
         true
     }
 
     /// Whether the page stands as the answer of `step` would leave it.
-    pub fn has_done(&self, step: &LessonStep) -> bool {
+    pub fn has_done(self, step: &LessonStep) -> bool {
         let Ok(goal) = ScenarioFile::read(&step.answer.scenario) else { return false };
-        let [wanted, live] = [goal.settings(), self.saved().settings()];
-        let there = if self.run.end.read().is_some() {
-            position_in(&goal).min(Position::after(self.run.supersteps()))
+        let [wanted, live] = [goal.settings(), self.scenario_file().settings()];
+        let there = if self.run().end.read().is_some() {
+            position_in(&goal).min(Position::after(self.run().supersteps()))
         } else {
             position_in(&goal)
         };
         let is_met = |key: &String| match key.as_str() {
-            "superstep" | "beat" => self.playback.target.get() == there,
+            "superstep" | "beat" => self.playback().target.get() == there,
             key => {
                 let of = |all: &[(&str, String)]| {
                     all.iter()
@@ -136,51 +141,51 @@ impl State {
                 of(&wanted) == of(&live)
             }
         };
-        !step.changes.is_empty() && self.link.is_settled() && step.changes.iter().all(is_met)
+        !step.changes.is_empty() && self.connection().is_settled() && step.changes.iter().all(is_met)
     }
 
     /// Whether another program or graph has been opened than the lesson is about.
-    pub fn has_strayed(&self) -> bool {
-        let Some(own) = self.class.passage().and_then(|passage| ScenarioFile::read(&passage.scenario).ok()) else {
+    pub fn has_left_lesson(self) -> bool {
+        let Some(own) = self.teaching().page().and_then(|page| ScenarioFile::read(&page.scenario).ok()) else {
             return false;
         };
-        let scenario = self.scenario.read();
+        let scenario = self.scenario().read();
         let has_graph = match own.graph() {
             GraphSpec::Named(name) => name == scenario.graph.name,
             GraphSpec::Written(_) => {
-                self.link.attached.read_value().as_ref().is_some_and(|(_, graph)| *graph == scenario.graph)
+                self.connection().attached.read_value().as_ref().is_some_and(|(_, graph)| *graph == scenario.graph)
             }
         };
         !has_graph || own.program.resolve().is_ok_and(|(_, text)| text != scenario.program.text)
     }
 
     /// Whether a lesson waits for a prediction.
-    pub fn is_asking(&self) -> bool {
-        !self.class.place.get().answered
-            && !self.has_strayed()
-            && self.class.step().is_some_and(|step| step.expected.is_some() || !step.choices.is_empty())
+    pub fn awaits_answer(self) -> bool {
+        !self.teaching().place.get().answered
+            && !self.has_left_lesson()
+            && self.teaching().step().is_some_and(|step| step.expected.is_some() || !step.choices.is_empty())
     }
 
-    pub(super) fn keep_teaching(self: App, query: &UrlSearchParams, resumes: bool) {
-        let class = &self.class;
-        class.preparing.set(Some(self.errand::<Lesson>(move |_, lesson| match lesson {
+    pub(super) fn sync_lesson(self, query: &UrlSearchParams, resumes: bool) {
+        let teaching = self.teaching();
+        teaching.preparing.set(Some(self.manual_query::<PrepareLesson>(move |_, lesson| match lesson {
             Ok(lesson) => {
-                let place = class.place.get();
-                class.place.set(Place { step: place.step.min(lesson.steps.len() - 1), ..place });
-                class.lesson.set(Some(Lesson::clone(&lesson)));
-                if class.resumes.try_update_value(std::mem::take) != Some(true) {
-                    self.turn_to(class.place.get());
+                let place = teaching.place.get();
+                teaching.place.set(LessonPlace { step: place.step.min(lesson.steps.len() - 1), ..place });
+                teaching.lesson.set(Some(Lesson::clone(&lesson)));
+                if teaching.resumes.try_update_value(std::mem::take) != Some(true) {
+                    self.go_to_place(teaching.place.get());
                 }
             }
             Err(error) => {
-                class.close_lesson();
-                self.notice.set(Some(error));
+                teaching.close_lesson();
+                self.notice().set(Some(error));
             }
         })));
         if let Some(name) = query.get("lesson") {
             let step = query.get("step").and_then(|step| step.parse::<usize>().ok()?.checked_sub(1)).unwrap_or(0);
-            class.resumes.set_value(resumes);
-            self.open_lesson(&name, Place { step, answered: query.has("answered") });
+            teaching.resumes.set_value(resumes);
+            self.open_lesson(&name, LessonPlace { step, answered: query.has("answered") });
         }
     }
 }

@@ -1,0 +1,96 @@
+//! The questions that the page asks about a run. The host works on each in slices, reports progress, and can cancel it.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    AwakeReason, Breakpoint, Chain, ChainLink, Comparison, Convergence, CostShare, Diagnosis, Dialects, EdgePlacement,
+    Export, FailureOutcome, FailurePlan, Finding, Hit, Lesson, LineCount, Marking, Measurement, Partition, ProgramText,
+    Question, Rerun, Sketch, Smallest, Spread, Straggler, Trace, Trial, VertexCut, VertexOutcome, Walkthrough,
+};
+
+/// A question, tied to the type of its answer.
+pub trait Query: Clone + Into<AnyQuery> + Send + Sync + 'static {
+    type Answer: Serialize + DeserializeOwned + Send + Sync + 'static;
+}
+
+macro_rules! query_struct {
+    ($(#[$doc:meta])* $name:ident $($body:tt)+) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct $name $($body)+
+    };
+    ($(#[$doc:meta])* $name:ident) => { query_struct!($(#[$doc])* $name;); };
+}
+
+/// Makes a struct for each line, and a variant of [`AnyQuery`] that holds it.
+macro_rules! queries {
+    ($($(#[$doc:meta])* $name:ident $({ $($field:ident: $type:ty),+ })? -> $answer:ty;)+) => {
+        /// A query as it is sent.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum AnyQuery {
+            $($name($name),)+
+        }
+        $(
+            query_struct!($(#[$doc])* $name $({ $(pub $field: $type),+ })?);
+
+            impl Query for $name {
+                type Answer = $answer;
+            }
+
+            impl From<$name> for AnyQuery {
+                fn from(query: $name) -> Self {
+                    Self::$name(query)
+                }
+            }
+        )+
+    };
+}
+
+queries! {
+    ExplainValue { question: Question } -> Chain;
+    /// One link of a chain again, with more of its causes.
+    RankCauses { question: Question } -> ChainLink;
+    ExplainWaking { vertex: u32, superstep: u32 } -> AwakeReason;
+    /// `None` if the vertex does not run in that superstep.
+    TraceCall { vertex: u32, superstep: u32 } -> Option<Trace>;
+    CountLines { superstep: u32 } -> Vec<LineCount>;
+    FilterVertices { filter: VertexFilter } -> Hit;
+    SeekHit { breakpoints: Vec<Breakpoint>, from: Option<u32>, forwards: bool } -> Option<Hit>;
+    CheckProgram { against: Option<ProgramText> } -> Diagnosis;
+    CompareProgram { against: ProgramText } -> Comparison;
+    ShrinkGraph { findings: Vec<Finding>, against: Option<ProgramText> } -> Smallest;
+
+    /// `None` if the partitioner has no steps, or the graph is too large.
+    TracePartitioner -> Option<Walkthrough>;
+    ReadPartition { name: String, bytes: Vec<u8> } -> Partition;
+    SweepPartitions { slow: Option<Straggler> } -> Vec<Trial>;
+    SweepWorkers { slow: Option<Straggler> } -> Vec<Trial>;
+    /// For at most `until` supersteps.
+    RunWithFailures { plan: FailurePlan, until: u32 } -> FailureOutcome;
+    CheckDeterminism { sorts: bool } -> Vec<Rerun>;
+    MeasureMachine -> Measurement;
+
+    CompareSchedules -> Convergence;
+    CompareSeeds -> Spread;
+    CompareDialects -> Dialects;
+    CutVertices { placement: EdgePlacement } -> VertexCut;
+
+    /// The open graph in the form that the editor works on.
+    SketchGraph -> Sketch;
+    ExportText { export: Export } -> String;
+
+    PrepareLesson { markdown: String } -> Lesson;
+    /// Empty if the run has no such superstep.
+    ListOutcomes { superstep: u32 } -> Vec<VertexOutcome>;
+    /// On the open graph, and on these built-in ones.
+    MarkProgram { program: ProgramText, reference: ProgramText, graphs: Vec<String> } -> Marking;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum VertexFilter {
+    /// The vertices that hit a breakpoint in a superstep.
+    Hitting(Breakpoint, u32),
+    /// The vertices behind a part of a superstep's cost.
+    Causing(CostShare),
+}
