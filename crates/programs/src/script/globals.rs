@@ -118,11 +118,11 @@ fn python(builder: &mut GlobalsBuilder) {
     }
 
     fn str<'v>(x: Object<'v>, heap: Heap<'v>) -> starlark::Result<String> {
-        Ok(text(x, heap, Value::to_string).map_err(raised)?)
+        text(x, heap, Value::to_string).map_err(raised)
     }
 
     fn repr<'v>(x: Object<'v>, heap: Heap<'v>) -> starlark::Result<String> {
-        Ok(text(x, heap, Value::repr).map_err(raised)?)
+        text(x, heap, Value::repr).map_err(raised)
     }
 
     fn print<'v>(
@@ -145,14 +145,14 @@ fn python(builder: &mut GlobalsBuilder) {
             }
             Some(Ok(NoneType))
         });
-        Ok(logged
+        logged
             .ok_or_else(|| {
                 let hint =
                     "Print in compute instead. With the combiner switched off, `print(messages)` shows all the mail.";
                 Error::fail("print has no log here: it works in compute, init and master").hint(hint.to_owned())
             })
             .map_err(raised)?
-            .map_err(raised)?)
+            .map_err(raised)
     }
 
     fn fail<'v>(#[starlark(args)] things: UnpackTuple<Object<'v>>, heap: Heap<'v>) -> starlark::Result<NoneType> {

@@ -64,10 +64,10 @@ fn master_methods(builder: &mut MethodsBuilder) {
     }
 
     fn halt<'v>(#[starlark(this)] _this: Object<'v>) -> starlark::Result<NoneType> {
-        Ok(with_master(|master| {
+        with_master(|master| {
             master.halt();
             Ok(NoneType)
         })
-        .map_err(raised)?)
+        .map_err(raised)
     }
 }

@@ -47,7 +47,7 @@ macro_rules! of_one_number {
         #[starlark_module]
         fn of_one_number(builder: &mut GlobalsBuilder) {
             $(fn $name<'v>(x: Object<'v>) -> starlark::Result<f64> {
-                Ok(defined(stringify!($name), libm::$name(number(x).map_err(raised)?)).map_err(raised)?)
+                defined(stringify!($name), libm::$name(number(x).map_err(raised)?)).map_err(raised)
             })*
         }
     };
@@ -63,15 +63,15 @@ fn others(builder: &mut GlobalsBuilder) {
     }
 
     fn log2<'v>(x: Object<'v>) -> starlark::Result<f64> {
-        Ok(logarithm("log2", libm::log2, x).map_err(raised)?)
+        logarithm("log2", libm::log2, x).map_err(raised)
     }
 
     fn log10<'v>(x: Object<'v>) -> starlark::Result<f64> {
-        Ok(logarithm("log10", libm::log10, x).map_err(raised)?)
+        logarithm("log10", libm::log10, x).map_err(raised)
     }
 
     fn pow<'v>(x: Object<'v>, y: Object<'v>) -> starlark::Result<f64> {
-        Ok(defined("pow", libm::pow(number(x).map_err(raised)?, number(y).map_err(raised)?)).map_err(raised)?)
+        defined("pow", libm::pow(number(x).map_err(raised)?, number(y).map_err(raised)?)).map_err(raised)
     }
 
     fn atan2<'v>(y: Object<'v>, x: Object<'v>) -> starlark::Result<f64> {

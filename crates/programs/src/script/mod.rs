@@ -121,7 +121,7 @@ impl Program for Script {
                 let hint = "Write `return …` in place of `vertex.value = …`.".to_owned();
                 return Err(raised(Error::fail("init gives the first value by returning it").hint(hint)));
             }
-            Ok(from_object(returned, eval.heap()).map_err(raised)?)
+            from_object(returned, eval.heap()).map_err(raised)
         });
         let value = value.map_err(|error| match printed.last() {
             // No superstep will show it.
@@ -148,7 +148,7 @@ impl Program for Script {
                 messages.iter().map(|message| to_object(message, eval)).collect::<Result<_, _>>()?;
             let inbox = eval.heap().alloc(inbox);
             eval.eval_function(compute.to_value(), &[object, inbox], &[])?;
-            Ok(VertexObject::finish(object, eval.heap()).map_err(raised)?)
+            VertexObject::finish(object, eval.heap()).map_err(raised)
         })?;
         Ok(())
     }
@@ -206,7 +206,7 @@ impl Combiner<Value> for Combine<'_> {
                         break;
                     }
                 }
-                Ok(from_object(total, eval.heap()).map_err(raised)?)
+                from_object(total, eval.heap()).map_err(raised)
             })?;
         }
         Ok(merged)

@@ -222,11 +222,11 @@ impl<'v> StarlarkValue<'v> for EdgeObject<'v> {
 
 /// Does something for the running vertex, and returns `None` to the script.
 fn act(work: impl FnOnce(&mut Vertex<'_, Script>)) -> starlark::Result<NoneType> {
-    Ok(with_vertex(|vertex| {
+    with_vertex(|vertex| {
         work(vertex);
         Ok(NoneType)
     })
-    .map_err(raised)?)
+    .map_err(raised)
 }
 
 fn handle(id: Object<'_>) -> Result<VertexId> {
@@ -267,7 +267,7 @@ fn vertex_methods(builder: &mut MethodsBuilder) {
         heap: Heap<'v>,
     ) -> starlark::Result<NoneType> {
         let x = from_object(x, heap).map_err(raised)?;
-        Ok(with_vertex(|vertex| vertex.aggregate(name, x).map(|()| NoneType)).map_err(raised)?)
+        with_vertex(|vertex| vertex.aggregate(name, x).map(|()| NoneType)).map_err(raised)
     }
 
     fn aggregated<'v>(
@@ -353,7 +353,7 @@ fn vertex_methods(builder: &mut MethodsBuilder) {
             Caller::Update(vertex, _) => Some(vertex.random()),
             _ => None,
         });
-        Ok(drawn.map_or_else(|| with_vertex(|vertex| Ok(vertex.random())), Ok).map_err(raised)?)
+        drawn.map_or_else(|| with_vertex(|vertex| Ok(vertex.random())), Ok).map_err(raised)
     }
 
     fn work<'v>(#[starlark(this)] _this: Object<'v>, units: Object<'v>) -> starlark::Result<NoneType> {

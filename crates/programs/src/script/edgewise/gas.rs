@@ -37,8 +37,8 @@ impl Gas for Calls<'_, GasBody> {
 
     fn gather(&self, vertex: &mut Update<'_>, edge: &Triplet<'_, Value>) -> Result<Value> {
         self.call("gather", vertex, |eval| {
-            Ok(from_object(on_edge(("gather", self.body.gather.to_value()), edge, None, eval)?, eval.heap())
-                .map_err(raised)?)
+            from_object(on_edge(("gather", self.body.gather.to_value()), edge, None, eval)?, eval.heap())
+                .map_err(raised)
         })
     }
 

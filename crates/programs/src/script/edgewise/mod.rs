@@ -46,7 +46,7 @@ impl Script {
     fn call_merge(&self, name: &str, function: FrozenValue, [a, b]: [Value; 2]) -> Result<Value> {
         self.call(name, &|error| error, Caller::Merge, |eval| {
             let arguments = [to_object(&a, eval)?, to_object(&b, eval)?];
-            Ok(from_object(eval.eval_function(function.to_value(), &arguments, &[])?, eval.heap()).map_err(raised)?)
+            from_object(eval.eval_function(function.to_value(), &arguments, &[])?, eval.heap()).map_err(raised)
         })
     }
 
