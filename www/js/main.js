@@ -4,7 +4,9 @@ import init from "./app.js";
 
 /** After this long, the page starts without threads. */
 const PATIENCE_MS = 3000;
-const RELOADED = "superstep.reloaded";
+const RELOADED = "superstep.reloaded-at";
+/** A load that began this soon after the page asked for one is that very load, and must not ask again. */
+const REPEAT_MS = 1000;
 const SCRIPT = new URL("service.js", location.href).href;
 
 /**
@@ -25,16 +27,16 @@ async function register() {
  * @param {Promise<ServiceWorker>} service
  */
 async function reloadForThreads(service) {
-  const isRepeat = sessionStorage.getItem(RELOADED) !== null;
-  sessionStorage.removeItem(RELOADED);
+  // A time, since a flag could not be cleared: Chromium gives the isolated page a copy of the storage.
+  const isRepeat = performance.timeOrigin - Number(sessionStorage.getItem(RELOADED)) < REPEAT_MS;
   if (crossOriginIsolated || isRepeat || navigator.serviceWorker.controller?.scriptURL === SCRIPT) return false;
   if (!(await Promise.race([service, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]))) return false;
-  sessionStorage.setItem(RELOADED, "once");
+  sessionStorage.setItem(RELOADED, String(performance.timeOrigin + performance.now()));
   location.reload();
   return true;
 }
 
-// Both fail where site data is blocked, or the host is not on HTTPS. The page works without them.
+// This fails where site data is blocked, or the host is not on HTTPS. The page works without it.
 const service = window === parent ? register() : undefined;
 service?.catch(() => {});
 if (!(service && (await reloadForThreads(service).catch(() => false)))) {
