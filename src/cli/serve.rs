@@ -1,60 +1,70 @@
 //! `superstep serve`: the built-in page, for this machine only.
 
-use std::io::Write;
 use std::net::Ipv4Addr;
 use std::process::ExitCode;
+use std::time::Duration;
 
+use http_body_util::Full;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, Response, StatusCode, header};
+use hyper_util::rt::TokioIo;
+use include_dir::Dir;
 use superstep_base::{Error, Result};
-use tiny_http::{Method, Request, Server, StatusCode};
+use tokio::net::TcpListener;
 
-/// Each file's path and contents. `build.rs` lists them.
-const SITE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/site.rs"));
+/// `./x build` sets both the flag and the variable, and so does `build.rs` for the feature `site`.
+#[cfg(site)]
+static SITE: Dir = include_dir::include_dir!("$SUPERSTEP_SITE");
+#[cfg(not(site))]
+static SITE: Dir = Dir::new("", &[]);
 
 /// These isolate the page, without which a browser gives it no threads, and keep it to its own origin.
 const SITE_HEADERS: &str = include_str!("../../www/headers.txt");
-const HEADERS: [(&str, &str); 2] = [("X-Content-Type-Options", "nosniff"), ("Cache-Control", "no-cache")];
 
 pub fn serve(port: u16) -> Result<ExitCode> {
-    if SITE.is_empty() {
+    if SITE.entries().is_empty() {
         return Err(Error::input("this binary was built without the page")
-            .hint("Install it with `--features site`, or run `./x serve` in the source folder.".to_owned()));
+            .hint("Install it with `--features site`, or run `./x build` in the source folder.".to_owned()));
     }
-    let server = Server::http((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-        Error::input(format!("cannot listen on port {port}: {error}")).hint("Choose another with --port.".to_owned())
-    })?;
-    crate::print(|out| writeln!(out, "Superstep is at http://{}/ (Ctrl+C stops it)", server.server_addr()))?;
-    for request in server.incoming_requests() {
-        // A browser that has gone away is no reason to stop, or to keep the others waiting.
-        std::thread::spawn(|| respond(request).ok());
-    }
-    Ok(ExitCode::SUCCESS)
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.map_err(|error| Error::input(format!("cannot start the server: {error}")))?.block_on(listen(port))
 }
 
-fn respond(request: Request) -> std::io::Result<()> {
-    let path = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
-    let file = SITE.iter().find(|(known, _)| *known == if path.is_empty() { "index.html" } else { path });
-    let (status, (name, body)) = match file {
-        _ if !matches!(request.method(), Method::Get | Method::Head) => {
-            (405, (".txt", &b"Only GET and HEAD are served.\n"[..]))
-        }
-        Some(file) => (200, *file),
-        None => (404, (".txt", &b"There is no such file.\n"[..])),
+async fn listen(port: u16) -> Result<ExitCode> {
+    let refused = |error| {
+        Error::input(format!("cannot listen on port {port}: {error}")).hint("Choose another with --port.".to_owned())
     };
-    let kind = mime_guess::from_path(name).first_or_text_plain();
-    let headers = SITE_HEADERS
-        .lines()
-        .filter_map(|line| line.split_once(": "))
-        .chain(HEADERS)
-        .chain([("Content-Type", kind.as_ref())]);
-    let sent = if *request.method() == Method::Head { &[] } else { body };
-    // In a burst, tiny_http can queue a connection behind those that a browser keeps alive, and the page never loads.
-    // Its own responses cannot ask the browser to close them.
-    let mut out = request.into_writer();
-    write!(out, "HTTP/1.1 {status} {}\r\n", StatusCode(status).default_reason_phrase())?;
-    for (name, value) in headers {
-        write!(out, "{name}: {value}\r\n")?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(refused)?;
+    let address = listener.local_addr().map_err(refused)?;
+    crate::print(|out| writeln!(out, "Superstep is at http://{address}/ (Ctrl+C stops it)"))?;
+    let service = service_fn(|request| async move { respond(request.method(), request.uri().path()) });
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => {
+                drop(tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service)))
+            }
+            // With no file descriptor to spare, wait for a connection to end.
+            Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
+        }
     }
-    write!(out, "Content-Length: {}\r\nConnection: close\r\n\r\n", body.len())?;
-    out.write_all(sent)?;
-    out.flush()
+}
+
+fn respond(method: &Method, path: &str) -> hyper::http::Result<Response<Full<&'static [u8]>>> {
+    let name = if path == "/" { "index.html" } else { path.trim_start_matches('/') };
+    let (status, name, body) = match SITE.get_file(name) {
+        _ if ![Method::GET, Method::HEAD].contains(method) => {
+            (StatusCode::METHOD_NOT_ALLOWED, "error.txt", "Only GET and HEAD are served.\n".as_bytes())
+        }
+        Some(file) => (StatusCode::OK, name, file.contents()),
+        None => (StatusCode::NOT_FOUND, "error.txt", "There is no such file.\n".as_bytes()),
+    };
+    let site_headers = SITE_HEADERS.lines().filter_map(|line| line.split_once(": "));
+    site_headers
+        .fold(Response::builder().status(status), |response, (name, value)| response.header(name, value))
+        .header(header::CONTENT_TYPE, mime_guess::from_path(name).first_or_text_plain().as_ref())
+        .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+        .header(header::CACHE_CONTROL, "no-cache")
+        .header(header::ALLOW, "GET, HEAD")
+        .body(Full::new(body))
 }
