@@ -28,11 +28,11 @@ const FAULTS = {
   "settles-too-early": ["detour", "The results differ", "vertex.value == inf", "sssp.py"],
   "writes-to-nobody": ["detour", "Program error", '"nobody"'],
   "shares-memory": ["detour", "Program error", "seen.append"],
-  spins: ["detour", "Program error", "def compute"],
+  spins: ["detour", "Program error", "for j in"],
 };
 
 test("each known bug has a test", () => {
-  const tested = [...Object.keys(FAULTS), "uses-while"].map((name) => `${name}.py`);
+  const tested = [...Object.keys(FAULTS), "opens-a-file"].map((name) => `${name}.py`);
   assert.deepEqual(readdirSync(BUGS).sort(), tested.sort());
 });
 
@@ -48,10 +48,10 @@ for (const [name, [graph, finding, line, against]] of Object.entries(FAULTS)) {
   });
 }
 
-test("the page finds the fault in uses-while", async () => {
+test("the page finds the fault in opens-a-file", async () => {
   const user = await visit();
-  await user.write(bug("uses-while"));
-  await user.alerts(/:4.*while.*for /s);
+  await user.write(bug("opens-a-file"));
+  await user.alerts(/:4.*open/s);
 });
 
 test("mail for nobody is laid at the line that sent it", async () => {
@@ -140,7 +140,7 @@ test("a call is stepped through both ways, with its locals and its mail", async 
   const moment = (text) => user.page.locator(".moment", { hasText: text }).waitFor();
   await user.find("B");
   await user.press("Step through code");
-  await marked(user, "best = min(messages");
+  await marked(user, "best = min(");
   await user.press("Next line");
   await moment(/best\s*5/);
   await user.press("Next line", 6);

@@ -47,7 +47,7 @@ fn a_call_that_never_returns_is_a_finding() {
 #[test]
 fn bad_input_is_told_from_a_finding() {
     for (line, status, words) in [
-        ("check bug:uses-while line", 2, "while"),
+        ("check bug:opens-a-file line", 2, "open"),
         ("check sssp line --against nothing", 2, "nothing"),
         ("check wcc line --against bfs --param k=1", 2, "parameter"),
         ("why sssp detour --vertex Z", 2, "`Z`"),

@@ -5,7 +5,7 @@ def init(vertex):
     return inf
 
 def compute(vertex, messages):
-    hops = min(messages + [inf])
+    hops = min(messages, default=inf)
     if vertex.id == PARAMS["source"]:
         hops = 0
     if hops < vertex.value:

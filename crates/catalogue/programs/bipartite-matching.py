@@ -24,8 +24,8 @@ def compute(vertex, messages):
         take_side(vertex, me, messages)
         return
     me.pop("root", None)
-    offers = [m for m in messages if m != None]
-    if me["partner"] != None:
+    offers = [m for m in messages if m is not None]
+    if me["partner"] is not None:
         pass
     elif phase == "ask" and me["side"] == "left":
         vertex.send_to_neighbors(vertex.id)
@@ -46,7 +46,7 @@ def pick(vertex, offers):
     return offers[int(vertex.random() * len(offers))]
 
 def take_side(vertex, me, messages):
-    root, side = min(messages + [(me["root"], OTHER[me["side"]])])
+    root, side = min([*messages, (me["root"], OTHER[me["side"]])])
     if (me["root"], me["side"]) in messages:
         fail("the graph is not bipartite: it has an odd cycle")
     if vertex.superstep == 0 or root < me["root"]:

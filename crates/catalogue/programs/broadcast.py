@@ -3,10 +3,10 @@ PARAMS = {"fanout": 2, "source": None}
 AGGREGATORS = {"first": "persistent min"}
 
 def init(vertex):
-    if type(vertex.id) != "int":
+    if not isinstance(vertex.id, int):
         fail("broadcast needs vertices that are numbered")
     if vertex.id == PARAMS["source"]:
-        return 1 if vertex.value == None else vertex.value
+        return 1 if vertex.value is None else vertex.value
     return None
 
 def compute(vertex, messages):
@@ -14,8 +14,8 @@ def compute(vertex, messages):
     vertex.aggregate("first", vertex.id)
     if messages:
         vertex.value = messages[0]
-    if vertex.value != None:
-        # Places count from the root, and wrap round at the end of the line.
+    if vertex.value is not None:
+        # Places count from the root, and wrap round at the end.
         place = (vertex.id - root) % n
         children = range(place * k + 1, min(place * k + k + 1, n))
         if vertex.superstep == 0 and root not in range(n - len(children)):

@@ -1,8 +1,8 @@
 """Local clustering: how many links join a vertex's neighbours?"""
 
 def compute(vertex, messages):
-    me = set([vertex.id])
-    targets = set([edge.target for edge in vertex.edges]) - me
+    me = {vertex.id}
+    targets = {edge.target for edge in vertex.edges} - me
     if vertex.superstep == 0:
         # A vertex cannot see its in-edges, so it has to be told.
         vertex.send_to_neighbors(vertex.id)
@@ -13,6 +13,6 @@ def compute(vertex, messages):
             vertex.send(neighbor, links)
     else:
         near, k = vertex.value, len(vertex.value)
-        found = sum([len(near.intersection(m)) for m in messages])
+        found = sum(len(near.intersection(m)) for m in messages)
         vertex.value = found / (k * (k - 1)) if k > 1 else 0.0
         vertex.vote_to_halt()

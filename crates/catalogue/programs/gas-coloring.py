@@ -5,14 +5,17 @@ def init(vertex):
     return 0
 
 def gather(vertex, edge):
-    return set([] if edge.other == vertex.id else [edge.other_value])
+    return set() if edge.other == vertex.id else {edge.other_value}
 
 def merge(a, b):
     return a | b
 
 def apply(vertex, total):
     taken = total or set()
-    vertex.value = min([c for c in range(len(taken) + 1) if c not in taken])
+    colour = 0
+    while colour in taken:
+        colour += 1
+    vertex.value = colour
 
 def scatter(vertex, edge, old):
     return vertex.value != old

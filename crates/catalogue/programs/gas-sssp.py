@@ -11,7 +11,7 @@ def merge(a, b):
     return min(a, b)
 
 def apply(vertex, total):
-    if total != None and total < vertex.value:
+    if total is not None and total < vertex.value:
         vertex.value = total
 
 def scatter(vertex, edge, old):

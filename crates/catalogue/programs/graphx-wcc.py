@@ -5,7 +5,7 @@ def init(vertex):
     return vertex.id
 
 def vprog(id, value, message):
-    return value if message == None else min(value, message)
+    return value if message is None else min(value, message)
 
 def send_msg(triplet):
     if triplet.src_value < triplet.dst_value:

@@ -2,11 +2,11 @@
 UNDIRECTED = True
 
 def compute(vertex, messages):
-    if type(vertex.value) == "bool" and vertex.superstep > 0:
+    if isinstance(vertex.value, bool) and vertex.superstep > 0:
         vertex.vote_to_halt()
     elif vertex.superstep % 2 == 1:
         ticket = (vertex.value, vertex.id)
-        if ticket == min(messages + [ticket]):
+        if all(ticket <= other for other in messages):
             vertex.value = True
             vertex.send_to_neighbors("joined")
             vertex.vote_to_halt()

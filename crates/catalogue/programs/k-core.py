@@ -17,5 +17,5 @@ def compute(vertex, messages):
     vertex.vote_to_halt()
 
 def neighbors(vertex):
-    targets = set([edge.target for edge in vertex.edges])
-    return targets - set([vertex.id])
+    targets = {edge.target for edge in vertex.edges}
+    return targets - {vertex.id}

@@ -1,4 +1,6 @@
 """Communities: take the label that most neighbours have."""
+from collections import Counter
+
 PARAMS = {"iterations": 10}
 UNDIRECTED = True
 
@@ -6,9 +8,7 @@ def init(vertex):
     return vertex.id
 
 def compute(vertex, messages):
-    votes = {}
-    for label in messages:
-        votes[label] = votes.get(label, 0) + 1
+    votes = Counter(messages)
     if votes:
         # A tie goes to the smallest label.
         vertex.value = min(votes, key=lambda x: (-votes[x], x))

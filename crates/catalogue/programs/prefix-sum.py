@@ -3,15 +3,15 @@ MISSING = "drop"
 AGGREGATORS = {"first": "min", "last": "max"}
 
 def init(vertex):
-    if type(vertex.id) != "int":
+    if not isinstance(vertex.id, int):
         fail("prefix-sum needs vertices numbered without gaps")
-    return 1 if vertex.value == None else vertex.value
+    return 1 if vertex.value is None else vertex.value
 
 def compute(vertex, messages):
     vertex.aggregate("first", vertex.id)
     vertex.aggregate("last", vertex.id)
     vertex.value += sum(messages)
-    reach = 1 << vertex.superstep
+    reach = 2 ** vertex.superstep
     if reach < vertex.num_vertices:
         # Mail past the end of the line is dropped.
         vertex.send(vertex.id + reach, vertex.value)

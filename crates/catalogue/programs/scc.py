@@ -14,7 +14,7 @@ def master(master):
 
 def compute(vertex, messages):
     me = vertex.value
-    if type(me) != "dict":
+    if not isinstance(me, dict):
         vertex.vote_to_halt()
     elif not vertex.aggregated("new round"):
         spread(vertex, me, messages)

@@ -1,9 +1,10 @@
-"""Semi-clustering as in the Pregel paper: small groups that may overlap.
+"""Semi-clustering as in the Pregel paper: small groups that overlap."""
+from collections import namedtuple
 
-A cluster is (score, members, weight inside, weight across its boundary).
-"""
 PARAMS = {"iterations": 8, "clusters": 3, "size": 4, "boundary": 0.2}
 UNDIRECTED = True
+# With the weight of the edges inside it, and across its boundary.
+Cluster = namedtuple("Cluster", "score members inside across")
 
 def init(vertex):
     return []
@@ -11,14 +12,16 @@ def init(vertex):
 def compute(vertex, messages):
     heard = [cluster for clusters in messages for cluster in clusters]
     if vertex.superstep == 0:
-        heard = [(0, (), 0, 0)]
+        heard = [Cluster(0, (), 0, 0)]
     grown = [joined(vertex, c) for c in heard
-             if vertex.id not in c[1] and len(c[1]) < PARAMS["size"]]
-    known = [c for c in heard + grown if c[1]]
-    mine = best([c for c in known + vertex.value if vertex.id in c[1]])
-    if mine != vertex.value and vertex.superstep < PARAMS["iterations"]:
+             if vertex.id not in c.members
+             and len(c.members) < PARAMS["size"]]
+    known = [c for c in heard + grown if c.members]
+    had = [Cluster(*c) for c in vertex.value]
+    mine = best(c for c in known + had if vertex.id in c.members)
+    if mine != had and vertex.superstep < PARAMS["iterations"]:
         vertex.send_to_neighbors(best(known))
-    vertex.value = mine
+    vertex.value = [tuple(c) for c in mine]
     vertex.vote_to_halt()
 
 def joined(vertex, cluster):
@@ -28,13 +31,16 @@ def joined(vertex, cluster):
             inside, across = inside + edge.value, across - edge.value
         elif edge.target != vertex.id:
             across += edge.value
-    members = tuple(sorted(members + (vertex.id,)))
+    members = tuple(sorted([*members, vertex.id]))
     pairs = len(members) * (len(members) - 1) / 2
-    score = (inside - PARAMS["boundary"] * across) / pairs if pairs else 1.0
-    return (score, members, inside, across)
+    gain = inside - PARAMS["boundary"] * across
+    score = gain / pairs if pairs else 1.0
+    return Cluster(score, members, inside, across)
 
 def best(clusters):
+    distinct = {c.members: c for c in clusters}.values()
+    return sorted(distinct, key=rank)[:PARAMS["clusters"]]
+
+def rank(cluster):
     # A lone vertex scores 1, but only serves to start larger clusters.
-    distinct = {c[1]: c for c in clusters}.values()
-    ranked = sorted(distinct, key=lambda c: (len(c[1]) == 1, -c[0], c[1]))
-    return ranked[:PARAMS["clusters"]]
+    return len(cluster.members) == 1, -cluster.score, cluster.members

@@ -5,7 +5,7 @@ def init(vertex):
     return inf
 
 def compute(vertex, messages):
-    best = min(messages + [inf])
+    best = min(messages, default=inf)
     if vertex.id == PARAMS["source"]:
         best = min(best, 0.0)
     if best < vertex.value:

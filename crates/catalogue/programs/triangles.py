@@ -5,7 +5,7 @@ def init(vertex):
     return 0
 
 def compute(vertex, messages):
-    near = set([edge.target for edge in vertex.edges])
+    near = {edge.target for edge in vertex.edges}
     near.discard(vertex.id)
     if vertex.superstep == 0:
         names = tuple(near)
@@ -13,6 +13,6 @@ def compute(vertex, messages):
             vertex.send(neighbor, names)
     else:
         # Both other corners report each triangle.
-        shared = [len(near.intersection(m)) for m in messages]
-        vertex.value = sum(shared) // 2
+        shared = sum(len(near.intersection(m)) for m in messages)
+        vertex.value = shared // 2
     vertex.vote_to_halt()

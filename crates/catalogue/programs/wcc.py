@@ -5,7 +5,7 @@ def init(vertex):
     return vertex.id
 
 def compute(vertex, messages):
-    best = min(messages + [vertex.value])
+    best = min([vertex.value, *messages])
     if vertex.superstep == 0 or best < vertex.value:
         vertex.value = best
         vertex.send_to_neighbors(best)

@@ -23,7 +23,7 @@ fn each_slip_is_told_what_to_write() {
         ("return min(a, b)", "min(a, b)", "my.py:10: merge returns nothing"),
         ("PARAMS = ", "GATHER_EDGES = 'both'\nPARAMS = ", "There is `in`, `out`, `all` and `none`"),
         ("vertex.value = total", "return total", "apply sets the value"),
-        ("total != None and ", "", "for a vertex without gather edges"),
+        ("total is not None and ", "", "for a vertex without gather edges"),
         ("return edge.source_value", "vertex.value = 1\n    return edge.source_value", "gather cannot change"),
         ("+ edge.value\n", "+ edge.weight\n", "Write `edge.value`"),
         ("vertex.value = total", "vertex.vote_to_halt()", "returning True from scatter"),
