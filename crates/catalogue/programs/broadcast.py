@@ -6,10 +6,10 @@ GAPS = "broadcast needs vertices numbered without gaps"
 
 def init(vertex):
     root = PARAMS["source"]
-    if type(vertex.id) != "int" or vertex.id - root >= vertex.num_vertices:
+    if isinstance(root, str) or vertex.id - root >= vertex.num_vertices:
         fail(GAPS)
     if vertex.id == root:
-        return 1 if vertex.value == None else vertex.value
+        return 1 if vertex.value is None else vertex.value
     return None
 
 def compute(vertex, messages):
@@ -25,7 +25,7 @@ def compute(vertex, messages):
         return
     if messages and place > 0:
         vertex.value = messages[0]
-    if vertex.value != None:
+    if vertex.value is not None:
         for child in range(place * k + 1, min(place * k + k + 1, n)):
             target = first + (root + child - first) % n
             if place > 0 or vertex.superstep == 0 or target < root:
