@@ -1,6 +1,6 @@
 //! A simulator for Bulk Synchronous Parallel (Pregel) graph programs.
 //!
-//! Run a program from the catalogue, or your own Starlark text, with [`Source`]:
+//! Run a program from the catalogue, or your own Python text, with [`Source`]:
 //!
 //! ```
 //! use superstep::{Graph, Machine, Options, Source};
@@ -16,7 +16,7 @@
 //!
 //! Results are the same to the bit whatever the number of threads or workers.
 
-pub use superstep_base::{Error, Fault, File, Result, Value};
+pub use superstep_base::{Error, Fault, File, Result, TracebackFrame, Value};
 pub use superstep_engine::{
     Aggregator, Combiner, Data, Edge, Edges, Fold, Gas, GasRun, Master, Missing, NewVertex, Program, Rules, Run,
     Triplet, Update, Vertex, VertexId,

@@ -10,19 +10,17 @@ mod run;
 mod save;
 mod scenario;
 mod serve;
-mod watchdog;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
 use superstep_base::{Error, Result};
-use superstep_programs::Metered;
 
 use crate::args::{Cli, Command};
 
 #[global_allocator]
-static ALLOCATOR: Metered<mimalloc::MiMalloc> = Metered(mimalloc::MiMalloc);
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// mimalloc keeps freed memory for a second, so a run would otherwise pile its own on top of what loading left.
 fn release_memory() {
@@ -35,7 +33,6 @@ fn release_memory() {
 }
 
 fn main() -> ExitCode {
-    watchdog::start();
     let args = match scenario::expand(std::env::args_os().collect()) {
         Ok(args) => args,
         Err(error) => return report_error(&error).into(),

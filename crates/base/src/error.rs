@@ -34,12 +34,37 @@ pub struct Fault {
     pub vertex: Option<String>,
     /// That vertex's inbox, abridged.
     pub inbox: Option<String>,
+    /// Whether the run met a limit on steps, depth, memory or mail.
+    #[serde(default)]
+    pub is_limit: bool,
+    /// The program's calls that were open, outermost first.
+    #[serde(default)]
+    pub traceback: Vec<TracebackFrame>,
+}
+
+/// One open call of a program that failed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TracebackFrame {
+    pub function: String,
+    pub line: usize,
+    /// That line of the text, trimmed.
+    pub source: String,
+    /// Names, with their values in brief.
+    pub locals: Vec<(String, String)>,
+    /// The number of calls that were left out before this one.
+    pub skipped: usize,
 }
 
 impl Error {
     /// Stops the run as a program error. The engine adds the vertex and the superstep.
     pub fn fail(message: impl Into<String>) -> Self {
         Self::input(message).with(|fault| fault.while_running = true)
+    }
+
+    /// Stops the run because it has met a limit.
+    #[doc(hidden)]
+    pub fn limit(message: impl Into<String>) -> Self {
+        Self::fail(message).with(|fault| fault.is_limit = true)
     }
 
     /// The cause and the place.
@@ -120,7 +145,19 @@ impl fmt::Display for Error {
         if let Some(call) = self.0.call() {
             write!(f, "\n  at {call}")?;
         }
-        self.0.hint.iter().try_for_each(|hint| write!(f, "\n  {hint}"))
+        self.0.hint.iter().try_for_each(|hint| write!(f, "\n  {hint}"))?;
+        if !self.0.traceback.is_empty() {
+            f.write_str("\nTraceback (most recent call last):")?;
+        }
+        for TracebackFrame { function, line, source, locals, skipped } in &self.0.traceback {
+            if *skipped > 0 {
+                write!(f, "\n  [{skipped} more calls]")?;
+            }
+            let file = self.0.file.as_deref().unwrap_or_default();
+            write!(f, "\n  File \"{file}\", line {line}, in {function}\n    {source}")?;
+            locals.iter().try_for_each(|(name, value)| write!(f, "\n      {name} = {value}"))?;
+        }
+        Ok(())
     }
 }
 

@@ -40,6 +40,8 @@ pub struct Context<'a> {
     pub num_vertices: usize,
     pub num_edges: usize,
     pub seed: u64,
+    /// `None` for calls that are only made again.
+    pub(crate) memory: Option<&'a MemoryCount>,
 }
 
 impl Context<'_> {

@@ -38,6 +38,7 @@ impl<P> Shared<P> {
             num_vertices: totals.vertices,
             num_edges: totals.arcs,
             seed: self.setup.options.seed,
+            memory: None,
         }
     }
 
@@ -64,6 +65,8 @@ pub(crate) struct Driver<P: ComputeModel> {
     pub vertices: Vertices<P>,
     pub aggregates: Vec<Value>,
     pub superstep: u32,
+    /// What values hold beyond their own size, as calls have counted it.
+    pub held_bytes: u64,
     /// What the latest superstep printed.
     pub log: Vec<LogLine>,
     end: Option<Result<Status>>,
@@ -77,6 +80,7 @@ impl<P: ComputeModel> Clone for Driver<P> {
             vertices: self.vertices.clone(),
             aggregates: self.aggregates.clone(),
             superstep: self.superstep,
+            held_bytes: self.held_bytes,
             log: Vec::new(),
             end: self.end.clone(),
             buffers: RouteBuffers::default(),
@@ -102,14 +106,16 @@ impl<P: ComputeModel> Driver<P> {
         let aggregates: Vec<Value> = rules.aggregators.iter().map(Aggregator::start).collect();
         let totals = Totals { vertices: graph.num_vertices(), arcs: setup.arcs().outgoing.count() };
         let shared = Arc::new(Shared { program, setup, rules, tuning, full_broadcast: OnceLock::new() });
-        let vertices =
-            Vertices::new(&shared.program, &shared.phase(shared.context(0, totals, &aggregates)), placement)?;
+        let memory = MemoryCount::new(0, totals.arcs);
+        let context = Context { memory: Some(&memory), ..shared.context(0, totals, &aggregates) };
+        let vertices = Vertices::new(&shared.program, &shared.phase(context), placement);
+        let (held_bytes, vertices) = (memory.held()?, vertices?);
         // Only a Pregel program has a master, which runs even without vertices.
         let end = match vertices.frontier.is_empty() && model != Model::Pregel {
             true => Some(Ok(Status::Halted)),
             false => (shared.setup.limit() == 0).then_some(Ok(Status::Limit)),
         };
-        Ok(Self { shared, vertices, aggregates, superstep: 0, log: Vec::new(), end, buffers: RouteBuffers::default() })
+        Ok(Self { shared, vertices, aggregates, superstep: 0, held_bytes, log: Vec::new(), end, buffers: RouteBuffers::default() })
     }
 
     /// How the run ended. `None` while it goes on, and after an error.
@@ -128,13 +134,22 @@ impl<P: ComputeModel> Driver<P> {
         if !self.begin(observation.as_deref_mut())? {
             return Ok(None);
         }
-        let Self { shared, vertices, aggregates, log, superstep, .. } = self;
-        let phase = shared.phase(vertices.context(shared, *superstep, aggregates));
         let observed = observation.as_deref_mut().map(|observation| &mut observation.output);
-        match shared.program.compute(&phase, vertices, log, observed) {
-            Ok(outboxes) => self.barrier(outboxes, self.shared.tuning, observation).map(Some),
-            Err(error) => Err(self.fail(error)),
-        }
+        let outboxes = self.compute_phase(|program, phase, vertices, log| program.compute(phase, vertices, log, observed))?;
+        self.barrier(outboxes, self.shared.tuning, observation).map(Some)
+    }
+
+    /// Lends `calls` what a compute phase needs. An error ends the run.
+    pub fn compute_phase<R>(
+        &mut self,
+        calls: impl FnOnce(&P, &ComputePhase<'_>, &mut Vertices<P>, &mut Vec<LogLine>) -> Result<R>,
+    ) -> Result<R> {
+        let Self { shared, vertices, aggregates, log, superstep, .. } = self;
+        let memory = MemoryCount::new(self.held_bytes, vertices.totals.arcs);
+        let context = Context { memory: Some(&memory), ..vertices.context(shared, *superstep, aggregates) };
+        let computed = calls(&shared.program, &shared.phase(context), vertices, log);
+        self.held_bytes = memory.held().map_err(|error| self.fail(error))?;
+        computed.map_err(|error| self.fail(error))
     }
 
     /// Runs the master, unless the run has ended. Returns whether a compute phase is to follow.

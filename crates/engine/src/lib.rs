@@ -16,6 +16,7 @@ mod edgewise;
 mod erased;
 mod mail;
 mod master;
+mod memory;
 mod outbox;
 mod phased;
 mod placement;

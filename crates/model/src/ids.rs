@@ -62,7 +62,7 @@ impl Ids {
             _ => {
                 let mut added = self.added.write().unwrap_or_else(PoisonError::into_inner);
                 if added.len() == MAX_ADDED {
-                    return Err(Error::fail(format!("the run is past the limit of {} new ids", grouped(MAX_ADDED))));
+                    return Err(Error::limit(format!("the run is past the limit of {} new ids", grouped(MAX_ADDED))));
                 }
                 Ok(self.own + added.insert_full(id.clone()).0 as u32)
             }

@@ -1,12 +1,24 @@
-//! Program texts behind the engine's traits: loading, parameters, errors that teach, and tracing for the debugger.
+//! Python programs behind the engine's traits: loading, parameters, the objects that a program is given, errors that
+//! teach, and tracing for the debugger.
+//!
+//! Invariant: a program's globals are frozen, and all that a call makes is dropped when it ends. So calls share
+//! nothing, and limits apply to each by itself.
 
+mod calls;
+mod condition;
+mod explain;
+mod host;
+mod init_log;
+mod load;
 mod params;
 mod script;
 mod source;
+mod trace;
 mod twins;
 
+pub use calls::inbox_text;
 pub use params::Params;
-pub use script::memory::Metered;
-pub use script::trace::{Detail, Note, Notes, shown};
-pub use script::{Script, guard, inbox_text};
+pub use script::Script;
 pub use source::Source;
+pub use superstep_language::{Access, Statement, StatementKind, SyntaxFacts, migrate_from_starlark};
+pub use trace::{Detail, Note, Notes, shown};

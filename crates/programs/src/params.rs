@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
+use superstep_language::read_literal;
 use superstep_base::{Error, Result, Value, abridged, choices};
 use superstep_catalogue::{entry, param_range};
 use superstep_graph::Graph;
-
-use crate::script::read_literal;
 
 /// Names and values, in the order of `PARAMS`.
 pub type Params = Vec<(String, Value)>;
@@ -72,7 +71,7 @@ fn read_container(name: &str, text: &str, default: &Value) -> Result<Value> {
         _ => ("a list", r#"[1, 2] or ["A", "B"]"#),
     };
     let unreadable = || refusal(name, wanted, text).hint(format!("Write it as Python does, such as {example}."));
-    let value = read_literal(text).ok_or_else(unreadable)?;
+    let value = read_literal(text).map_err(|_| unreadable())?;
     let items = || value.items().unwrap_or(std::slice::from_ref(&value)).iter().cloned();
     match (default, &value) {
         (Value::Dict(_), Value::Dict(_)) => Ok(value),

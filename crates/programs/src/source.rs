@@ -7,14 +7,14 @@ use superstep_graph::Graph;
 use superstep_model::{Machine, Model, Options, Outline, Report, RunState, Status, Step};
 
 use super::twins;
-use crate::Params;
+use crate::{Params, Script};
 use crate::params::{find, is_from_catalogue};
-use crate::script::{Draft, Script};
+use crate::load::CheckedProgram;
 
-/// A program written as Starlark text, from the catalogue or your own.
+/// A program written in Python, from the catalogue or your own.
 #[derive(Clone, Debug)]
 pub struct Source {
-    draft: Draft,
+    program: CheckedProgram,
     params: Vec<(String, String)>,
     interpret: bool,
 }
@@ -22,7 +22,7 @@ pub struct Source {
 impl Source {
     /// Checks that `text` loads. `file` names it in errors.
     pub fn new(file: &str, text: &str) -> Result<Self> {
-        Ok(Self { draft: Draft::load(file, text)?, params: Vec::new(), interpret: false })
+        Ok(Self { program: CheckedProgram::load(file, text)?, params: Vec::new(), interpret: false })
     }
 
     /// The catalogue's program of this name, such as `pagerank`.
@@ -70,13 +70,13 @@ impl Source {
     /// The values that `PARAMS` holds in a run on `graph`.
     #[doc(hidden)]
     pub fn params(&self, graph: &Graph) -> Result<Params> {
-        Ok(self.script(graph)?.params)
+        Ok(self.script(graph)?.params().clone())
     }
 
     /// A sentence, if a program of the catalogue has ended short of its `tolerance`.
     #[doc(hidden)]
     pub fn missed_tolerance(&self, params: &Params, run: &dyn RunState) -> Option<String> {
-        let tolerance = find(params, "tolerance").filter(|_| is_from_catalogue(self.draft.file()))?;
+        let tolerance = find(params, "tolerance").filter(|_| is_from_catalogue(&self.program.text.file))?;
         let most = tolerance.as_f64().filter(|most| *most > 0.0 && run.setup().graph().num_vertices() > 0)?;
         let change = run.setup().aggregators.iter().position(|name| name == "change");
         // The first superstep updates nothing.
@@ -92,18 +92,18 @@ impl Source {
 
     #[doc(hidden)]
     pub fn outline(&self) -> &Outline {
-        &self.draft.outline
+        &self.program.outline
     }
 
     /// Builds the adjacency arrays that this program will walk, which a run would otherwise do first.
     #[doc(hidden)]
     pub fn prepare(&self, graph: &Graph) {
-        graph.arcs(self.draft.outline.undirected);
+        graph.arcs(self.program.outline.undirected);
     }
 
     #[doc(hidden)]
     pub fn script(&self, graph: &Graph) -> Result<Script> {
-        self.draft.bind(&self.params, graph)
+        self.program.bind(&self.params, graph)
     }
 
     /// Whether a run on `graph` would be the compiled twin's.
@@ -113,7 +113,7 @@ impl Source {
     }
 
     fn twin(&self, script: &Script, graph: &Graph, options: &Options) -> Option<Result<Box<dyn Simulation>>> {
-        let unedited = CATALOGUE.iter().find(|entry| !self.interpret && entry.text == self.draft.text())?;
+        let unedited = CATALOGUE.iter().find(|entry| !self.interpret && entry.text == self.program.text.code)?;
         twins::start(unedited.name, script, graph, options)
     }
 

@@ -19,6 +19,7 @@ pub struct Checkpoint {
     pub master: Vec<u8>,
     /// One vertex after another.
     pub workers: Vec<Vec<u8>>,
+    pub(super) held_bytes: u64,
 }
 
 /// Added vertices get their slots in no fixed order. A fixed width keeps that out of a checkpoint's size.
@@ -77,7 +78,7 @@ impl Checkpoint {
             true => postcard::to_stdvec(&(totals, &run.aggregates)).map_err(damaged)?,
             false => Vec::new(),
         };
-        Ok(Self { superstep: run.superstep, master, workers })
+        Ok(Self { superstep: run.superstep, master, workers, held_bytes: run.held_bytes })
     }
 
     /// The aggregates, and the vertices of the workers that are `wanted`.

@@ -107,16 +107,12 @@ impl<P: DynamicModel> Phased for PhasedDriver<P> {
         if !self.run.begin(None)? {
             return Ok(None);
         }
-        let Driver { shared, vertices, aggregates, log, superstep, .. } = &mut self.run;
-        let phase = shared.phase(vertices.context(shared, *superstep, aggregates));
-        match shared.program.compute_by_worker(&phase, vertices, log, CallPlan::All(schedule)) {
-            Ok(outputs) => {
-                let outboxes =
-                    shared.program.outboxes(&phase.context, &vertices.placement, self.outputs.insert(outputs));
-                Ok(Some(work_counts(*superstep, &outboxes, vertices.placement.workers)))
-            }
-            Err(error) => Err(self.run.fail(error)),
-        }
+        let plan = CallPlan::All(schedule);
+        let outputs = self.run.compute_phase(|program, phase, vertices, log| program.compute_by_worker(phase, vertices, log, plan))?;
+        let Driver { shared, vertices, aggregates, superstep, .. } = &self.run;
+        let context = vertices.context(shared, *superstep, aggregates);
+        let outboxes = shared.program.outboxes(&context, &vertices.placement, self.outputs.insert(outputs));
+        Ok(Some(work_counts(*superstep, &outboxes, vertices.placement.workers)))
     }
 
     fn log_mail(&mut self) {
@@ -166,7 +162,7 @@ impl<P: DynamicModel> Phased for PhasedDriver<P> {
     fn roll_back(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         let run = &mut self.run;
         (run.aggregates, run.vertices) = checkpoint.read(|_| true, &run.vertices)?;
-        (run.superstep, self.outputs) = (checkpoint.superstep, None);
+        (run.superstep, run.held_bytes, self.outputs) = (checkpoint.superstep, checkpoint.held_bytes, None);
         self.logs.clear();
         Ok(())
     }

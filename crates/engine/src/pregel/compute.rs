@@ -114,7 +114,7 @@ pub(super) fn check_outcome<P: Program>(
             grouped(volume_limit)
         );
         let hint = "Mail grows this fast when each message is answered by several. Send only when there is news.";
-        return Err(Error::fail(message).hint(hint.to_owned()));
+        return Err(Error::limit(message).hint(hint.to_owned()));
     }
     Ok(outboxes)
 }

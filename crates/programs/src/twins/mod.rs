@@ -10,7 +10,7 @@ use superstep_engine::{Inspectable, Simulation, Tuning, start_pregel};
 use superstep_graph::Graph;
 use superstep_model::Options;
 
-use crate::script::Script;
+use crate::Script;
 
 /// A run of the twin of `script`. `None` if it has none, or if odd input leaves the text to say what happens.
 pub(super) fn start(

@@ -1,17 +1,17 @@
 //! Which model a program is in, and what it declares for that.
 
-use starlark::values::FrozenValue;
+use superstep_language::Object;
 use superstep_base::{Error, Result, Value, choices};
 use superstep_engine::{ActiveDirection, Edges};
 use superstep_model::Model;
 
-use crate::script::teach::Text;
+use super::ParsedText;
 
 /// A function's name, its parameters, and for one that must return something, an example.
 pub type Signature = (&'static str, &'static str, Option<&'static str>);
 
 const PREGEL: &[Signature] =
-    &[("compute", "vertex, messages", None), ("combine", "a, b", None), ("master", "master", None)];
+    &[("compute", "vertex, messages", None), ("combine", "a, b", Some("min(a, b)")), ("master", "master", None)];
 const GAS: &[Signature] = &[
     ("gather", "vertex, edge", Some("edge.other_value")),
     ("merge", "a, b", Some("a + b")),
@@ -25,26 +25,31 @@ const GRAPHX: &[Signature] = &[
 ];
 
 /// The functions that the run calls.
+#[derive(Clone)]
 pub enum Body {
-    Pregel(FrozenValue),
+    Pregel(Object),
+    /// In place of `compute`: see [`Script::asking`](crate::Script::asking).
+    Condition(Object),
     Gas(GasBody),
     Graphx(GraphxBody),
 }
 
-/// A function that has no edges to be called for may be left out, and is then `None` in Starlark.
+/// A function that has no edges to be called for may be left out, and is then `None`.
+#[derive(Clone)]
 pub struct GasBody {
-    pub gather: FrozenValue,
-    pub merge: FrozenValue,
-    pub apply: FrozenValue,
-    pub scatter: FrozenValue,
+    pub gather: Object,
+    pub merge: Object,
+    pub apply: Object,
+    pub scatter: Object,
     pub gather_edges: Edges,
     pub scatter_edges: Edges,
 }
 
+#[derive(Clone)]
 pub struct GraphxBody {
-    pub vprog: FrozenValue,
-    pub send_msg: FrozenValue,
-    pub merge_msg: FrozenValue,
+    pub vprog: Object,
+    pub send_msg: Object,
+    pub merge_msg: Object,
     pub initial_message: Value,
     pub direction: ActiveDirection,
 }
@@ -53,22 +58,22 @@ pub struct GraphxBody {
 pub const SETTINGS: [&str; 4] = ["GATHER_EDGES", "SCATTER_EDGES", "INITIAL_MESSAGE", "ACTIVE_DIRECTION"];
 
 /// With `compute`, the other names are free for helpers.
-pub(in crate::script) fn model_of(defines: impl Fn(&str) -> bool) -> Model {
+pub(super) fn model_of(defines: impl Fn(&str) -> bool) -> Model {
     let models = [Model::Graphx, Model::Gas].into_iter().filter(|_| !defines("compute"));
     let telling = |model: &Model| signatures(*model).iter().any(|(name, ..)| *name != "merge" && defines(name));
     models.into_iter().find(telling).unwrap_or(Model::Pregel)
 }
 
-pub(in crate::script) fn signatures(model: Model) -> &'static [Signature] {
+pub(super) fn signatures(model: Model) -> &'static [Signature] {
     [PREGEL, GAS, GRAPHX][model as usize]
 }
 
-pub(in crate::script) fn title(model: Model) -> &'static str {
+pub(super) fn title(model: Model) -> &'static str {
     ["Pregel", "Gather-Apply-Scatter", "GraphX"][model as usize]
 }
 
 /// Refuses what only a Pregel program can have, which would otherwise be ignored.
-pub(in crate::script) fn check_extras(model: Model, text: &Text, defines: impl Fn(&str) -> bool) -> Result<()> {
+pub(super) fn check_extras(model: Model, text: &ParsedText, defines: impl Fn(&str) -> bool) -> Result<()> {
     let merger = if model == Model::Gas { "merge" } else { "merge_msg" };
     let extras = ["combine", "master", "AGGREGATORS", "MISSING"];
     let Some(name) = extras.into_iter().find(|name| model != Model::Pregel && defines(name)) else { return Ok(()) };
@@ -76,23 +81,23 @@ pub(in crate::script) fn check_extras(model: Model, text: &Text, defines: impl F
         "combine" => format!("`{merger}` does its job here."),
         _ => "It belongs with `compute`. Remove it, or write the program with `compute`.".to_owned(),
     };
-    Err(text.at_text(Error::input(format!("a {} program has no `{name}`", title(model))).hint(hint), name))
+    Err(text.at_definition(Error::input(format!("a {} program has no `{name}`", title(model))).hint(hint), name))
 }
 
 impl Body {
     pub fn model(&self) -> Model {
         match self {
-            Self::Pregel(_) => Model::Pregel,
+            Self::Pregel(_) | Self::Condition(_) => Model::Pregel,
             Self::Gas(_) => Model::Gas,
             Self::Graphx(_) => Model::Graphx,
         }
     }
 
     /// `settings` are the values of [`SETTINGS`].
-    pub(in crate::script) fn read(
+    pub(super) fn read(
         model: Model,
-        text: &Text,
-        function: impl Fn(&'static str) -> Option<FrozenValue>,
+        text: &ParsedText,
+        function: impl Fn(&'static str) -> Option<Object>,
         settings: [Option<Value>; 4],
     ) -> Result<Self> {
         let [gather_edges, scatter_edges, initial_message, direction] = settings;
@@ -106,7 +111,7 @@ impl Body {
         let choice = |name: &str, value: Option<Value>, words: [&str; 4]| {
             let word = value.map_or(words[0].to_owned(), |value| value.to_string());
             words.iter().position(|known| *known == word).ok_or_else(|| {
-                text.at_text(Error::input(format!("{name} cannot be `{word}`")).hint(choices(&word, &words)), name)
+                text.at_definition(Error::input(format!("{name} cannot be `{word}`")).hint(choices(&word, &words)), name)
             })
         };
         Ok(match model {
@@ -117,7 +122,7 @@ impl Body {
                 let scatter_edges = [Edges::Out, Edges::In, Edges::All, Edges::None]
                     [choice("SCATTER_EDGES", scatter_edges, ["out", "in", "all", "none"])?];
                 let on_edges = |name, edges, setting: &str| match edges {
-                    Edges::None => Ok(FrozenValue::new_none()),
+                    Edges::None => Ok(Object::None),
                     _ => required(name, &format!(", unless it says `{setting} = \"none\"`")),
                 };
                 Self::Gas(GasBody {

@@ -2,14 +2,11 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use starlark::codemap::FileSpanRef;
-use starlark::eval::{BeforeStmtFunc, BeforeStmtFuncDyn, Evaluator};
 use superstep_base::{Value, abridged};
+use superstep_language::{Embedder, Machine, Object};
 
-use super::caller::with_caller;
-use super::convert::from_object;
-use super::vertex::VertexObject;
 use crate::Script;
+use crate::host::{CallHost, HostKind};
 
 /// A trace ends here, for it copies values at every line.
 pub const MAX_MOMENTS: usize = 5000;
@@ -69,69 +66,42 @@ pub fn shown(value: &Value) -> String {
 }
 
 #[derive(Clone)]
-pub(super) struct Tracer {
+pub(crate) struct Tracer {
     detail: Detail,
     notes: Arc<Mutex<Notes>>,
 }
 
 impl Tracer {
-    pub fn attach(&self, eval: &mut Evaluator<'_, '_, '_>) {
-        eval.before_stmt_for_dap(BeforeStmtFunc::from_dyn(Box::new(self.clone())));
-    }
-
     fn notes(&self) -> MutexGuard<'_, Notes> {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-impl<'e> BeforeStmtFuncDyn<'e> for Tracer {
-    fn call<'v>(
-        &mut self,
-        span: FileSpanRef<'_>,
-        continued: bool,
-        eval: &mut Evaluator<'v, '_, 'e>,
-    ) -> starlark::Result<()> {
-        if continued {
-            return Ok(());
-        }
-        let (mut notes, line) = (self.notes(), span.file.find_line(span.span.begin()) + 1);
+    /// Is called before each statement.
+    pub fn note(&self, host: &mut CallHost<'_, '_>, machine: &mut Machine, line: usize) {
+        let mut notes = self.notes();
         if notes.counts.len() <= line {
             notes.counts.resize(line + 1, 0);
         }
         notes.counts[line] += 1;
         notes.cut = notes.moments.len() == MAX_MOMENTS || notes.copied > MAX_COPIED;
         if notes.cut || self.detail == Detail::Counts {
-            return Ok(());
+            return;
         }
         let mut locals = Vec::new();
-        for (name, object) in eval.local_variables() {
-            let held = VertexObject::value_of(object);
-            if held.is_none() && self.detail != Detail::Locals {
-                continue;
-            }
-            let object = held.unwrap_or(object);
-            let value = from_object(object, eval.heap());
-            notes.copied += value.as_ref().map_or(0, Value::heap_bytes);
-            if self.detail == Detail::Locals {
-                let text = match &value {
-                    Ok(value) => shown(value),
-                    // Starlark's writer has no limit on nesting.
-                    Err(error) if error.fault().message.contains("limit") => "…".into(),
-                    Err(_) => {
-                        let text = object.to_str();
-                        notes.copied += 8 * text.len();
-                        abridged(&text, MAX_TEXT)
-                    }
-                };
-                locals.push((if held.is_some() { name + ".value" } else { name }, text));
-            }
-            if let (Some(_), Ok(value)) = (held, value) {
-                notes.see(value);
+        if self.detail == Detail::Locals {
+            for (name, object) in machine.locals() {
+                locals.push(match object {
+                    _ if object == HostKind::Vertex.object() => (format!("{name}.value"), host.value_in_brief(machine).unwrap_or_default()),
+                    Object::Host(object) if let Some(text) = host.describe(object) => (name.to_owned(), text),
+                    _ => (name.to_owned(), machine.brief(object, MAX_TEXT)),
+                });
             }
         }
-        let sent = with_caller(|caller| Some(caller.sent())).unwrap_or(0);
-        notes.moments.push(Note { line, depth: eval.call_stack_count(), locals, sent });
-        Ok(())
+        if let Some(value) = host.current_value(machine) {
+            notes.copied += value.heap_bytes();
+            notes.see(value);
+        }
+        notes.moments.push(Note { line, depth: machine.depth(), locals, sent: host.sent() });
     }
 }
 
@@ -141,10 +111,5 @@ impl Script {
         let tracer = Tracer { detail, notes: Arc::default() };
         let result = calls(&Self { tracer: Some(tracer.clone()), ..self.clone() });
         (result, std::mem::take(&mut tracer.notes()))
-    }
-
-    /// The text whose lines the notes name.
-    pub fn code(&self) -> &str {
-        &self.text.code
     }
 }

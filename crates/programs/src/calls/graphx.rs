@@ -4,36 +4,35 @@ use superstep_base::{Error, Result, Value};
 use superstep_engine::{Activation, GraphView, Update};
 use superstep_graph::Id;
 
-use super::declared::GraphxBody;
-use super::{Calls, objects};
-use crate::script::convert::{from_object, id_object, raised, to_object};
+use super::edgewise::ModelCalls;
+use crate::host::{HostKind, id_object};
+use crate::load::GraphxBody;
 
-impl Calls<'_, GraphxBody> {
+impl ModelCalls<'_, GraphxBody> {
     pub(super) fn vprog(&self, view: &GraphView<'_, Value>, activation: &mut Activation<Value, Value>) -> Result<()> {
-        let (id, message) = (view.context.ids.id(activation.slot), activation.total.as_ref().unwrap_or(&Value::None));
-        let value = self.call("vprog", &mut Update::new(view, activation.slot, &mut activation.totals), |eval| {
-            let arguments = [id_object(id, eval.heap()), to_object(&activation.old, eval)?, to_object(message, eval)?];
-            from_object(eval.eval_function(self.body.vprog.to_value(), &arguments, &[])?, eval.heap()).map_err(raised)
+        let Activation { slot, old, total, totals, .. } = activation;
+        let (id, message) = (view.context.ids.id(*slot), total.as_ref().unwrap_or(&Value::None));
+        let called = self.call("vprog", &mut Update::new(view, *slot, totals), (old, None), |machine, host| {
+            let arguments = [id_object(machine, id), machine.to_object(old)?, machine.to_object(message)?];
+            let value = machine.call(host, self.body.vprog, &arguments)?;
+            machine.to_value(value)
         });
-        activation.value =
-            value.map_err(|error| error.with(|fault| fault.inbox = Some(format!("[{}]", message.brief(160)))))?;
+        (activation.value, _) =
+            called.map_err(|error| error.with(|fault| fault.inbox = Some(format!("[{}]", message.brief(160)))))?;
         Ok(())
     }
 
-    pub(super) fn send_msg(
-        &self,
-        view: &GraphView<'_, Value>,
-        activation: &mut Activation<Value, Value>,
-    ) -> Result<()> {
+    pub(super) fn send_msg(&self, view: &GraphView<'_, Value>, activation: &mut Activation<Value, Value>) -> Result<()> {
         for edge in self.body.direction.triplets(view, activation.slot) {
             activation.evaluated.push(edge);
+            let (triplet, mut vertex) = (view.triplet(edge), Update::new(view, activation.slot, &mut activation.totals));
+            let (returned, _) = self.call("send_msg", &mut vertex, (&Value::None, Some(&triplet)), |machine, host| {
+                let returned = machine.call(host, self.body.send_msg, &[HostKind::Triplet.object()])?;
+                machine.to_value(returned)
+            })?;
+            view.context.hold_until_barrier(returned.heap_bytes())?;
             let ends = [edge.target, edge.source].map(|slot| (slot, view.context.ids.id(slot)));
-            let messages =
-                self.call("send_msg", &mut Update::new(view, activation.slot, &mut activation.totals), |eval| {
-                    let triplet = objects::triplet(&view.triplet(edge), eval)?;
-                    let returned = eval.eval_function(self.body.send_msg.to_value(), &[triplet], &[])?;
-                    addressed(&from_object(returned, eval.heap()).map_err(raised)?, &ends).map_err(raised)
-                })?;
+            let messages = addressed(&returned, &ends).map_err(|error| self.script.in_function("send_msg", error))?;
             messages.into_iter().for_each(|(target, message)| activation.send(target, message));
         }
         Ok(())

@@ -1,0 +1,64 @@
+//! What to write in place of the Pregel, Giraph or other language that a program reaches for.
+
+pub const NO_SHARED_MEMORY: &str = "Vertices share no memory, so globals cannot change once the program has loaded. \
+    Keep state in `vertex.value`, send it in a message, or collect it with an aggregator.";
+
+pub const IS_NONE: &str = "Something here is None. A vertex's value is None until `init` returns one. \
+    So is the `total` of apply, for a vertex without gather edges.";
+pub const EDGE_PARTS: &str = "An edge is no pair or id: use `edge.target` and `edge.value`.";
+
+/// Names from other languages and libraries, and what stands for them here.
+pub const NAMES: &[(&[&str], &str)] = &[
+    (&["true"], "Write `True`."),
+    (&["false"], "Write `False`."),
+    (&["null", "nil", "none"], "Write `None`."),
+    (&["Infinity", "INF", "infinity"], "Write `inf`."),
+    (&["self", "this"], "The vertex is the function's first parameter: write `vertex`."),
+    (&["Vertex"], "If this is a type annotation, leave it out."),
+    (&["PARAMS"], "Declare the parameters at the top: `PARAMS = {\"k\": 2}`."),
+    (
+        &["vertex", "messages"],
+        "It exists only inside a function that has a parameter of this name. Check the `def` line and the indentation.",
+    ),
+    (&["graph", "vertices", "nodes"], "No call sees the whole graph. Vertices learn of each other by message."),
+    (&["exit", "quit"], "Write `return` to end this call, or `fail(\"why\")` to stop the run."),
+];
+
+/// Attributes that one of our objects lacks, and what to write.
+pub const ATTRIBUTES: &[(&str, &[&str], &str)] = &[
+    (
+        "vertex",
+        &["neighbors", "neighbours", "num_neighbors", "out_edges"],
+        "Write `[edge.target for edge in vertex.edges]`.",
+    ),
+    (
+        "vertex",
+        &["in_edges"],
+        "A vertex knows only its out-edges. Have neighbours send their ids, or set `UNDIRECTED = True`.",
+    ),
+    ("vertex", &["degree", "out_degree"], "Write `len(vertex.edges)`."),
+    ("vertex", &["halt", "vote"], "Write `vertex.vote_to_halt()`."),
+    ("vertex", &["send_message", "sendMessage", "send_to", "SendMessageTo"], "Write `vertex.send(target, message)`."),
+    (
+        "vertex",
+        &["sendMessageToAllEdges", "SendMessageToAllNeighbors", "broadcast"],
+        "Write `vertex.send_to_neighbors(message)`.",
+    ),
+    ("vertex", &["getValue", "GetValue", "setValue", "MutableValue"], "Read and set `vertex.value`."),
+    ("vertex", &["name", "getId", "vertex_id"], "Write `vertex.id`."),
+    ("master", &["vote_to_halt"], "Write `master.halt()`."),
+    ("master", &["aggregate"], "Write `master.set(name, x)`."),
+    ("vertex", &["messages", "inbox"], "The mail is the second parameter of compute."),
+    ("edge", &["weight"], "Write `edge.value`."),
+    ("edge", &["source"], "An edge's source is the vertex itself: `vertex.id`."),
+    ("gas_edge", &["weight", "data"], "Write `edge.value`."),
+    ("gas_edge", &["src", "dst", "src_value", "dst_value"], "Here the ends are `edge.source` and `edge.target`."),
+    ("triplet", &["weight", "attr"], "Write `triplet.value`."),
+    ("triplet", &["source", "target", "srcId", "dstId"], "Write `triplet.src` or `triplet.dst`."),
+    (
+        "triplet",
+        &["source_value", "target_value", "srcAttr", "dstAttr"],
+        "Write `triplet.src_value` or `triplet.dst_value`.",
+    ),
+    ("vertex", &["halted", "active"], "Call `vertex.vote_to_halt()`."),
+];

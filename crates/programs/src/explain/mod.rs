@@ -1,0 +1,113 @@
+//! Turns the interpreter's failures into errors that say where, why, and what a vertex program should do instead.
+//!
+//! A hint follows from the kind of failure and from what the syntax tree has on its line, never from its wording.
+
+mod hints;
+
+use superstep_base::{Error, TracebackFrame, choices};
+use superstep_catalogue::names;
+use superstep_language::{Access, Failure, FailureKind, StatementKind, TracebackEntry};
+
+use self::hints::{ATTRIBUTES, EDGE_PARTS, IS_NONE, NAMES, NO_SHARED_MEMORY};
+use crate::load::ParsedText;
+
+/// For a failure in a text whose syntax tree is not at hand.
+pub(crate) fn plain(failure: Box<Failure>) -> Error {
+    let is_limit = matches!(failure.kind, FailureKind::Steps | FailureKind::Depth | FailureKind::Memory);
+    let frame = |TracebackEntry { function, line, source, locals, skipped, .. }: TracebackEntry| TracebackFrame {
+        function,
+        line,
+        source,
+        locals,
+        skipped,
+    };
+    let traceback = failure.traceback.iter().cloned().map(frame).collect();
+    Error::from(failure).with(|fault| (fault.traceback, fault.is_limit) = (traceback, fault.is_limit || is_limit))
+}
+
+/// `value` is the running vertex's, in brief.
+pub(crate) fn failure(failure: Box<Failure>, text: &ParsedText, value: Option<String>) -> Error {
+    let hint = hint(&failure, text, value.as_deref());
+    plain(failure).hint(hint).with(|fault| {
+        if let Some((outermost, value)) = fault.traceback.first_mut().zip(value).filter(|_| text.may_use("value")) {
+            let vertex = text.facts.function(&outermost.function).and_then(|function| function.parameters.first());
+            let has_vertex = ["init", "compute", "gather", "apply", "scatter"].contains(&&*outermost.function);
+            outermost.locals.splice(..0, vertex.filter(|_| has_vertex).map(|vertex| (format!("{vertex}.value"), value)));
+        }
+    })
+}
+
+/// For an attribute that one of our objects lacks, or that cannot be set.
+pub(crate) fn attribute_hint(owner: &str, attribute: &str) -> Option<String> {
+    let known = ATTRIBUTES.iter().find(|(kind, names, _)| *kind == owner && names.contains(&attribute));
+    let own: Vec<&str> = names(owner).collect();
+    match known {
+        Some((.., hint)) => Some(hint.to_string()),
+        None if own.contains(&attribute) => Some("Only `vertex.value`, and in compute `edge.value`, can be set.".into()),
+        None => choices(attribute, &own),
+    }
+}
+
+fn hint(failure: &Failure, text: &ParsedText, value: Option<&str>) -> Option<String> {
+    let (facts, line, (start, end)) = (&text.facts, failure.line?, failure.columns?);
+    let is_at_fault = |at: usize, columns: (usize, usize)| at == line && start <= columns.0 && columns.1 <= end;
+    let used = || facts.names.iter().filter(|name| is_at_fault(name.line, name.columns));
+    let attributes = || facts.attributes.iter().filter(|attribute| is_at_fault(attribute.line, attribute.columns));
+    let has_name = |wanted: &str| used().any(|name| name.name == wanted);
+    let has_attribute = |wanted: &str| attributes().any(|attribute| attribute.name == wanted);
+    let inbox = facts.function("compute").and_then(|compute| compute.parameters.get(1));
+    let has_inbox = || inbox.is_some_and(|inbox| has_name(inbox));
+    let is_global = |wanted: &str| {
+        let mut written = facts.names.iter().filter(|name| name.name == wanted && name.access == Access::Written);
+        written.any(|name| facts.statements[name.statement].function.is_none())
+    };
+    let locals = failure.traceback.last().map_or(&[][..], |frame| &frame.locals);
+    let meets_none = || {
+        value == Some("None") && has_attribute("value") || locals.iter().any(|(name, held)| held == "None" && has_name(name))
+    };
+    let loops_over_edges = || {
+        let on_line = facts.attributes.iter().any(|attribute| attribute.line == line && attribute.name == "edges");
+        on_line && facts.statement_on(line).is_some_and(|statement| statement.kind == StatementKind::Loop)
+    };
+    let class = match &failure.kind {
+        FailureKind::UnknownName => return unknown_name(&used().next()?.name),
+        FailureKind::Frozen => return Some(NO_SHARED_MEMORY.into()),
+        FailureKind::Exception(class) if failure.hint.is_none() => class,
+        _ => return None,
+    };
+    let hint = match class.as_str() {
+        "ValueError" if has_inbox() && (has_name("min") || has_name("max")) => {
+            "An inbox can be empty, and in superstep 0 it always is. Write `min(messages, default=inf)`."
+        }
+        "IndexError" if has_inbox() || has_attribute("edges") => {
+            "`messages` and `vertex.edges` can be empty: test `if messages:` first."
+        }
+        "ZeroDivisionError" if has_attribute("edges") => "Mind the vertices that have no out-edges.",
+        "KeyError" if has_name("PARAMS") || has_attribute("params") => {
+            "Check the parameter's spelling, or declare it at the top: `PARAMS = {\"k\": 2}`."
+        }
+        "UnboundLocalError" if used().any(|name| is_global(&name.name)) => NO_SHARED_MEMORY,
+        "UnboundLocalError" => "Variables do not last from one superstep to the next. Keep what must last in `vertex.value`.",
+        "TypeError" | "AttributeError" if meets_none() => IS_NONE,
+        "TypeError" if loops_over_edges() => EDGE_PARTS,
+        "TypeError" if has_inbox() => {
+            "A list such as `messages` holds many values. Loop over it, or take its `min`, `max` or `sum`."
+        }
+        "AttributeError" => match &*attributes().next_back()?.name {
+            "sender" | "source" => "A message is only what was sent. To know the sender, send `(vertex.id, x)`.",
+            name if names("vertex").any(|word| word == name) => {
+                "Only the running vertex, the first parameter of compute, has this. Messages and ids are plain \
+                 values: what a vertex knows of another must be sent."
+            }
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(hint.to_owned())
+}
+
+fn unknown_name(name: &str) -> Option<String> {
+    let foreign = NAMES.iter().find(|(names, _)| names.contains(&name)).map(|(_, hint)| hint.to_string());
+    let of_vertex = name != "random" && names("vertex").any(|word| word == name);
+    foreign.or(of_vertex.then(|| format!("Did you mean `vertex.{name}`?")))
+}

@@ -1,0 +1,132 @@
+//! `vertex.edges`, kept in step with the engine's edges while a call adds and removes some.
+
+use superstep_base::{Error, Result, Value};
+use superstep_engine::VertexId;
+use superstep_language::{HostObject, KeptObject, Machine, Object};
+
+use super::types::EdgeMember;
+use super::{CallHost, Caller, HostKind, HostResult, id_object};
+
+/// The out-edges that a call has seen. An edge's object holds its index in `all`.
+pub(super) struct EdgeObjects {
+    /// Those that were removed stay, since the program may still hold them.
+    all: Vec<SeenEdge>,
+    /// The indices of the vertex's edges, in order. `None` while that is all of them, as they are.
+    order: Option<Vec<u32>>,
+    /// The list that `vertex.edges` gives until an edge is added or removed.
+    list: Option<KeptObject>,
+}
+
+struct SeenEdge {
+    target: VertexId,
+    value: Value,
+    /// In place of `value`, once that was set, or was read and could be changed in place.
+    object: Option<KeptObject>,
+}
+
+impl EdgeObjects {
+    fn indices(&self) -> impl Iterator<Item = u32> {
+        let unchanged = 0..if self.order.is_some() { 0 } else { self.all.len() as u32 };
+        unchanged.chain(self.order.iter().flatten().copied())
+    }
+
+    fn order_mut(&mut self) -> &mut Vec<u32> {
+        self.list = None;
+        self.order.get_or_insert_with(|| (0..self.all.len() as u32).collect())
+    }
+}
+
+impl CallHost<'_, '_> {
+    fn edges(&mut self) -> &mut EdgeObjects {
+        let seen = |target, value| SeenEdge { target, value, object: None };
+        self.edges.get_or_insert_with(|| {
+            let all = match &self.caller {
+                Caller::Init(vertex, _) => vertex.edges().map(|edge| seen(edge.target, edge.value.into())).collect(),
+                Caller::Compute(vertex) => vertex.edges().map(|edge| seen(edge.target, edge.value)).collect(),
+                Caller::Update(vertex, ..) => {
+                    let arcs = vertex.context.outgoing;
+                    arcs.range(vertex.slot).map(|arc| seen(VertexId(arcs.end(arc)), arcs.weight(arc).into())).collect()
+                }
+                Caller::Master(_) | Caller::Merge => Vec::new(),
+            };
+            EdgeObjects { all, order: None, list: None }
+        })
+    }
+
+    pub(super) fn edge_list(&mut self, machine: &mut Machine) -> Object {
+        let edges = self.edges();
+        if let Some(list) = edges.list {
+            return machine.kept(list);
+        }
+        let objects = edges.indices().map(|index| Object::Host(HostObject::new(HostKind::Edge as usize, index)));
+        let list = machine.new_list(objects.collect());
+        edges.list = Some(machine.keep(list));
+        list
+    }
+
+    pub(super) fn edge_attribute(&mut self, machine: &mut Machine, index: u32, member: EdgeMember) -> HostResult {
+        let edge = &mut self.edges().all[index as usize];
+        Ok(match (member, edge.object) {
+            (EdgeMember::Target, _) => {
+                let target = edge.target.0;
+                self.id_of(target).map_or(Object::None, |id| id_object(machine, id))
+            }
+            (EdgeMember::Value, Some(kept)) => machine.kept(kept),
+            (EdgeMember::Value, None) => {
+                let object = machine.to_object(&edge.value)?;
+                if !matches!(object, Object::Float(_) | Object::Int(_)) {
+                    edge.object = Some(machine.keep(object));
+                }
+                object
+            }
+        })
+    }
+
+    pub(super) fn edge_value_to_set(&mut self, index: u32) -> Result<&mut Option<KeptObject>> {
+        self.computing()?;
+        Ok(&mut self.edges().all[index as usize].object)
+    }
+
+    pub(super) fn describe_edge(&self, index: u32) -> Option<String> {
+        let edge = &self.edges.as_ref()?.all[index as usize];
+        let value = if edge.object.is_some() { "…".into() } else { edge.value.brief(20) };
+        Some(format!("<edge to {}, value {value}>", self.id_of(edge.target.0)?))
+    }
+
+    pub(super) fn add_edge(&mut self, target: VertexId, value: Value) -> Result<()> {
+        let place = self.computing()?.add_edge(target, value.clone());
+        if let Some(edges) = &mut self.edges {
+            let index = edges.all.len() as u32;
+            edges.order_mut().insert(place, index);
+            edges.all.push(SeenEdge { target, value, object: None });
+        }
+        Ok(())
+    }
+
+    pub(super) fn remove_edges(&mut self, target: VertexId) -> Result<()> {
+        let places = self.computing()?.remove_edges(target);
+        if let Some(edges) = &mut self.edges {
+            edges.order_mut().drain(places);
+        }
+        Ok(())
+    }
+
+    /// Hands the values that the call has changed to the engine.
+    pub(super) fn finish_edges(&mut self, machine: &mut Machine) -> Result<()> {
+        let Some(edges) = self.edges.take() else { return Ok(()) };
+        let count = edges.order.as_ref().map_or(edges.all.len(), Vec::len);
+        if edges.list.and_then(|list| machine.as_items(machine.kept(list))).is_some_and(|list| list.len() != count) {
+            let hint = "Call `vertex.add_edge(target)` or `vertex.remove_edges(target)`, or copy the list first.";
+            return Err(Error::fail("changing the list `vertex.edges` does not change the graph").hint(hint.to_owned()));
+        }
+        for (place, index) in edges.indices().enumerate() {
+            let SeenEdge { value: old, object: Some(kept), .. } = &edges.all[index as usize] else { continue };
+            let (new, vertex) = (machine.to_value(machine.kept(*kept))?, self.computing()?);
+            if new != *old {
+                vertex.context.hold(old, &new)?;
+                vertex.set_edge_value(place, new);
+            }
+        }
+        Ok(())
+    }
+}
