@@ -11,4 +11,4 @@ pub use english::{abridged, choices, counted, grouped, listed, suggestion};
 pub use error::{Error, Fault, Result};
 pub use file::{File, line_at};
 pub use random::{Random, test_seed};
-pub use value::Value;
+pub use value::{TypedForm, TypedValue, Value};

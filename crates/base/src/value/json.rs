@@ -4,7 +4,7 @@ use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::Value;
+use crate::{TypedForm, Value};
 
 impl Value {
     /// Serialises as plain JSON: infinities and NaN are strings, tuples are arrays, and sets are sorted arrays.
@@ -15,6 +15,14 @@ impl Value {
 }
 
 struct Json<'a>(&'a Value);
+
+/// An enum member is its name as a key too.
+fn key_text(key: &Value) -> String {
+    match key {
+        Value::Typed(typed) if typed.form == TypedForm::Member => typed.content.to_string(),
+        _ => key.to_string(),
+    }
+}
 
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
@@ -34,7 +42,8 @@ impl Serialize for Json<'_> {
                 sorted.sort_by(|a, b| a.sort_order(b));
                 out.collect_seq(sorted.into_iter().map(Json))
             }
-            Value::Dict(pairs) => out.collect_map(pairs.iter().map(|(key, value)| (key.to_string(), Json(value)))),
+            Value::Dict(pairs) => out.collect_map(pairs.iter().map(|(key, value)| (key_text(key), Json(value)))),
+            Value::Typed(typed) => Json(&typed.plain()).serialize(out),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod json;
 mod text;
+mod typed;
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
@@ -11,7 +12,9 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
-/// `None`, a boolean, a number, text, or a list, tuple, set or dict of those. Cheap to clone.
+pub use self::typed::{TypedForm, TypedValue};
+
+/// `None`, a boolean, a number, text, or a list, tuple, set or dict of those, or one with a class. Cheap to clone.
 ///
 /// Two values are equal when they are identical: `1` is not `1.0`, and NaN equals itself.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,6 +34,7 @@ pub enum Value {
     Set(Arc<[Value]>),
     /// In insertion order.
     Dict(Arc<[(Value, Value)]>),
+    Typed(Arc<TypedValue>),
 }
 
 impl Value {
@@ -51,15 +55,18 @@ impl Value {
             Self::Int(int) => Some(*int as f64),
             Self::Float(float) => Some(*float),
             Self::BigInt(digits) => digits.parse().ok(),
+            Self::Typed(typed) if typed.form == TypedForm::Wrapper => typed.content.as_f64(),
             _ => None,
         }
     }
 
-    /// The items of a list, tuple or set.
+    /// The items of a list, tuple or set, or of a named tuple, a deque or the like.
     #[doc(hidden)]
     pub fn items(&self) -> Option<&[Value]> {
         match self {
             Self::List(items) | Self::Tuple(items) | Self::Set(items) => Some(items),
+            Self::Typed(typed) if typed.form == TypedForm::NamedTuple => Some(&typed.values),
+            Self::Typed(typed) => typed.content.items(),
             _ => None,
         }
     }
@@ -86,6 +93,7 @@ impl Value {
             Self::Bool(flag) => *flag,
             Self::Text(text) => !text.is_empty(),
             Self::Dict(pairs) => !pairs.is_empty(),
+            Self::Typed(typed) if typed.form == TypedForm::Wrapper => typed.content.truth(),
             _ => self.items().map_or(self.as_f64() != Some(0.0), |items| !items.is_empty()),
         }
     }
@@ -109,6 +117,7 @@ impl Value {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Some(a.cmp(b)),
             (Self::Bool(a), Self::Bool(b)) => Some(a.cmp(b)),
+            (Self::Typed(_), _) | (_, Self::Typed(_)) => self.plain().compare(&other.plain()),
             (Self::Text(a), Self::Text(b)) => Some(a.cmp(b)),
             (Self::Int(_) | Self::BigInt(_), Self::Int(_) | Self::BigInt(_)) => {
                 Some(self.as_big().cmp(&other.as_big()))
@@ -133,8 +142,11 @@ impl Value {
             Self::Int(_) | Self::BigInt(_) | Self::Float(_) => 2,
             Self::Text(_) => 3,
             Self::List(_) | Self::Tuple(_) | Self::Set(_) => 4,
-            Self::Dict(_) => 5,
+            Self::Dict(_) | Self::Typed(_) => 5,
         };
+        if matches!(self, Self::Typed(_)) || matches!(other, Self::Typed(_)) {
+            return self.plain().sort_order(&other.plain());
+        }
         rank(self).cmp(&rank(other)).then_with(|| match (self.items(), other.items()) {
             (Some(a), Some(b)) => {
                 let mut orders = a.iter().zip(b).map(|(a, b)| a.sort_order(b));
@@ -151,6 +163,9 @@ impl Value {
         match self {
             Self::Text(text) | Self::BigInt(text) => text.len(),
             Self::Dict(pairs) => pairs.iter().map(|(key, value)| whole(key) + whole(value)).sum(),
+            Self::Typed(typed) => {
+                size_of::<TypedValue>() + typed.values.iter().chain([&typed.content]).map(whole).sum::<usize>()
+            }
             _ => self.items().map_or(0, |items| items.iter().map(whole).sum()),
         }
     }
@@ -171,6 +186,7 @@ impl PartialEq for Value {
             (Self::Text(a), Self::Text(b)) | (Self::BigInt(a), Self::BigInt(b)) => a == b,
             (Self::List(a), Self::List(b)) | (Self::Tuple(a), Self::Tuple(b)) | (Self::Set(a), Self::Set(b)) => a == b,
             (Self::Dict(a), Self::Dict(b)) => a == b,
+            (Self::Typed(a), Self::Typed(b)) => a == b,
             _ => false,
         }
     }
@@ -189,6 +205,7 @@ impl Hash for Value {
             Self::Text(text) | Self::BigInt(text) => text.hash(state),
             Self::List(items) | Self::Tuple(items) | Self::Set(items) => items.hash(state),
             Self::Dict(pairs) => pairs.hash(state),
+            Self::Typed(typed) => typed.hash(state),
         }
     }
 }

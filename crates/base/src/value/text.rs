@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::Value;
+use crate::{TypedForm, TypedValue, Value};
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -65,6 +65,7 @@ fn write(value: &Value, float: fn(f64) -> String, out: &mut dyn Write) -> fmt::R
         Value::Float(x) => return out.write_str(&float(*x)),
         Value::Text(text) => return write!(out, "{text:?}"),
         Value::Set(items) if items.is_empty() => return out.write_str("set()"),
+        Value::Typed(typed) => return write_typed(typed, float, out),
         Value::List(_) => ("[", "]"),
         Value::Tuple(items) => ("(", if items.len() == 1 { ",)" } else { ")" }),
         Value::Set(_) | Value::Dict(_) => ("{", "}"),
@@ -81,6 +82,23 @@ fn write(value: &Value, float: fn(f64) -> String, out: &mut dyn Write) -> fmt::R
         write(item, float, out)?;
     }
     out.write_str(close)
+}
+
+fn write_typed(typed: &TypedValue, float: fn(f64) -> String, out: &mut dyn Write) -> fmt::Result {
+    let class = typed.class_name();
+    match typed.form {
+        TypedForm::Member => return write!(out, "{class}.{}", typed.content),
+        TypedForm::Opaque => return write!(out, "<{class}>"),
+        TypedForm::Wrapper => write!(out, "{class}(").and_then(|()| write(&typed.content, float, out))?,
+        TypedForm::Instance | TypedForm::NamedTuple => {
+            write!(out, "{class}(")?;
+            for (i, (name, value)) in typed.fields().enumerate() {
+                write!(out, "{}{name}=", if i == 0 { "" } else { ", " })?;
+                write(value, float, out)?;
+            }
+        }
+    }
+    out.write_str(")")
 }
 
 fn exact(x: f64) -> String {

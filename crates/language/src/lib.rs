@@ -1,0 +1,86 @@
+//! Python, for programs that must run exactly: a text gives what CPython 3.11 gives, or it is refused with its line.
+//! This crate knows nothing of graphs.
+//!
+//! A [`SyntaxTree`] is parsed, and loaded as a [`Module`], whose globals are then frozen and shared by all threads.
+//! Each thread calls its functions on a [`Machine`]. An [`Embedder`] stands behind the host's objects and hooks.
+//!
+//! ```
+//! use superstep_base::Value;
+//! use superstep_language::*;
+//!
+//! const TYPES: &[HostType] =
+//!     &[HostType { name: "vertex", members: &[HostMember::attribute("id"), HostMember::method("send(target, m)")] }];
+//!
+//! struct Outbox(Vec<Value>);
+//!
+//! impl Embedder for Outbox {
+//!     fn get(&mut self, _: &mut Machine, vertex: HostObject, _member: usize) -> Result<Object, Interrupt> {
+//!         Ok(Object::Int(vertex.index().into()))
+//!     }
+//!
+//!     fn call(&mut self, machine: &mut Machine, _: HostObject, _: usize, arguments: &[Object]) -> Result<Object, Interrupt> {
+//!         self.0.push(machine.to_value(arguments[1])?);
+//!         Ok(Object::None)
+//!     }
+//! }
+//!
+//! let text = "SCALE = 1\ndef compute(vertex, messages):\n    vertex.send(0, m=SCALE * sum(messages) // vertex.id)";
+//! let options = LoadOptions { host_types: TYPES, ..LoadOptions::default() };
+//! let module = Module::load(SyntaxTree::parse("my.py", text)?, options, &mut NoEmbedder)?;
+//! let module = module.with_global("SCALE", &Value::Int(10))?;
+//! let compute = module.global("compute").unwrap();
+//!
+//! let (mut machine, mut outbox) = (module.machine(), Outbox(Vec::new()));
+//! let messages = machine.to_list(&[Value::Int(4), Value::Int(5)])?;
+//! machine.call(&mut outbox, compute, &[HostObject::new(0, 3).into(), messages])?;
+//! assert_eq!(outbox.0, [Value::Int(30)]);
+//!
+//! let failure = machine.call(&mut outbox, compute, &[HostObject::new(0, 0).into(), messages]).unwrap_err();
+//! assert_eq!(failure.summary(), "ZeroDivisionError: integer division or modulo by zero");
+//! assert_eq!(failure.line, Some(3));
+//! assert_eq!(failure.traceback[0].locals, [("messages".into(), "[4, 5]".into())]);
+//! machine.reset();
+//! # Ok::<(), Box<Failure>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | hold an object, such as a vertex's value, across host methods | [`Machine::keep`] |
+//! | step through a call, or count its lines | [`Machine::set_tracing`], [`Embedder::line`], [`Machine::locals`] |
+//! | find the line that called a host method | [`Machine::line`] |
+//! | suspend a call at a barrier | [`Machine::start`], [`Interrupt::Suspend`], [`Machine::resume`] |
+//! | test a breakpoint's condition | [`Module::with_expression`] |
+//! | read a parameter | [`read_literal`] |
+//! | ask what a text defines and uses | [`SyntaxTree::facts`], or the whole tree with [`SyntaxTree::body`] |
+//! | open a program of the Starlark release | [`migrate_from_starlark`] |
+//!
+//! Inside, `syntax` checks a text, `compile` turns it into `bytecode`, and `machine` runs that on a `heap`. `protocol`
+//! says what operators do, `builtins` and `library` hold what programs call, and `values` copies objects in and out.
+
+mod builtins;
+mod bytecode;
+mod compile;
+mod failure;
+mod format;
+mod heap;
+mod internal;
+mod library;
+mod machine;
+mod module;
+mod operator;
+mod protocol;
+mod syntax;
+mod values;
+
+/// The types of [`SyntaxTree::body`].
+pub use ruff_python_ast as ast;
+
+pub use self::failure::{Failure, FailureKind, Fallible, TracebackEntry};
+pub use self::heap::{FloatBits, HostObject, Object};
+pub use self::machine::{CallLimits, Embedder, ExceptionKind, HostMember, HostType, Interrupt, Machine, NoEmbedder};
+pub use self::module::{LoadOptions, Module, library_modules};
+pub use self::syntax::{
+    Access, AttributeUse, FunctionDefinition, NameUse, Statement, StatementKind, SyntaxFacts, SyntaxTree,
+    migrate_from_starlark, read_literal,
+};
+pub use self::values::KeptObject;

@@ -1,0 +1,246 @@
+//! Calls. One from Python code pushes a frame, and one from native code also runs the interpreter until that returns.
+
+use super::builtin::Row;
+use super::raise::Pending;
+use super::{CallFrame, FrameExit};
+use crate::failure::FailureKind;
+use crate::heap::{FunctionData, GeneratorData, GeneratorState};
+use crate::internal::*;
+
+/// The arguments, after one more.
+pub fn prepended(first: Object, rest: &[Object]) -> Row {
+    let mut row = Row::new();
+    row.push(first);
+    rest.iter().for_each(|argument| row.push(*argument));
+    row
+}
+
+impl Machine {
+    pub(crate) fn invoke(&mut self, function: Object, arguments: &[Object]) -> Eval {
+        self.invoke_with(function, arguments, &[])
+    }
+
+    /// `keywords` names the last of the arguments.
+    pub(crate) fn invoke_with(&mut self, function: Object, arguments: &[Object], keywords: &[Name]) -> Eval {
+        let base = self.frames.len();
+        let result = self.nested(|this| match this.start_call(function, arguments, keywords, FrameExit::Native)? {
+            Some(result) => Ok(result),
+            None => this.run_above(base),
+        });
+        result.map_err(|Raised| self.refuse_suspension(base))
+    }
+
+    /// Calls with a dict of keyword arguments, which can be missing.
+    pub(crate) fn invoke_spread(&mut self, function: Object, arguments: &[Object], keywords: Object) -> Eval {
+        let (arguments, keywords) = self.spread(arguments, keywords)?;
+        self.invoke_with(function, &arguments, &keywords)
+    }
+
+    /// Calls a member of the receiver's class, as a method.
+    pub(crate) fn invoke_member(&mut self, member: Object, receiver: Object, arguments: &[Object]) -> Eval {
+        if member.takes_receiver() {
+            return self.invoke(member, &prepended(receiver, arguments));
+        }
+        let bound = self.bind_member(member, receiver, self.class_of(receiver))?;
+        self.invoke(bound, arguments)
+    }
+
+    /// Calls a special method, if the receiver's class has it.
+    pub(crate) fn invoke_special(
+        &mut self,
+        receiver: Object,
+        name: Name,
+        arguments: &[Object],
+    ) -> Eval<Option<Object>> {
+        let member = self.lookup(self.class_of(receiver), name);
+        member.map(|member| self.invoke_member(member, receiver, arguments)).transpose()
+    }
+
+    /// Native code is not data on the heap, so a call cannot be suspended through it.
+    #[cold]
+    pub(super) fn refuse_suspension(&mut self, base: usize) -> Raised {
+        if matches!(self.pending, Pending::Suspend) {
+            let message = "this call waits, so a special method or a built-in function cannot make it";
+            self.stop(FailureKind::Unsupported, message, "Make the call from a plain function or loop.");
+            return self.unwind(base).err().unwrap_or(Raised);
+        }
+        Raised
+    }
+
+    pub(crate) fn spread(&mut self, positional: &[Object], keywords: Object) -> Eval<(Vec<Object>, Vec<Name>)> {
+        let (mut arguments, mut names) = (positional.to_vec(), Vec::new());
+        for (key, value) in keywords.given().map_or(Ok(Vec::new()), |dict| self.table_pairs(dict.at()))? {
+            let Str(text) = self.heap.plain(key) else { throw!(self, TYPE_ERROR, "keywords must be strings") };
+            names.push(self.name_of(text)?);
+            arguments.push(value);
+        }
+        Ok((arguments, names))
+    }
+
+    /// Returns the result, or `None` if a frame has been pushed that will give it to `exit`.
+    pub(super) fn start_call(
+        &mut self,
+        function: Object,
+        arguments: &[Object],
+        keywords: &[Name],
+        exit: FrameExit,
+    ) -> Eval<Option<Object>> {
+        match function {
+            Function(at) => self.start_function(at, arguments, keywords, exit),
+            Object::Builtin(builtin) => self.call_builtin(builtin, arguments, keywords).map(Some),
+            Object::HostSlot(slot) => self.call_host(slot, arguments, keywords).map(Some),
+            Bound(at) => {
+                let (function, receiver) = self.heap.pair(at);
+                self.nested(|this| this.start_call(function, &prepended(receiver, arguments), keywords, exit))
+            }
+            Class(class) if self.heap.class(class).meta == class::TYPE => {
+                self.construct(class, arguments, keywords, exit)
+            }
+            _ => match (self.lookup(self.class_of(function), names::CALL), function) {
+                (Some(Function(at)), _) => self.start_function(at, &prepended(function, arguments), keywords, exit),
+                (Some(member), Instance(_)) => {
+                    let bound = self.bind_member(member, function, self.class_of(function))?;
+                    self.nested(|this| this.start_call(bound, arguments, keywords, exit))
+                }
+                (_, Class(class)) => self.construct(class, arguments, keywords, exit),
+                _ => throw!(self, TYPE_ERROR, "'{}' object is not callable", self.type_name(function)),
+            },
+        }
+    }
+
+    fn start_function(
+        &mut self,
+        function: Ref,
+        arguments: &[Object],
+        keywords: &[Name],
+        exit: FrameExit,
+    ) -> Eval<Option<Object>> {
+        let mut registers = self.spare_registers.pop().unwrap_or_default();
+        let FunctionData { code: index, captured, .. } = self.heap.function(function);
+        let (index, code) = (*index, self.code(*index));
+        registers.clear();
+        registers.extend_from_slice(&code.registers);
+        if !code.closure.is_empty() {
+            registers[code.closure.clone()].copy_from_slice(&captured[code.parameters.defaults.len()..]);
+        }
+        let is_generator = code.is_generator;
+        if keywords.is_empty() && code.plain_arity == Some(arguments.len()) {
+            registers.iter_mut().zip(arguments).for_each(|(register, argument)| *register = *argument);
+        } else {
+            self.bind(function, arguments, keywords, &mut registers)?;
+        }
+        if is_generator {
+            let generator = GeneratorData { registers, code: index, pc: 0, state: GeneratorState::Paused };
+            return Ok(Some(Generator(self.heap.add(Data::Generator(generator)))));
+        }
+        self.step()?;
+        self.check_depth()?;
+        self.frames.push(CallFrame { registers, code: index, pc: 0, exit, owner: Missing });
+        Ok(None)
+    }
+
+    fn construct(
+        &mut self,
+        class: Ref,
+        arguments: &[Object],
+        keywords: &[Name],
+        exit: FrameExit,
+    ) -> Eval<Option<Object>> {
+        if let Some(constructor) = self.heap.class(class).constructor {
+            return self.call_builtin(constructor, arguments, keywords).map(Some);
+        }
+        let made = match self.lookup(class, names::NEW) {
+            Some(Object::Builtin(_)) | None => self.allocate(class, arguments, keywords)?,
+            Some(member) => {
+                let new = self.bind_member(member, Missing, class)?;
+                let made = self.invoke_with(new, &prepended(Class(class), arguments), keywords)?;
+                if !self.heap.is_subclass(self.class_of(made), class) {
+                    return Ok(Some(made));
+                }
+                made
+            }
+        };
+        let class = self.class_of(made);
+        let result = match self.lookup(class, names::INIT).unwrap_or(Object::None) {
+            Function(init) => self.start_function(init, &prepended(made, arguments), keywords, exit)?,
+            member => {
+                let init = self.bind_member(member, made, class)?;
+                Some(self.invoke_with(init, arguments, keywords)?)
+            }
+        };
+        let Some(result) = result else {
+            self.frame().owner = made;
+            return Ok(None);
+        };
+        self.check_initialized(result).map(|()| Some(made))
+    }
+
+    /// What `object.__new__` does.
+    pub(crate) fn allocate(&mut self, class: Ref, arguments: &[Object], keywords: &[Name]) -> Eval {
+        let layout = self.heap.class(class).layout;
+        let inner = match (layout, self.heap.class(layout).constructor) {
+            (class::BASE_EXCEPTION, _) => {
+                return Ok(self.new_exception(class, &arguments[..arguments.len() - keywords.len()]));
+            }
+            (class::LIST | class::DICT | class::SET | class::DEQUE, Some(constructor)) => {
+                self.call_builtin(constructor, &[], &[])?
+            }
+            (_, Some(constructor)) => self.call_builtin(constructor, arguments, keywords)?,
+            _ if class::has_instances(layout) => Missing,
+            _ => throw!(self, TYPE_ERROR, "cannot create '{}' instances", self.heap.class(class).name),
+        };
+        if class == layout && !inner.is_missing() {
+            return Ok(inner);
+        }
+        self.new_instance(class, inner)
+    }
+
+    /// Whether an instance of this class wraps such a value, which can be missing.
+    pub(crate) fn fits_layout(&self, class: Ref, inner: Object) -> bool {
+        let layout = self.heap.class(class).layout;
+        if inner.is_missing() {
+            class::has_instances(layout)
+        } else {
+            class != layout && self.class_of(inner) == layout
+        }
+    }
+
+    pub(crate) fn new_instance(&mut self, class: Ref, inner: Object) -> Eval {
+        let made = self.heap.new_instance(class, inner, Vec::new());
+        // The quick ways to an attribute pass over an instance that has a dict.
+        if !matches!(self.lookup(class, names::GETATTRIBUTE), Some(Object::Builtin(_))) {
+            self.instance_dict(made.at())?;
+        }
+        Ok(made)
+    }
+
+    fn check_initialized(&mut self, returned: Object) -> Eval<()> {
+        if returned != Object::None {
+            throw!(self, TYPE_ERROR, "__init__() should return None, not '{}'", self.type_name(returned));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn frame(&mut self) -> &mut CallFrame {
+        self.frames.last_mut().expect("code runs in a frame")
+    }
+
+    /// Ends the top frame, and hands its result on.
+    pub(super) fn leave_frame(&mut self, mut value: Object) -> Eval<()> {
+        let Some(CallFrame { registers, exit, owner, .. }) = self.frames.pop() else { return Ok(()) };
+        self.spare_registers.push(registers);
+        match owner {
+            Missing => {}
+            Generator(at) => self.generator_mut(at)?.state = GeneratorState::Finished,
+            instance => self.check_initialized(std::mem::replace(&mut value, instance))?,
+        }
+        match exit {
+            FrameExit::Native => self.returned = value,
+            FrameExit::Value(to) => self.write(to, value),
+            FrameExit::Item { .. } => {}
+            FrameExit::Delegate { to, target } => self.write_and_jump(to, value, target),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! A program's text and its syntax tree.
+
+mod facts;
+mod habits;
+mod literal;
+mod refusals;
+mod size;
+mod source;
+
+use std::sync::Arc;
+
+use ruff_python_ast::{Expr, ModModule, PythonVersion, Stmt};
+use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxErrorKind};
+
+pub use self::facts::{Access, AttributeUse, FunctionDefinition, NameUse, Statement, StatementKind, SyntaxFacts};
+pub use self::habits::migrate_from_starlark;
+pub use self::literal::read_literal;
+pub(crate) use self::literal::{big_literal, check_text};
+pub(crate) use self::refusals::why_left_out;
+pub(crate) use self::source::SourceText;
+use crate::failure::{FailureKind, Fallible};
+
+/// A text that is Python, and has nothing in its syntax that is left out here.
+pub struct SyntaxTree {
+    pub(crate) source: Arc<SourceText>,
+    module: ModModule,
+}
+
+/// Runs a walk of a syntax tree with enough stack for the deepest that [`size::check`] lets through.
+pub(crate) fn with_stack<T>(walk: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(3 << 20, 4 << 20, walk)
+}
+
+impl SyntaxTree {
+    pub fn parse(file: &str, text: &str) -> Fallible<Self> {
+        let tree = Self::unchecked(SourceText::new(file, text, None))?;
+        with_stack(|| refusals::check(&tree))?;
+        Ok(tree)
+    }
+
+    pub(crate) fn unchecked(source: SourceText) -> Fallible<Self> {
+        size::check(&source)?;
+        let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY311);
+        let parsed = ruff_python_parser::parse_unchecked(&source.text, options);
+        if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
+            return Err(source.refusal(error.location, FailureKind::Syntax, error.error.to_string()));
+        }
+        // Later versions allow more quotes inside an f-string, and what they mean is plain.
+        let is_refused = |kind| !matches!(kind, UnsupportedSyntaxErrorKind::Pep701FString(_));
+        if let Some(error) = parsed.unsupported_syntax_errors().iter().find(|error| is_refused(error.kind)) {
+            return Err(source.refusal(error.range, FailureKind::Unsupported, error.to_string()));
+        }
+        let module = parsed.try_into_module().expect("the mode asks for a module").into_syntax();
+        Ok(Self { source: Arc::new(source), module })
+    }
+
+    /// The statements at the top of the file.
+    pub fn body(&self) -> &[Stmt] {
+        &self.module.body
+    }
+
+    /// The expression that is the whole text.
+    pub(crate) fn expression(&self) -> Fallible<&Expr> {
+        match self.body() {
+            [Stmt::Expr(statement)] => Ok(&statement.value),
+            body => {
+                let hint = matches!(body, [Stmt::Assign(_)]).then(|| "To compare, write `==`.".to_owned());
+                Err(self
+                    .source
+                    .refusal(self.module.range, FailureKind::Syntax, "expected one expression")
+                    .with_hint(hint))
+            }
+        }
+    }
+
+    pub fn file(&self) -> &str {
+        &self.source.file
+    }
+
+    /// The text to which the tree's ranges refer. Its lines end with `\n` alone.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// The line of a node of the tree, counted from 1, and its columns there as a [`Failure`](crate::Failure) has them.
+    pub fn locate(&self, node: &impl ruff_text_size::Ranged) -> (usize, (usize, usize)) {
+        self.source.locate(node.range())
+    }
+}
