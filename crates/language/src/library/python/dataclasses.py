@@ -29,7 +29,15 @@ class Field:
 
 
 def field(
-    *, default=MISSING, default_factory=MISSING, init=True, repr=True, hash=None, compare=True, metadata=None, kw_only=MISSING
+    *,
+    default=MISSING,
+    default_factory=MISSING,
+    init=True,
+    repr=True,
+    hash=None,
+    compare=True,
+    metadata=None,
+    kw_only=MISSING,
 ):
     if default is not MISSING and default_factory is not MISSING:
         raise ValueError("cannot specify both default and default_factory")
@@ -55,7 +63,9 @@ def _collect(cls, kw_only):
         one.name, one._kind = name, kind if kind in ("ClassVar", "InitVar") else None
         one.kw_only = kw_only if one.kw_only is MISSING else one.kw_only
         if one._kind is None and type(one.default).__hash__ is None:
-            raise ValueError(f"mutable default {type(one.default)} for field {name} is not allowed: use default_factory")
+            raise ValueError(
+                f"mutable default {type(one.default)} for field {name} is not allowed: use default_factory"
+            )
         found[name] = one
     for name, member in vars(cls).items():
         if isinstance(member, Field):
