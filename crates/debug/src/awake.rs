@@ -5,6 +5,7 @@ use superstep_base::{Result, Value, counted, listed};
 use superstep_engine::VertexCall;
 use superstep_programs::Detail;
 
+use crate::blame::VertexAction;
 use crate::debuggee::{Debuggee, on_line, said, some_of};
 use crate::job::{each, report_progress};
 use crate::past;
@@ -57,7 +58,7 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
     answer.text = match last_call.filter(|watched| watched.effects.halted != now.active) {
         None => format!("{name} is awake because it was added at the barrier of superstep {earlier}."),
         Some(watched) if now.active => {
-            answer.line = watched.line_that_avoided(debuggee, "vote_to_halt");
+            answer.line = watched.line_that_avoided(debuggee, VertexAction::Vote);
             let since = voted_in.map_or("has never voted to halt".into(), |voted_in| {
                 format!("has not voted to halt since superstep {voted_in}")
             });
@@ -68,7 +69,7 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
             format!("{name} is awake because it {since}.{how}{mail}")
         }
         Some(watched) => {
-            answer.line = watched.line_with(debuggee, "vote_to_halt");
+            answer.line = watched.line_of(debuggee, VertexAction::Vote);
             let vote = format!("{name} voted to halt in superstep {}{}", inputs.superstep, on_line(answer.line));
             match others.len() {
                 _ if ran => format!("{vote}, and mail from {from} woke it."),
@@ -99,7 +100,7 @@ async fn deeds(debuggee: &Debuggee, slot: u32, superstep: u32, others: &[u32]) -
         }
         let kept = if watched.effects.value == call.value { "kept" } else { "took" };
         let (line, mail) = match sent.len() {
-            0 => (watched.line_that_avoided(debuggee, ".send"), "nothing".to_owned()),
+            0 => (watched.line_that_avoided(debuggee, VertexAction::Send), "nothing".to_owned()),
             all => (watched.line_of_send(debuggee, |_| true), format!("{} elsewhere", counted(all, "message"))),
         };
         let place = match line {

@@ -1,26 +1,55 @@
-//! Finds the line of a watched call that did something, or that kept it from being done.
+//! Finds the line of a traced call that did something, or that kept it from being done, by the syntax tree.
 
 use superstep_model::Model;
+use superstep_programs::{Access, Statement, StatementKind};
 
 use crate::debuggee::{Debuggee, TracedCall};
 
+/// Something that a statement can do to its vertex.
+#[derive(Clone, Copy)]
+pub enum VertexAction {
+    SetValue,
+    Send,
+    Vote,
+    Aggregate,
+    RequestVertex,
+    RequestEdge,
+}
+
+impl VertexAction {
+    /// The lines of the statements that do it.
+    fn lines(self, debuggee: &Debuggee) -> Vec<usize> {
+        let (names, access): (&[&str], _) = match self {
+            Self::SetValue => (&["value"], Access::Written),
+            Self::Send => (&["send", "send_to_neighbors"], Access::Called),
+            Self::Vote => (&["vote_to_halt"], Access::Called),
+            Self::Aggregate => (&["aggregate"], Access::Called),
+            Self::RequestVertex => (&["request_add_vertex", "request_remove_vertex"], Access::Called),
+            Self::RequestEdge => (&["request_add_edge"], Access::Called),
+        };
+        let facts = debuggee.script.facts();
+        let uses = facts.attributes.iter().filter(|it| it.access == access && names.contains(&&*it.name));
+        uses.map(|attribute| facts.statements[attribute.statement].line).collect()
+    }
+}
+
 impl TracedCall {
+    fn ran(&self, line: usize) -> bool {
+        self.notes.counts.get(line).is_some_and(|&times| times > 0)
+    }
+
     /// The line that gave the vertex the value that it ends with.
     pub fn line_of_change(&self, debuggee: &Debuggee) -> Option<usize> {
-        let outline = debuggee.source.outline();
+        let (outline, facts) = (debuggee.source.outline(), debuggee.script.facts());
         // There it is a `return` that gives the value.
         if let Some(vprog) = outline.function("vprog").filter(|_| outline.model == Model::Graphx) {
-            return self
-                .notes
-                .moments
-                .iter()
-                .map(|moment| moment.line)
-                .rfind(|line| (vprog.first..=vprog.last).contains(line));
+            let mut lines = self.notes.moments.iter().map(|moment| moment.line);
+            return lines.rfind(|line| (vprog.first..=vprog.last).contains(line));
         }
         let moments = &self.notes.moments[..=self.notes.last_without(&self.effects.value)?];
         let mut blamed = moments.last()?;
         // A `return` sets nothing: it is the statement that made the call that does.
-        while starts(debuggee, blamed.line, "return")
+        while facts.statement_on(blamed.line).is_some_and(|statement| statement.kind == StatementKind::Return)
             && let Some(caller) = moments.iter().rfind(|moment| moment.depth < blamed.depth)
         {
             blamed = caller;
@@ -33,65 +62,38 @@ impl TracedCall {
         let nth = self.effects.sent.iter().position(|(target, _)| wanted(*target))?;
         let moments = &self.notes.moments[..self.notes.moments.partition_point(|moment| moment.sent <= nth)];
         // The last statement to start may belong to a function that only made the message.
-        let sending = moments.iter().rfind(|moment| code(debuggee, moment.line).contains(".send"));
-        sending.or(moments.last()).map(|moment| moment.line)
+        let sending = VertexAction::Send.lines(debuggee);
+        moments.iter().rfind(|moment| sending.contains(&moment.line)).or(moments.last()).map(|moment| moment.line)
     }
 
-    /// The last line that ran and holds `needle`.
-    pub fn line_with(&self, debuggee: &Debuggee, needle: &str) -> Option<usize> {
-        (1..self.notes.counts.len()).rfind(|&line| self.notes.counts[line] > 0 && code(debuggee, line).contains(needle))
+    /// The last line that ran and does `action`.
+    pub fn line_of(&self, debuggee: &Debuggee, action: VertexAction) -> Option<usize> {
+        action.lines(debuggee).into_iter().filter(|&line| self.ran(line)).max()
     }
 
     /// The line that uses the inbox, if only one does. A mere test for mail does not count.
     pub fn line_reading_mail(&self, debuggee: &Debuggee) -> Option<usize> {
-        let head = first_line_with(debuggee, "def compute(")?;
-        let name = first_word(code(debuggee, head).split_once(',')?.1);
-        let reads = |&line: &usize| {
-            let words = || code(debuggee, line).split(|c: char| !c.is_alphanumeric() && c != '_');
-            let only_tests = words().all(|word| ["", "if", "elif", "not", name].contains(&word));
-            self.notes.counts[line] > 0 && words().any(|word| word == name) && !only_tests
-        };
-        let mut lines = (1..self.notes.counts.len()).filter(reads);
-        lines.next().filter(|_| lines.next().is_none())
+        let facts = debuggee.script.facts();
+        let inbox = facts.function("compute")?.parameters.get(1)?;
+        let reads = facts.names.iter().filter(|it| it.name == *inbox && !matches!(it.access, Access::Tested | Access::Written));
+        let mut lines = reads.map(|name| facts.statements[name.statement].line).filter(|&line| self.ran(line));
+        lines.next().filter(|first| lines.all(|line| line == *first))
     }
 
-    /// The line that led the call past a line with `needle`: the test that guards it, or a `return` before it.
-    pub fn line_that_avoided(&self, debuggee: &Debuggee, needle: &str) -> Option<usize> {
-        let lines: Vec<&str> = debuggee.script.code().lines().map(without_comment).collect();
-        let ran = |index: usize| self.notes.counts.get(index + 1).is_some_and(|&times| times > 0);
-        let indent = |line: &str| line.len() - line.trim_start().len();
-        let avoided = |at: usize| {
-            let (own, first) = lines.get(at).map_or((0, ""), |line| (indent(line), first_word(line)));
-            let after = lines.iter().enumerate().skip(at + 1).filter(|(_, line)| !line.trim().is_empty());
-            let mut governed = after.take_while(|(_, line)| match first {
-                "return" => indent(line) > 0,
-                _ => indent(line) > own || indent(line) == own && matches!(first_word(line), "elif" | "else"),
-            });
-            governed.any(|(index, line)| line.contains(needle) && !ran(index))
+    /// The line that led the call past a line that does `action`: the test that guards it, or a jump before it.
+    pub fn line_that_avoided(&self, debuggee: &Debuggee, action: VertexAction) -> Option<usize> {
+        let facts = debuggee.script.facts();
+        let skipped: Vec<usize> = action.lines(debuggee).into_iter().filter(|&line| !self.ran(line)).collect();
+        let avoided = |statement: &Statement| {
+            let mut around = std::iter::successors(Some(statement), |inner| Some(&facts.statements[inner.parent?]));
+            let left = match statement.kind {
+                StatementKind::Return => around.find(|outer| outer.kind == StatementKind::Def),
+                StatementKind::Break | StatementKind::Continue => around.find(|outer| outer.kind == StatementKind::Loop),
+                _ => Some(statement),
+            };
+            left.is_some_and(|left| skipped.iter().any(|line| (statement.line + 1..=left.last_line).contains(line)))
         };
-        let mut tried = vec![false; self.notes.counts.len()];
         let mut latest_first = self.notes.moments.iter().rev().map(|moment| moment.line);
-        latest_first.find(|&line| !std::mem::replace(&mut tried[line], true) && avoided(line - 1))
+        latest_first.find(|&line| facts.statement_on(line).is_some_and(avoided))
     }
-}
-
-/// The first line of the text that holds `needle`.
-pub fn first_line_with(debuggee: &Debuggee, needle: &str) -> Option<usize> {
-    debuggee.script.code().lines().position(|line| without_comment(line).contains(needle)).map(|index| index + 1)
-}
-
-fn code(debuggee: &Debuggee, line: usize) -> &str {
-    debuggee.script.code().lines().nth(line - 1).map_or("", without_comment)
-}
-
-fn starts(debuggee: &Debuggee, line: usize, word: &str) -> bool {
-    first_word(code(debuggee, line)) == word
-}
-
-fn first_word(line: &str) -> &str {
-    line.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()
-}
-
-fn without_comment(line: &str) -> &str {
-    line.split_once('#').map_or(line, |(code, _)| code)
 }

@@ -81,7 +81,7 @@ impl<'a> CompiledBreakpoint<'a> {
             Breakpoint::Line(line) => Self::Line(*line),
             Breakpoint::Changes(slot) => Self::Changes(debuggee.known(*slot)?.slot),
             Breakpoint::Condition(text) => {
-                let script = debuggee.script.asking(text, debuggee.start.setup().graph())?;
+                let script = debuggee.script.asking(text)?;
                 Self::Condition(Condition { text, script, failure: None, answered: false })
             }
         })

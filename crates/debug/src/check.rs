@@ -5,6 +5,7 @@ use superstep_base::{Error, Result, counted};
 use superstep_model::Status;
 use superstep_programs::{Detail, Source};
 
+use crate::blame::VertexAction;
 use crate::compare::{Compared, compare};
 use crate::debuggee::Debuggee;
 use crate::job::history;
@@ -98,7 +99,7 @@ async fn go_against(debuggee: &Debuggee, other: &Source, until: u32, diagnosis: 
     if let Some((vertex, superstep)) = vertex.as_ref().zip(superstep)
         && let Ok(Some((watched, _))) = past::watch(debuggee, Detail::Effects, vertex.slot, superstep).await
     {
-        line = watched.line_of_change(debuggee).or_else(|| watched.line_that_avoided(debuggee, ".value ="));
+        line = watched.line_of_change(debuggee).or_else(|| watched.line_that_avoided(debuggee, VertexAction::SetValue));
     }
     let (vertices, text) = (comparison.differing, comparison.text);
     diagnosis.findings.push(Finding { kind, vertex, superstep, line, vertices, cycle: None, text });
@@ -113,7 +114,7 @@ async fn failure(debuggee: &Debuggee, mut error: Error) -> Finding {
     {
         let line =
             with_state(superstep, |state| watched.line_of_send(debuggee, |to| !state.vertex_status(to).exists)).await;
-        let line = line.or_else(|| watched.line_with(debuggee, "request_add_edge"));
+        let line = line.or_else(|| watched.line_of(debuggee, VertexAction::RequestEdge));
         error = error.with(|fault| fault.line = line.or_else(|| watched.line_of_send(debuggee, |_| true)));
     }
     let vertex = slot.map(|slot| debuggee.named(slot));

@@ -76,7 +76,7 @@ pub async fn find(debuggee: &Debuggee) -> Option<(Cycle, u32)> {
     if ending().is_some_and(|end| end != Ok(Status::Limit)) {
         return None;
     }
-    let (outline, with_aggregates) = (debuggee.source.outline(), debuggee.mentions("aggregated"));
+    let (outline, with_aggregates) = (debuggee.source.outline(), debuggee.script.may_use("aggregated"));
     let by_chance = outline.reads_random || is_shuffled(&*debuggee.start);
     let provable = !outline.reads_superstep && !by_chance;
     let same = async |a: u32, b: u32| {

@@ -37,20 +37,6 @@ impl Debuggee {
         self.start.setup().options.on_one_worker()
     }
 
-    /// Whether the text might use the attribute `name`. It errs towards yes.
-    pub fn mentions(&self, name: &str) -> bool {
-        let mut words = self.script.code().split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.any(|word| word == name || word == "getattr")
-    }
-
-    /// Whether every `send` in the text is to some `edge.target`. It errs towards no.
-    pub fn sends_along_edges(&self) -> bool {
-        let in_word = |c: char| c.is_alphanumeric() || c == '_';
-        let mut sends = self.script.code().split("send").skip(1).filter(|rest| !rest.starts_with(in_word));
-        let to_an_edge = |rest: &str| rest.trim_start_matches(in_word).starts_with(".target,");
-        !self.mentions("getattr") && sends.all(|rest| rest.strip_prefix('(').is_some_and(to_an_edge))
-    }
-
     /// Refuses a slot that names nothing.
     pub fn known(&self, slot: u32) -> Result<NamedVertex> {
         (slot < self.start.setup().slots())

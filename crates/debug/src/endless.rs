@@ -8,7 +8,7 @@ use superstep_engine::Record;
 use superstep_model::Model;
 use superstep_programs::Detail;
 
-use crate::blame::first_line_with;
+use crate::blame::VertexAction;
 use crate::cycle::is_shuffled;
 use crate::debuggee::{Debuggee, TracedCall, contrasted, on_line, said, some_of};
 use crate::job::{history, pause, report_progress};
@@ -83,12 +83,12 @@ pub async fn of_cycle(debuggee: &Debuggee, cycle: Cycle, activation: u32) -> Res
                 (line, format!("The values of {who} go round with period {}{example}.", cycle.period))
             }
             FindingKind::NeverHalts => {
-                let line = call.and_then(|(watched, _)| watched.line_that_avoided(debuggee, "vote_to_halt"));
+                let line = call.and_then(|(watched, _)| watched.line_that_avoided(debuggee, VertexAction::Vote));
                 let how = match line {
                     Some(line) => format!("line {line} leads {name} past the vote"),
                     None => "compute ends without calling `vote_to_halt()`".into(),
                 };
-                let line = line.or_else(|| first_line_with(debuggee, "def compute("));
+                let line = line.or_else(|| debuggee.source.outline().function("compute").map(|compute| compute.first));
                 (line, format!("No vote to halt comes from {who}: {how}."))
             }
             _ => {

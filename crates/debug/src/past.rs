@@ -260,7 +260,7 @@ impl<'a> BackwardReader<'a> {
         let debuggee = self.debuggee;
         let combines = debuggee.start.setup().combines;
         // An inbox shows whether mail came from elsewhere, unless the combiner has hidden that.
-        let sure = !combines || debuggee.sends_along_edges();
+        let sure = !combines || debuggee.script.sends_along_edges();
         // Every large superstep is followed by a checkpoint, and the small ones are as cheap to replay.
         if !debuggee.start.setup().interpreted || !sure || !is_checkpoint(sent_in + 1) {
             return None;

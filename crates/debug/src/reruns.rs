@@ -80,7 +80,7 @@ pub async fn rerun(debuggee: &Debuggee, delivery: MailOrder) -> Result<Option<Fi
     }
     let (vertices, outcome) = match ended {
         // Mail that is not combined may be too much for a call, which says nothing about its result.
-        Err(error) if error.fault().message.contains("past the limit") && !delivery.combine => return Ok(None),
+        Err(error) if error.fault().is_limit && !delivery.combine => return Ok(None),
         Err(error) => (Vec::new(), format!("the run fails: {}", error.fault().message.trim_end_matches('.'))),
         Ok(()) if run.status() == Some(Status::Limit) => {
             (Vec::new(), format!("the run has not ended after {}", counted(run.supersteps(), "superstep")))

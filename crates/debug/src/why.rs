@@ -5,6 +5,7 @@ use superstep_base::{Error, Result, Value, counted, grouped, listed};
 use superstep_engine::{Effects, Fold, StepInputs, VertexCall};
 use superstep_programs::Detail;
 
+use crate::blame::VertexAction;
 use crate::debuggee::{Debuggee, TracedCall, contrasted, inbox, on_line, said};
 use crate::job::{each, history, pause, report_progress};
 use crate::past::{BackwardReader, VertexSnapshot, reach, require, with_state};
@@ -354,11 +355,11 @@ fn deed(debuggee: &Debuggee, Original { aspect, call, watched, actual, .. }: &Or
             (watched.line_of_send(debuggee, |target| target == slot), format!("sent {what} to {}", debuggee.name(slot)))
         }
         Aspect::Contribution(index) => (
-            watched.line_with(debuggee, ".aggregate("),
+            watched.line_of(debuggee, VertexAction::Aggregate),
             format!("gave {what} to `{}`", debuggee.aggregators[index].name),
         ),
         Aspect::RequestFor(slot) => {
-            (watched.line_with(debuggee, "_vertex("), format!("made its request about {}", debuggee.name(slot)))
+            (watched.line_of(debuggee, VertexAction::RequestVertex), format!("made its request about {}", debuggee.name(slot)))
         }
     };
     (line, if watched.effects.value == call.value { deed } else { format!("{change} and {deed}") })

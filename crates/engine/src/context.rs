@@ -8,6 +8,7 @@ use superstep_base::{Random, Value};
 use superstep_graph::{Adjacency, Id};
 use superstep_model::Ids;
 
+use crate::memory::MemoryCount;
 use crate::Aggregator;
 use crate::block::{BLOCK, OwnEdges};
 

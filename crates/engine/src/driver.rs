@@ -7,6 +7,7 @@ use superstep_base::{Error, Result, Value};
 use superstep_graph::{Graph, Id};
 use superstep_model::{GasSchedule, Ids, LogLine, Model, Options, Setup, Status, Step, WorkerLoad};
 
+use crate::memory::MemoryCount;
 use crate::barrier::{exchange, publish};
 use crate::compute_model::{ComputeModel, ComputePhase};
 use crate::mail::{Route, RouteBuffers, Sent};

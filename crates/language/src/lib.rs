@@ -68,6 +68,7 @@ mod library;
 mod machine;
 mod module;
 mod operator;
+mod overrides;
 mod protocol;
 mod syntax;
 mod values;

@@ -14,11 +14,13 @@ use crate::machine::{CallLimits, Embedder, HostType, NoEmbedder};
 use crate::syntax::{SourceText, SyntaxTree};
 
 #[derive(Clone, Copy, Default)]
-pub struct LoadOptions {
+pub struct LoadOptions<'a> {
     /// A [`HostObject`]'s kind is an index into these.
     pub host_types: &'static [HostType],
     /// For the top level, and for each call.
     pub limits: CallLimits,
+    /// A global dict, and entries that replace its own as soon as the top level has set those.
+    pub overrides: Option<(&'a str, &'a [(String, Value)])>,
 }
 
 /// A loaded program. It is frozen, so threads can share it, and it is cheap to clone.
@@ -40,12 +42,15 @@ static BASE: LazyLock<Machine> = LazyLock::new(|| {
 
 impl Module {
     /// The embedder hears what the top level prints.
-    pub fn load(tree: SyntaxTree, options: LoadOptions, embedder: &mut dyn Embedder) -> Fallible<Self> {
+    pub fn load(tree: SyntaxTree, options: LoadOptions<'_>, embedder: &mut dyn Embedder) -> Fallible<Self> {
         let (mut machine, mut globals) = (BASE.clone(), GlobalCells::new());
         machine.add_host_types(options.host_types).map_err(|Raised| machine.failure())?;
         let top_level = machine.compile_text(&tree, &mut globals)?;
         machine.limits = options.limits;
-        machine.call(embedder, top_level, &[])?;
+        match options.overrides.and_then(|(name, entries)| Some((*globals.get(name)?, entries))) {
+            Some((cell, entries @ [_, ..])) => machine.run_overriding(embedder, top_level, cell, entries)?,
+            _ => _ = machine.call(embedder, top_level, &[])?,
+        }
         machine.freeze();
         Ok(Self { tree: Arc::new(tree), globals: Arc::new(globals), machine: Arc::new(machine) })
     }

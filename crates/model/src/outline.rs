@@ -38,6 +38,8 @@ pub struct Outline {
     pub model: Model,
     /// In the order of the text.
     pub functions: Vec<Function>,
+    /// The lines inside functions on which a statement starts, ascending.
+    pub statement_lines: Vec<usize>,
 }
 
 impl Outline {

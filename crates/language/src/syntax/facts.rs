@@ -53,6 +53,8 @@ pub enum StatementKind {
     Continue,
     /// A comparison whose answer is thrown away.
     Comparison,
+    /// Text on its own, which does not run.
+    Docstring,
     Expression,
     Other,
 }
@@ -156,6 +158,7 @@ fn kind_of(statement: &Stmt) -> StatementKind {
         Stmt::Break(_) => StatementKind::Break,
         Stmt::Continue(_) => StatementKind::Continue,
         Stmt::Expr(only) if only.value.is_compare_expr() => StatementKind::Comparison,
+        Stmt::Expr(only) if only.value.is_string_literal_expr() => StatementKind::Docstring,
         Stmt::Expr(_) => StatementKind::Expression,
         _ => StatementKind::Other,
     }

@@ -59,6 +59,11 @@ impl SyntaxTree {
         &self.module.body
     }
 
+    /// Walks the whole tree, with enough stack for the deepest.
+    pub fn visit<'a>(&'a self, visitor: &mut impl ruff_python_ast::visitor::Visitor<'a>) {
+        with_stack(|| visitor.visit_body(self.body()));
+    }
+
     /// The expression that is the whole text.
     pub(crate) fn expression(&self) -> Fallible<&Expr> {
         match self.body() {
