@@ -2,7 +2,7 @@
 """Builds, serves and tests Superstep, installing what that takes. docs/building.md has more.
 
 ./x serve [--port N]   serve the page, and build it again after each edit
-./x test [PART...]     run all checks, or only lint, rust, browser, archive, or one file of browser tests
+./x test [PART...]     run all checks, or only lint, rust, interop, browser, archive, or one file of browser tests
 ./x build              leave the optimised site in dist/, and a binary that serves it in target/release/
 ./x site               build only the optimised site
 ./x trunk ARGS...      run Trunk with its tools in place: `./x trunk build` is the quick build of the site

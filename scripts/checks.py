@@ -25,7 +25,7 @@ def rustfmt() -> None:
 def python() -> None:
     ruff = tools.from_pip("ruff", "0.14")
     run("ruff", "check", ".", "x", env=ruff)
-    run("ruff", "format", "--check", "scripts", "benches", "x", env=ruff)
+    run("ruff", "format", "--check", "scripts", "benches", "tests/interop", "x", env=ruff)
     run(sys.executable, "-m", "mypy", env=tools.from_pip("mypy", "1.18"))
 
 
@@ -47,8 +47,22 @@ def rust() -> None:
     cargo("test", *NATIVE_CRATES)
 
 
+def interop() -> None:
+    """Loads the exports in igraph, NetworkX and Graphviz, and reads what those write."""
+    env = tools.graphviz()
+    libraries = [tools.from_pip("igraph", "1.0"), tools.from_pip("networkx", "3.4")]
+    env["PYTHONPATH"] = os.pathsep.join(library["PYTHONPATH"] for library in libraries)
+    if "SUPERSTEP" not in os.environ:
+        # Building a test leaves the command too, and shares the libraries that `rust` has built.
+        cargo("test", *NATIVE_CRATES, "--test", "files", "--no-run")
+        env["SUPERSTEP"] = str(ROOT / "target" / "debug" / "superstep")
+    run(sys.executable, "-B", "-m", "unittest", "discover", "--start-directory", "tests/interop", env=env)
+
+
 LINTS = [rustfmt, python, js, clippy]
-CHECKS: dict[str, list[Callable[[], None]]] = {check.__name__: [check] for check in [*LINTS, rust]} | {"lint": LINTS}
+CHECKS: dict[str, list[Callable[[], None]]] = {check.__name__: [check] for check in [*LINTS, rust, interop]} | {
+    "lint": LINTS
+}
 
 
 def browser_tests(part: str) -> list[Path]:
@@ -67,7 +81,7 @@ def uses_command(test: Path) -> bool:
 
 def test(args: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="./x test")
-    parser.add_argument("parts", nargs="*", default=["lint", "rust", "browser", "archive"], metavar="PART")
+    parser.add_argument("parts", nargs="*", default=["lint", "rust", "interop", "browser", "archive"], metavar="PART")
     parser.add_argument("--release", action="store_true", help="test the optimised site")
     parser.add_argument("--name", default=".", help="run only the browser tests whose names match this pattern")
     options = parser.parse_intermixed_args(args)

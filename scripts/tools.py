@@ -136,6 +136,11 @@ def node() -> Env:
     return on_path(*folders)
 
 
+def graphviz() -> Env:
+    found = from_system("graphviz", ["gvpr"]) or from_conda("graphviz", "gvpr", ["graphviz"], "Graphviz")
+    return on_path(Path(found).parent)
+
+
 def firefox() -> Env:
     found = from_system("firefox-esr", [os.environ.get("FIREFOX", "firefox"), "firefox-esr"])
     return {"FIREFOX": found or str(from_conda("firefox", "firefox", ["firefox"], "Firefox"))}

@@ -208,6 +208,11 @@ pub struct PartitionArgs {
 }
 
 impl GraphArgs {
+    /// The files that these flags read.
+    pub fn files(&self) -> Vec<&Path> {
+        [Some(&*self.graph), self.vertices.as_deref()].into_iter().flatten().collect()
+    }
+
     pub fn options(&self) -> ReadOptions {
         let either = |yes: bool, no: bool| (yes || no).then_some(yes);
         let mut options = ReadOptions::default();
@@ -220,6 +225,11 @@ impl GraphArgs {
 }
 
 impl PlacementArgs {
+    /// `None` for a method.
+    pub fn file(&self) -> Option<&Path> {
+        self.partition.parse::<Partition>().is_err().then(|| Path::new(&self.partition))
+    }
+
     /// A method's name comes before a file's.
     pub fn partition(&self, graph: &Graph) -> Result<Partition> {
         let name = &self.partition;
@@ -242,6 +252,12 @@ impl FailureArgs {
 }
 
 impl ScenarioArgs {
+    /// The files that these flags read.
+    pub fn files(&self) -> Vec<&Path> {
+        let others = [crate::input::program_file(&self.program), self.cluster.placement.file()];
+        self.graph.files().into_iter().chain(others.into_iter().flatten()).collect()
+    }
+
     pub fn options(&self, source: &Source, graph: &Graph) -> Result<Options> {
         if self.schedule == GasSchedule::Async && source.outline().model != Model::Gas {
             let hint = "Leave `--schedule async` out, or try gas-pagerank, gas-sssp, gas-wcc or gas-coloring.";
@@ -249,7 +265,7 @@ impl ScenarioArgs {
             return Err(Error::input(message).hint(hint.to_owned()));
         }
         if self.schedule == GasSchedule::Sync && self.order == QueueOrder::Random {
-            eprintln!("warning: --order changes nothing without --schedule async");
+            crate::terminal::warn("--order changes nothing without --schedule async");
         }
         let (mut options, placement) = (Options::default(), &self.cluster.placement);
         (options.workers, options.partition) = (placement.workers.into(), placement.partition(graph)?);
@@ -274,5 +290,9 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn price(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|price| (0.0..1e100).contains(price)).ok_or("it must be a number, 0 or more")
+    match text.parse::<f64>() {
+        Ok(price) if (0.0..1e100).contains(&price) => Ok(price),
+        Ok(price) if price > 0.0 => Err("it is too large: a price must be below 1e100, so that the cost stays finite"),
+        _ => Err("it must be a number, 0 or more"),
+    }
 }

@@ -10,7 +10,7 @@ use superstep_base::Result;
 use superstep_debug::{History, Job};
 
 use crate::args::ScenarioArgs;
-use crate::input::Spinner;
+use crate::terminal::Spinner;
 
 const HISTORY_BYTES: usize = 512 << 20;
 

@@ -10,6 +10,7 @@ use superstep_base::counted;
 use superstep_model::{Failure, Machine};
 
 use crate::run::cost;
+use crate::terminal;
 
 #[derive(Serialize)]
 struct RecoveryJson {
@@ -44,7 +45,7 @@ pub fn json(run: &impl Serialize, failure_log: &FailureLog, machine: Machine) ->
 pub fn warn_of_pending(failure_log: &FailureLog, supersteps: usize) {
     for Failure { worker, superstep } in &failure_log.pending {
         let length = counted(supersteps, "superstep");
-        eprintln!("warning: --fail {worker}@{superstep} never struck, for the run ended after {length}");
+        terminal::warn(format!("--fail {worker}@{superstep} never struck, for the run ended after {length}"));
     }
 }
 

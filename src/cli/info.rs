@@ -8,12 +8,13 @@ use superstep_base::{Result, counted, listed};
 use superstep_formats::{Columns, LoadSummary, Snapshot};
 
 use crate::args::InfoArgs;
-use crate::{input, save};
+use crate::{input, output_file};
 
 pub fn info(args: &InfoArgs) -> Result<ExitCode> {
+    output_file::check(args.save.iter().map(|(_, path)| &**path), &args.graph.files())?;
     let loaded = input::graph(&args.graph)?;
     for (format, path) in &args.save {
-        save::write(path, |out| Snapshot::of_graph(&loaded.graph).write(*format, out))?;
+        output_file::write(path, |out| Snapshot::of_graph(&loaded.graph).write(*format, out))?;
     }
     let (summary, components) = (loaded.summary(), loaded.graph.components());
     if args.json {

@@ -1,10 +1,8 @@
 //! Finds the graph and the program that the arguments name.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
-use std::time::Duration;
 
-use indicatif::ProgressBar;
 use superstep_base::{Error, File, Result, counted};
 use superstep_catalogue::entry;
 use superstep_formats::{Loaded, ReadOptions, read};
@@ -12,27 +10,7 @@ use superstep_graph::{Graph, GraphSummary, Limit};
 use superstep_programs::Source;
 
 use crate::args::{GraphArgs, ScenarioArgs};
-
-/// A line of progress on a terminal, shown only if the work takes long.
-pub struct Spinner(ProgressBar);
-
-impl Spinner {
-    pub fn new() -> Self {
-        Self(ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear))
-    }
-
-    pub fn show(&self, message: impl FnOnce() -> String) {
-        if !self.0.is_hidden() && self.0.elapsed() > Duration::from_millis(400) {
-            self.0.set_message(message());
-            self.0.tick();
-        }
-    }
-
-    /// Prints a line to standard error, above the progress.
-    pub fn note(&self, line: &str) {
-        self.0.suspend(|| writeln!(io::stderr(), "{line}").ok());
-    }
-}
+use crate::terminal::Spinner;
 
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error: &dyn std::fmt::Display| Error::input(format!("cannot read {}: {error}", path.display()));
@@ -49,7 +27,9 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>> {
 
 pub fn graph(args: &GraphArgs) -> Result<Loaded> {
     let name = args.graph.to_string_lossy();
-    if !args.graph.exists() && !name.contains(['.', '/', '\\']) && name != "-" {
+    // A generator's settings, after the colon, may hold a point.
+    let stem = name.split(':').next().unwrap_or_default();
+    if !args.graph.exists() && !stem.contains('.') && !name.contains(['/', '\\']) && name != "-" {
         return built_in(&name, args);
     }
     if let Some(mut scenario) = crate::scenario::at(&args.graph)? {
@@ -80,10 +60,15 @@ fn built_in(name: &str, args: &GraphArgs) -> Result<Loaded> {
     Ok(directed.map(|directed| graph.with_direction(directed)).unwrap_or(graph).into())
 }
 
+/// `None` for a program of the catalogue.
+pub fn program_file(name: &str) -> Option<&Path> {
+    let path = Path::new(name);
+    (entry(name).is_none() && (name.contains(['.', '/', '\\']) || path.is_file())).then_some(path)
+}
+
 /// The program called `name`, with none of its parameters set.
 pub fn program(name: &str, args: &ScenarioArgs) -> Result<Source> {
-    let is_file = entry(name).is_none() && (name.contains(['.', '/', '\\']) || Path::new(name).is_file());
-    let source = match is_file {
+    let source = match program_file(name).is_some() {
         true if let Some(scenario) = crate::scenario::at(name.as_ref())? => {
             scenario.program.resolve().and_then(|(file, text)| Source::new(&file, &text))?
         }

@@ -1,25 +1,30 @@
 //! The `superstep` command. All of the crate's I/O is here.
 
+// These macros panic on a closed stream, and do not escape. Use `terminal`.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod args;
 mod debug;
 mod failure_log;
 mod info;
 mod input;
+mod output_file;
 mod partition;
 mod run;
 mod save;
 mod scenario;
 mod serve;
+mod terminal;
 mod watchdog;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
-use superstep_base::{Error, Result};
+use superstep_base::Result;
 use superstep_programs::Metered;
 
 use crate::args::{Cli, Command};
+use crate::terminal::{print, print_json};
 
 #[global_allocator]
 static ALLOCATOR: Metered<mimalloc::MiMalloc> = Metered(mimalloc::MiMalloc);
@@ -36,37 +41,24 @@ fn release_memory() {
 
 fn main() -> ExitCode {
     watchdog::start();
-    let args = match scenario::expand(std::env::args_os().collect()) {
-        Ok(args) => args,
-        Err(error) => return report_error(&error).into(),
+    run_command().unwrap_or_else(|error| terminal::report_error(&error).into())
+}
+
+fn run_command() -> Result<ExitCode> {
+    let command = match Cli::try_parse_from(scenario::expand(std::env::args_os().collect())?) {
+        Ok(cli) => cli.command,
+        // The message repeats an argument, which may have come from a scenario file.
+        Err(error) if error.use_stderr() => {
+            terminal::note(error.to_string().trim_end());
+            return Ok(ExitCode::from(2));
+        }
+        Err(help) => return terminal::printed(help.print()),
     };
-    let done = match Cli::parse_from(args).command {
+    match command {
         Command::Info(args) => info::info(&args),
         Command::Run(args) => args.scenario.on_threads(|| run::run(&args)),
         Command::Partition(args) => partition::partition(&args),
         Command::Debug(command) => command.run(),
         Command::Serve { port } => serve::serve(port),
-    };
-    done.unwrap_or_else(|error| report_error(&error).into())
-}
-
-/// Prints the error, and returns the exit status for it.
-fn report_error(error: &Error) -> u8 {
-    eprintln!("error: {error}");
-    if error.fault().while_running { 1 } else { 2 }
-}
-
-/// Writes to standard output. A reader that stops early, as `head` does, is no error.
-fn print(write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<ExitCode> {
-    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::input(format!("cannot write the output: {error}")))
-        }
-        _ => Ok(ExitCode::SUCCESS),
     }
-}
-
-fn print_json(value: &impl serde::Serialize) -> Result<ExitCode> {
-    print(|out| serde_json::to_writer(&mut *out, value).map_err(Into::into).and_then(|()| writeln!(out)))
 }

@@ -4,13 +4,13 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use serde::{Serialize, Serializer};
-use superstep_base::{Error, Result, counted, grouped};
+use superstep_base::{Result, counted, grouped};
 use superstep_graph::{Graph, GraphSummary};
 use superstep_partition::Quality;
 
 use crate::args::PartitionArgs;
-use crate::input;
 use crate::run::Seconds;
+use crate::{input, output_file};
 
 /// The readable summary shows this many workers.
 const SHOWN: usize = 16;
@@ -33,6 +33,8 @@ impl Serialize for Assignment<'_> {
 }
 
 pub fn partition(args: &PartitionArgs) -> Result<ExitCode> {
+    let inputs: Vec<_> = args.graph.files().into_iter().chain(args.placement.file()).collect();
+    output_file::check(args.save.as_deref(), &inputs)?;
     let started = Instant::now();
     let loaded = input::graph(&args.graph)?;
     let (graph, workers, load) = (&loaded.graph, args.placement.workers.into(), started.elapsed());
@@ -41,8 +43,7 @@ pub fn partition(args: &PartitionArgs) -> Result<ExitCode> {
     let seconds = Seconds { load: load.as_secs_f64(), run: (started.elapsed() - load).as_secs_f64() };
 
     if let Some(path) = &args.save {
-        let written = std::fs::write(path, worker_of.iter().map(|worker| format!("{worker}\n")).collect::<String>());
-        written.map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))?;
+        output_file::write(path, |out| worker_of.iter().try_for_each(|worker| writeln!(out, "{worker}")))?;
     }
     if args.json {
         let assignment = Assignment(graph, &worker_of);

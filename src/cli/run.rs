@@ -9,12 +9,13 @@ use superstep_answers::FailureLog;
 use superstep_base::{Result, Value, counted, grouped, listed};
 use superstep_cluster::FailureRun;
 use superstep_engine::Simulation;
+use superstep_formats::cut_off_note;
 use superstep_model::{Machine, Model, Report, Status, Step, StepLog};
 
 use crate::args::RunArgs;
-use crate::failure_log;
-use crate::input::{self, Spinner};
 use crate::save::Saver;
+use crate::terminal::{self, Spinner, one_line};
+use crate::{failure_log, input};
 
 /// The readable summary shows this many supersteps, and this many vertices.
 const SHOWN: usize = 12;
@@ -80,6 +81,7 @@ impl CommandRun {
 }
 
 pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
+    let mut saver = Saver::new(save, &scenario.files())?;
     let source = input::source(scenario)?;
     let started = Instant::now();
     let loaded = input::graph(&scenario.graph)?;
@@ -94,19 +96,17 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     } else {
         CommandRun::FailureRun(Box::new(FailureRun::new(&*start, &plan)?))
     };
-    let mut saver = Saver::new(save);
+    saver.check(runner.run().setup())?;
     let step_log = runner.finish(&mut saver)?;
     let (run, failure_log) = (runner.run(), runner.failure_log());
     let report = source.report(run, step_log.steps.clone(), scenario.machine())?;
     let seconds = Seconds { load: load.as_secs_f64(), run: (started.elapsed() - load).as_secs_f64() };
 
     if report.status == Status::Limit {
-        eprintln!(
-            "warning: the run was stopped at the limit of {} (--max-supersteps)",
-            counted(run.supersteps(), run.setup().unit())
-        );
+        let limit = counted(run.supersteps(), run.setup().unit());
+        terminal::warn(format!("the run was stopped at the limit of {limit} (--max-supersteps)"));
     }
-    report.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    report.warnings.iter().for_each(terminal::warn);
     if let Some(failure_log) = failure_log {
         failure_log::warn_of_pending(failure_log, report.steps.len());
     }
@@ -157,10 +157,10 @@ fn summarise(
     for (name, value) in &report.aggregators {
         writeln!(out, "Aggregator {name} = {}", exact(value))?;
     }
-    writeln!(out, "Values")?;
-    let width = values.iter().take(SHOWN).map(|(id, _)| id.to_string().chars().count()).max().unwrap_or(0);
+    writeln!(out, "Values{}", cut_off_note(run).map(|note| format!(" ({note})")).unwrap_or_default())?;
+    let width = values.iter().take(SHOWN).map(|(id, _)| one_line(&id.to_string()).chars().count()).max().unwrap_or(0);
     for (id, value) in values.iter().take(SHOWN) {
-        writeln!(out, "  {:width$}  {}", id.to_string(), exact(value))?;
+        writeln!(out, "  {:width$}  {}", one_line(&id.to_string()), one_line(&exact(value)))?;
     }
     if values.len() > SHOWN {
         writeln!(out, "  … and {} more: use --json, or --save values=FILE.csv", grouped(values.len() - SHOWN))?;

@@ -1,12 +1,16 @@
 //! `--save`: parses the flag, records the states that it needs, and writes the files.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use superstep_base::{Error, Result, counted, listed};
+use superstep_base::{Result, counted, listed};
 use superstep_engine::Simulation;
 use superstep_formats::{Format, GraphExport, Snapshot, Table, Worksheet, WorksheetExport};
-use superstep_model::{Machine, StepLog};
+use superstep_graph::Names;
+use superstep_model::{Machine, Setup, StepLog};
+
+use crate::output_file::{self, cannot_write};
+use crate::terminal;
 
 #[derive(Clone)]
 pub struct Save {
@@ -75,8 +79,25 @@ pub struct Saver<'a> {
 }
 
 impl<'a> Saver<'a> {
-    pub fn new(saves: &'a [Save]) -> Self {
-        Self { saves, snapshots: Vec::new(), worksheet: Worksheet::default() }
+    /// Refuses a file that cannot be written, or that is one of `inputs`.
+    pub fn new(saves: &'a [Save], inputs: &[&Path]) -> Result<Self> {
+        output_file::check(saves.iter().map(|save| &*save.path), inputs)?;
+        Ok(Self { saves, snapshots: Vec::new(), worksheet: Worksheet::default() })
+    }
+
+    /// Refuses what is known to fail before the run starts: a superstep past the limit, or a name that a format lacks.
+    pub fn check(&self, setup: &Setup) -> Result<()> {
+        for Save { what, path } in self.saves {
+            let SaveContent::Graph(format, when) = *what else { continue };
+            if let Some(when) = when.filter(|&when| when > setup.limit()) {
+                let limit = counted(setup.limit(), setup.unit());
+                return Err(cannot_write(path, format!("{} {} is past the limit of {limit}", setup.unit(), when - 1)));
+            }
+            if let Names::Texts(names) = setup.graph().names() {
+                format.check_names(names.iter().map(|name| &**name)).map_err(|error| cannot_write(path, error))?;
+            }
+        }
+        Ok(())
     }
 
     pub fn record(&mut self, state: &dyn Simulation) -> Result<()> {
@@ -90,9 +111,11 @@ impl<'a> Saver<'a> {
         Ok(())
     }
 
-    pub fn write(&self, last: &dyn Simulation, step_log: &StepLog, machine: Machine) -> Result<()> {
-        self.saves.iter().try_for_each(|Save { what, path }| {
-            write(path, |out| match *what {
+    /// Writes every file that can be written, and then returns the first error.
+    pub fn write(mut self, last: &dyn Simulation, step_log: &StepLog, machine: Machine) -> Result<()> {
+        self.snapshots.iter_mut().for_each(|(_, snapshot)| snapshot.note_end(last));
+        let write = |Save { what, path }: &Save| {
+            output_file::write(path, |out| match *what {
                 SaveContent::Table(table, format) => table.write(format, last, step_log, machine, out),
                 SaveContent::Worksheet { format, blank } => self.worksheet.write(format, blank, out),
                 SaveContent::Graph(format, None) => Snapshot::of_run(last).write(format, out),
@@ -105,13 +128,10 @@ impl<'a> Saver<'a> {
                     ))),
                 },
             })
-        })
+        };
+        let mut errors = self.saves.iter().map(write).filter_map(Result::err).collect::<Vec<_>>().into_iter();
+        let first = errors.next();
+        errors.for_each(|error| _ = terminal::report_error(&error));
+        first.map_or(Ok(()), Err)
     }
-}
-
-/// A file that is there stays as it is unless its new content can be made.
-pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut bytes = Vec::new();
-    let written = content(&mut bytes).and_then(|()| std::fs::write(path, bytes));
-    written.map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))
 }

@@ -39,7 +39,7 @@ impl Guard for Watchdog {
         static EXITING: Mutex<()> = Mutex::new(());
         let _exiting = lock(&EXITING);
         BEFORE_EXIT.get().inspect(|callback| callback(&error));
-        std::process::exit(crate::report_error(&error).into())
+        std::process::exit(crate::terminal::report_error(&error).into())
     }
 }
 

@@ -3,7 +3,7 @@
 use superstep_base::{Random, Value, test_seed};
 use superstep_engine::Simulation;
 use superstep_formats::{GraphExport, Snapshot, Worksheet, WorksheetExport};
-use superstep_graph::{Graph, Sketch};
+use superstep_graph::{Graph, GraphSummary, Sketch, SketchVertex};
 use superstep_model::Options;
 use superstep_programs::Source;
 
@@ -35,6 +35,7 @@ fn value(random: &mut Random, depth: usize) -> Value {
 pub fn hostile_sketch(random: &mut Random) -> Sketch {
     let (mut sketch, flags) = (Sketch::new(random.below(2) == 0), random.bits());
     sketch.add_vertex("1", None).unwrap();
+    sketch.vertices.extend((flags & 224 == 0).then(SketchVertex::default));
     for _ in 0..random.below(6) {
         let name = if flags & 3 == 0 { (random.below(20) as i64 - 9).to_string() } else { hostile(random) };
         sketch.add_vertex(&name, None).ok();
@@ -61,7 +62,9 @@ fn written(snapshot: &Snapshot, format: GraphExport) -> std::io::Result<String> 
 pub fn assert_reads_back(graph: &Graph) {
     let whole = |graph: &Graph| {
         let values: Vec<Value> = (0..graph.num_vertices()).map(|v| graph.first_value(v).clone()).collect();
-        (vertices(graph), values, records(Ok(graph.clone().into())))
+        let arcs = graph.to_petgraph();
+        let arcs: Vec<_> = arcs.raw_edges().iter().map(|arc| (arc.source(), arc.target(), arc.weight)).collect();
+        (vertices(graph), values, arcs)
     };
     let is_foreign = |c: char| c < ' ' && !"\t\n\r".contains(c);
     let has_control = (0..graph.num_vertices()).any(|v| graph.id(v).to_string().contains(is_foreign));
@@ -69,8 +72,11 @@ pub fn assert_reads_back(graph: &Graph) {
         let text = written(&Snapshot::of_graph(graph), format).unwrap();
         let back = load("", &text).unwrap_or_else(|error| panic!("{error}\n{text}")).graph;
         assert_eq!(whole(&back), whole(graph), "{text}");
-        let has_one_way = (0..graph.summary().edges).any(|record| !graph.is_two_way(record));
-        if has_one_way || graph.summary().edges == 0 || !graph.summary().directed {
+        // In a directed graph, an edge that runs both ways is saved as two.
+        let GraphSummary { directed, edges, .. } = graph.summary();
+        let is_mixed = directed && (0..edges).any(|record| graph.is_two_way(record));
+        // CSV states the direction in its rows.
+        if !is_mixed && (format != GraphExport::Csv || graph.num_vertices() > 0) {
             assert_eq!(back.summary(), graph.summary(), "{text}");
         }
     }
@@ -80,6 +86,42 @@ pub fn assert_reads_back(graph: &Graph) {
 fn every_format_reads_back_to_the_same_graph() {
     let mut random = Random::new(test_seed(3));
     (0..300).for_each(|_| assert_reads_back(&hostile_sketch(&mut random).to_graph().unwrap()));
+}
+
+#[test]
+fn a_graph_with_no_vertices_reads_back() {
+    assert_reads_back(&Sketch::new(true).to_graph().unwrap());
+}
+
+#[test]
+fn graphml_has_one_key_for_values_of_any_types() {
+    for (values, kind) in [(["1", "inf"], "double"), (["9007199254740993", "0.5"], "string"), (["1", "red"], "string")]
+    {
+        let graph = load("", format!("graph {{ a [value={}]; b [value={}] }}", values[0], values[1])).unwrap().graph;
+        let text = written(&Snapshot::of_graph(&graph), GraphExport::Graphml).unwrap();
+        assert_eq!(text.matches("<key ").count(), 1, "{text}");
+        assert_says(text, &format!(r#"attr.name="value" attr.type="{kind}""#));
+        assert_reads_back(&graph);
+    }
+}
+
+#[test]
+fn graphml_with_a_key_for_each_type_still_reads() {
+    let text = r#"<graphml><key id="value_json" for="node" attr.name="value" attr.type="string"/>
+<key id="value_long" for="node" attr.name="value" attr.type="long"/><graph edgedefault="directed">
+<node id="a"><data key="value_json">[1,"inf"]</data></node><node id="b"><data key="value_long">2</data></node>
+</graph></graphml>"#;
+    assert_eq!(vertices(&load("", text).unwrap().graph), "a=[1, inf] b=2");
+}
+
+#[test]
+fn a_formula_is_guarded_wherever_a_spreadsheet_could_start_a_cell() {
+    let mut sketch = Sketch::new(true);
+    sketch.add_vertex("=a\n=b\t+c\r\n @d;\"-e", None).unwrap();
+    let graph = sketch.to_graph().unwrap();
+    let text = written(&Snapshot::of_graph(&graph), GraphExport::Csv).unwrap();
+    assert_says(text, "\n\"'=a\n'=b\t'+c\r\n' @d;'\"\"-e\",");
+    assert_reads_back(&graph);
 }
 
 #[test]
@@ -128,7 +170,7 @@ fn worksheet(graph: &Graph, body: &str, format: WorksheetExport, blank: bool) ->
 
 #[test]
 fn the_table_by_superstep_is_filled_or_blank() {
-    let graph = load("", r#"graph { "=a|<b>" [value=-1]; "\\x_1" [value=2] }"#).unwrap().graph;
+    let graph = load("", r#"graph { "=a|<b>" [value=-1]; "\x_1" [value=2] }"#).unwrap().graph;
     let table =
         |format, blank| worksheet(&graph, r"vertex.value = inf; vertex.request_remove_vertex('\\x_1')", format, blank);
     assert_eq!(table(WorksheetExport::Csv, false), "vertex,start,after 0\n'=a|<b>,-1,inf\n\\x_1,2,\n");
@@ -152,7 +194,7 @@ fn no_cell_of_a_csv_file_is_a_formula() {
                 let runs = |cell: &str| {
                     cell.trim_start().starts_with(['=', '+', '-', '@']) && !cell.parse().is_ok_and(f64::is_finite)
                 };
-                assert!(!row.unwrap().iter().flat_map(|cell| cell.split(';')).any(runs), "{text}");
+                assert!(!row.unwrap().iter().flat_map(|cell| cell.split([';', '\t', '\n', '\r'])).any(runs), "{text}");
             }
         }
     }

@@ -8,7 +8,7 @@ use superstep_model::Options;
 use superstep_programs::Source;
 
 use crate::samples::SAMPLES;
-use crate::{assert_says, doubts, load, load_with, records, vertices};
+use crate::{assert_reads, assert_says, doubts, load, load_with, records, vertices};
 
 pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
     let mut packed = Vec::new();
@@ -50,6 +50,61 @@ fn content_outranks_the_name_and_the_user_outranks_both() {
     for text in ["graph theory\n", "p q\n", "c d\n", "<a> <b>\n", "[x] [y]\n", "strict graph\n"] {
         assert_eq!(records(load("", text)), text.trim().replace(' ', ">"));
     }
+}
+
+#[test]
+fn every_format_can_hold_a_graph_with_no_vertices() {
+    use GraphFormat::*;
+    for (format, text) in [
+        (Edgelist, "# Nodes: 0 Edges: 0\n"),
+        (Csv, "source,target\n"),
+        (Graphml, "<graphml><graph/></graphml>"),
+        (Gexf, "<gexf><graph><nodes/><edges/></graph></gexf>"),
+        (Gml, "graph [ ]"),
+        (Dot, "digraph {}"),
+        (Pajek, "*Vertices 0\n*Edges\n"),
+        (MatrixMarket, "%%MatrixMarket matrix coordinate real general\n0 0 0\n"),
+        (Metis, "0 0\n"),
+        (Dimacs, "p sp 0 0\n"),
+        (NodeLinkJson, r#"{"nodes": [], "edges": []}"#),
+        (CytoscapeJson, r#"{"elements": {"nodes": [], "edges": []}}"#),
+    ] {
+        let loaded = load(if format == Metis { "g.graph" } else { "" }, text).unwrap();
+        let reading = loaded.summary().reading.unwrap();
+        assert_eq!((loaded.graph.num_vertices(), reading.format), (0, format));
+        assert_eq!(reading.doubts.len(), usize::from(format.is_table()), "{text}");
+    }
+    assert_says(load("", "<graphml/>").unwrap_err(), "the file has no <graph>");
+}
+
+#[test]
+fn a_gml_edge_has_its_own_direction() {
+    let (own, plain) = ("edge [ source 1 target 2 directed", "edge [ source 2 target 3 ]");
+    assert_reads(
+        "",
+        &[
+            (&format!("graph [ directed 1 {own} 0 ] {plain} ]"), "1-2 2>3"),
+            (&format!("graph [ {own} 0 ] {plain} directed 1 ]"), "1-2 2>3"),
+            (&format!("graph [ {own} 1 ] {plain} ]"), "1>2 2-3"),
+            (&format!("graph [ {plain} {own} 0 ] ]"), "2-3 1-2"),
+        ],
+    );
+}
+
+#[test]
+fn json_may_hold_the_floats_that_python_writes_bare() {
+    let nodes = r#"{"id": "NaN \" Infinity", "value": [NaN, -Infinity]}, {"id": "b", "name": NaN, "value": Infinity}"#;
+    let graph = load("", format!(r#"{{"nodes": [{nodes}], "links": []}}"#)).unwrap().graph;
+    assert_eq!(vertices(&graph), "NaN \" Infinity=[nan, -inf] b=inf");
+    assert_eq!(vertices(&load("", "[0, Infinity, []]").unwrap().graph), "0=inf");
+    assert_reads(
+        "",
+        &[
+            (r#"{"elements": [{"data": {"source": "a", "target": "b", "age": NaN}}]}"#, "a>b"),
+            (r#"{"links": [{"source": "a", "target": "b", "Source": "census"}]}"#, "a>b"),
+            ("[[1, 2, 3],\n[2, 3, NaN]]", "line 2: the weight `nan` is not a number"),
+        ],
+    );
 }
 
 #[test]

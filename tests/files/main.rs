@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod dot;
 mod exports;
 mod formats;
 mod fuzz;
@@ -9,6 +10,7 @@ mod refusals;
 mod samples;
 mod sketch;
 mod tables;
+mod weights;
 
 use superstep_base::{File, Result, Value};
 use superstep_formats::{Loaded, ReadOptions, read};

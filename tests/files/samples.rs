@@ -87,7 +87,7 @@ graph
   rankdir=LR; graph [label="a -> y"]
   a [label="one\ntwo", value=3]
   subgraph cluster { node [label="\<\N\>"]; b; c }
-  { edge [weight=2] a:port:n->subgraph cluster {}->"d\"e" } // -> x
+  edge [weight=2] a:port:n->subgraph cluster {}->"d\"e" edge [weight=""] // -> x
   "d\"e" [label=<<i>x</i> &amp; y>]
   "f" + "g" -> -1.5 [dir=none][color=red]
 }

@@ -74,6 +74,82 @@ fn csv() {
 }
 
 #[test]
+fn a_hashtag_is_a_name_and_not_a_comment() {
+    for name in ["g.csv", "g.txt"] {
+        assert_reads(
+            name,
+            &[
+                ("#2024goals,#rust\n#1,#🦀\n", "#2024goals>#rust #1>#🦀"),
+                ("source,target\n# a note, with a comma\n#2024,ann\n%20x,bob\n#----,----\n", "#2024>ann %20x>bob"),
+                ("1,2\n#2,3\n3,4\n", "1>2 3>4"),
+                (
+                    "#rust #wasm\n# a note\nann #rust\n#2024goals bob\n#three word note\n",
+                    "#rust>#wasm ann>#rust #2024goals>bob",
+                ),
+                ("#nodes #edges\n1 2\n#2 3\n#it's \"open\n3 4\n", "1>2 3>4"),
+            ],
+        );
+    }
+    assert_says(
+        doubts("g.txt", "ann bob\n#rust ann\n"),
+        "`#rust ann` was skipped as a comment, but it could be an edge",
+    );
+    assert_says(doubts("g.txt", "#rust ann\nann bob\n"), "`#rust ann` was skipped as a comment");
+    assert_eq!([doubts("g.txt", "1 2\n#2 3\n"), doubts("g.txt", "# my note\n#from to\nann bob\n")], ["", ""]);
+}
+
+#[test]
+fn a_dynamic_network_is_read_as_it_stands_after_its_last_event() {
+    assert_reads(
+        "out.g",
+        &[
+            ("% sym dynamic\n1 2 +1 100\n2 3 +1 200\n2 1 -1 300\n", "2-3"),
+            ("% asym dynamic\n1 2 +1 100\n2 1 +1 200\n2 1 -1 300\n", "1>2"),
+            ("% asym dynamic\n1 2 -1 300\n1 2 +1 100\n2 3 +1 400\n2 3 -1 200\n", "2>3"),
+            ("% asym dynamic\n1 2 1\n1 2 -1\n1 2 1\n1 2 1\n3 4 -1\n", "1>2"),
+            ("% bip dynamic\n1 2 +1 1\n2 1 -1 2\n", "L1-R2"),
+            ("% asym signed\n1 2 -1 100\n", "1>2:-1"),
+        ],
+    );
+    assert_eq!(vertices(&load("", "% sym dynamic\n1 2 +1 1\n1 2 -1 2\n").unwrap().graph), "1 2");
+}
+
+#[test]
+fn networkx_attributes_are_read_whatever_the_separator() {
+    let rows = [
+        [
+            "a",
+            "b",
+            r#"{'note': "it's {'weight': 9}, or so", 'inner': {'weight': 8, 'x': [1, 2]}, 'weight': 4, 'km': 1}"#,
+        ],
+        ["b", "c", r#"{"name": "x", "other": "y", "weight":7.5,"km":2}"#],
+        ["c", "d", "{'weight': None, 'length': 3}"],
+    ];
+    for separator in [" ", ",", ", ", ";", "\t", "|"] {
+        let text = rows.map(|row| row.join(separator)).join("\n");
+        assert_eq!((&*records(load("g.csv", &text)), &*doubts("g.csv", &text)), ("a>b:4 b>c:7.5 c>d:1", ""), "{text}");
+        assert_eq!(records(load_with("g.csv", &text, |o| o.weight = Some("km".into()))), "a>b:1 b>c:2 c>d:1");
+        assert_says(records(load_with("g.csv", &text, |o| o.weight = Some("mk".into()))), "no edge has an attribute");
+    }
+    assert_reads(
+        "g.csv",
+        &[
+            ("a,b,{'year': 1990, 'weight': 4},\n", "a>b:4"),
+            (r#""a","b","{'year': 1990"," 'weight': 4}""#, "a>b:4"),
+            (r#"a,b,"{'year': 1990, 'weight': 4}""#, "a>b:4"),
+        ],
+    );
+}
+
+#[test]
+fn words_after_the_ends_are_not_dropped_in_silence() {
+    assert_says(doubts("g.txt", "Ann Lee Bob Ray\n"), "from `Ann` to `Lee`, and `Bob Ray` was left out; put quotes");
+    assert_says(doubts("g.txt", "New York Boston\n"), "`Boston` was left out");
+    assert_says(doubts("g.csv", "oak,elm,ash,yew\nelm,oak,ash,yew\n"), "`ash yew` was left out");
+    assert_eq!(doubts("g.csv", "source,target,kind\nann,bob,friend\n"), "");
+}
+
+#[test]
 fn utf_16_is_read_behind_its_mark() {
     let bytes: Vec<u8> = "\u{feff}Zoë\tBo\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(records(load("g.txt", bytes)), "Zoë>Bo");
@@ -220,8 +296,10 @@ fn an_error_names_the_file_the_line_and_the_cause() {
         ("g.csv", b"a,b\n\"c,d\ne,f\n", "g.csv:2: a quotation mark is never closed"),
         ("g.csv", b"a,b\n# see,\"this\nc,d\n", "g.csv:2: a quotation mark is never closed"),
         ("g.csv", b"Source,Target,Type\na,b,Directed\nb,c,Both\n", "g.csv:3: an edge's type is Directed or Undirected"),
-        ("g.csv", b"source,target\n", "g.csv: the file holds no edges"),
-        ("g.txt", b"", "g.txt: the file holds no edges"),
+        ("g.csv", b"a;b;250\nb;c;1,000\n", "g.csv: in the weight `1,000`, `,` could mark decimals or thousands"),
+        ("g.txt", b"a b {'weight': 1}\nb c {'weight': 2\n", "g.txt:2: `{'weight': 2` is not a dict of attributes"),
+        ("g.txt", b"% sym dynamic\n1 2 +1 5\n1 2 2 6\n", "g.txt:3: `2` is not +1 or -1"),
+        ("g.txt", b"", "g.txt: the file is empty"),
     ];
     for (name, text, wanted) in cases {
         let error = load(name, text).unwrap_err();
@@ -261,6 +339,7 @@ fn a_list_of_vertices_adds_lone_ones_and_first_values() {
     assert_says(first_values("a,b", "a 1\na 2\n"), "v.txt:2: vertex `a` is given two first values");
     assert_says(first_values("a,b", "a\nb 1 2\n"), "v.txt:2: a row holds a vertex and perhaps its first value");
     assert_says(first_values("a,b", "a 1,000\n"), "v.txt:1: the comma in `a 1,000`");
+    assert_says(first_values("a,b", "a;1,000\n"), "v.txt: in the value `1,000`");
     assert_says(first_values("a,b", "a\t1,000\n"), "v.txt:1: in the value `1,000`");
 }
 

@@ -64,6 +64,30 @@ fn the_limit_on_supersteps_is_a_warning() {
 }
 
 #[test]
+fn a_graph_with_no_vertices_goes_through_every_command() {
+    let folder = Folder::with(&[("g.dot", "digraph {}")]);
+    assert_eq!(folder.json("info g.dot")["graph"]["components"], 0);
+    for entry in superstep_catalogue::CATALOGUE {
+        let got = folder.json(&format!("run {} g.dot --save values=v.csv --save table=t.md", entry.name));
+        assert_eq!((&got["status"], &got["values"]), (&json!("halted"), &json!({})), "{}", entry.name);
+    }
+    for method in ["hash", "range", "ldg", "fennel", "multilevel", "p.txt"] {
+        let save = if method == "hash" { "--save p.txt" } else { "" };
+        let got = folder.json(&format!("partition g.dot --partition {method} {save}"));
+        assert_eq!([&got["cut"], &got["imbalance"], &got["assignment"]], [&json!(0), &json!(1.0), &json!({})]);
+    }
+    assert_says(folder.superstep("run bfs g.dot --param source=a").stderr, "the source `a` is not a vertex");
+}
+
+#[test]
+fn every_command_warns_of_words_that_were_left_out() {
+    let folder = Folder::with(&[("g.txt", "Ann Lee Bob Ray\n")]);
+    for command in ["info", "run wcc", "partition", "check wcc"] {
+        assert_says(folder.superstep(&format!("{command} g.txt")).stderr, "and `Bob Ray` was left out");
+    }
+}
+
+#[test]
 fn a_failed_run_exits_with_1_and_bad_input_with_2() {
     let folder = Folder::with(&[
         ("fails.py", &program("", "print('so far')\nfail('no')")),
@@ -83,6 +107,13 @@ fn a_failed_run_exits_with_1_and_bad_input_with_2() {
         ("run sssp kite --param source", 2, "--param"),
         ("run wcc kite --workers 0", 2, "--workers"),
         ("run wcc kite --g -1", 2, "--g"),
+        ("run wcc kite --g 1e308", 2, "it is too large: a price must be below 1e100"),
+        ("run wcc kite --L inf", 2, "it is too large"),
+        ("info random:100,degree=0.5", 2, "the degree `0.5` is not a whole number"),
+        ("info ring:2.5", 2, "the number of vertices `2.5` is not a whole number"),
+        ("info ring:1,000", 2, "`ring:1,000` has more than one number of vertices"),
+        ("info random:100,seed=99999999999999999999", 2, "the seed `99999999999999999999` is too large"),
+        ("info random:100,degre=4", 2, "`degre=4` is not a setting"),
         ("run wcc kite --save ranks=r.csv", 2, "values, graph, aggregates, costs, table and blank-table"),
         ("run wcc kite --save values=r.xls", 2, ".csv or .json"),
         ("run wcc kite --save graph@99=g.dot", 2, "there is no superstep 99"),

@@ -139,8 +139,17 @@ impl Folder {
     }
 
     pub fn superstep(&self, arguments: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_superstep"));
-        let output = command.args(arguments.split_whitespace()).current_dir(&self.0).output().unwrap();
+        self.output(Command::new(env!("CARGO_BIN_EXE_superstep")).args(arguments.split_whitespace()))
+    }
+
+    /// Runs a line of `sh`, in which `$S` is the command.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Output {
+        self.output(Command::new("sh").args(["-c", line]).env("S", env!("CARGO_BIN_EXE_superstep")))
+    }
+
+    fn output(&self, command: &mut Command) -> Output {
+        let output = command.current_dir(&self.0).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Output { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }

@@ -4,7 +4,9 @@ use superstep_base::Value;
 
 use super::read::json;
 
-/// The id of the GraphML key whose data are JSON: values for which GraphML has no type.
+/// The id of the GraphML key for values that are not all of one GraphML type. Each is written as in a cell.
+pub const MIXED_KEY: &str = "value_mixed";
+/// In GraphML files that version 0.1.0 saved, the id of a key whose data are JSON.
 pub const JSON_KEY: &str = "value_json";
 
 pub fn json_of(value: &Value) -> String {
@@ -43,18 +45,35 @@ pub fn number(text: &str) -> Value {
     }
 }
 
-fn starts_formula(text: &str) -> bool {
-    text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+/// A spreadsheet that expects semicolons or tabs ignores the quotes in a comma-separated row. It then starts a cell
+/// after each of these.
+const CELL_BREAKS: [char; 4] = [';', '\t', '\n', '\r'];
+
+/// Past a break, a quote could open a quoted cell, and so does not protect what follows it.
+fn starts_formula(piece: &str, is_first: bool) -> bool {
+    let piece = piece.trim_start_matches('\'');
+    let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"' && !is_first);
+    is_first && piece.starts_with(['\t', '\r']) || start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 
-/// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first. In many countries it
-/// also starts a cell after each semicolon.
+/// Puts an apostrophe before text that a spreadsheet would run as a formula.
 pub fn guarded(text: &str) -> String {
-    let guard = |piece: &str| if starts_formula(piece.trim_start_matches('\'')) { "'" } else { "" };
-    text.split_inclusive(';').flat_map(|piece| [guard(piece), piece]).collect()
+    let pieces = text.split_inclusive(CELL_BREAKS).enumerate();
+    pieces.flat_map(|(i, piece)| [if starts_formula(piece, i == 0) { "'" } else { "" }, piece]).collect()
 }
 
 pub fn unguarded(cell: &str) -> String {
-    let is_guarded = |rest: &&str| starts_formula(rest.trim_start_matches('\''));
-    cell.split_inclusive(';').map(|piece| piece.strip_prefix('\'').filter(is_guarded).unwrap_or(piece)).collect()
+    let pieces = cell.split_inclusive(CELL_BREAKS).enumerate();
+    pieces
+        .map(|(i, piece)| piece.strip_prefix('\'').filter(|rest| starts_formula(rest, i == 0)).unwrap_or(piece))
+        .collect()
+}
+
+/// In a saved graph an empty cell is no vertex, so the empty name is an apostrophe, as in a spreadsheet.
+pub fn end_cell(name: String) -> String {
+    if name.bytes().all(|b| b == b'\'') { name + "'" } else { name }
+}
+
+pub fn end_name(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| rest.bytes().all(|b| b == b'\'')).unwrap_or(cell)
 }

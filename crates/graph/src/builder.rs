@@ -176,14 +176,9 @@ impl GraphBuilder {
         self.numbering.integer(name)
     }
 
-    /// Makes the edge added last run both ways, even in a directed graph.
-    pub fn mark_two_way(&mut self) {
-        self.records.two_way.resize(self.records.ends.len() - 1, false);
-        self.records.two_way.push(true);
-    }
-
-    pub fn forget_two_way(&mut self) {
-        self.records.two_way = Vec::new();
+    /// Sets which edges run both ways in a directed graph. `two_way` may be shorter than the list of edges.
+    pub fn set_two_way(&mut self, two_way: Vec<bool>) {
+        self.records.two_way = two_way;
     }
 
     pub fn forget_weights(&mut self) {

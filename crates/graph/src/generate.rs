@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
-use superstep_base::{Error, Random, Result, choices, grouped};
+use superstep_base::{Error, Random, Result, abridged, choices, grouped};
 
 use crate::{Graph, GraphBuilder};
 
@@ -200,17 +200,27 @@ impl FromStr for Generator {
             Error::input(format!("there is no generator called `{name}`")).hint(choices(name, &Shape::ALL.map(|s| s.1)))
         })?;
         let mut generator = Self::new(*shape);
+        // In `line:1,000`, the second number would replace the first.
+        let is_number = |setting: &&str| setting.starts_with(|c: char| c.is_ascii_digit());
+        if settings.split(',').filter(is_number).count() > 1 {
+            return Err(Error::input(format!("`{}` has more than one number of vertices", abridged(text, 60)))
+                .hint("Write numbers without commas, and name the other settings, as in `degree=4`.".to_owned()));
+        }
         for setting in settings.split(',').filter(|setting| !setting.is_empty()) {
-            let bad = |_| {
-                Error::input(format!("`{setting}` is not a setting of a generator"))
-                    .hint(format!("Write it like `{name}:100,degree=4,seed=1,directed,weighted`."))
+            let form = || format!("Write it like `{name}:100,degree=4,seed=1,directed,weighted`.");
+            let not_whole = |what: &str, text: &str| {
+                let is_digits = !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+                let cause = if is_digits { "is too large" } else { "is not a whole number, 0 or more" };
+                Error::input(format!("the {what} `{}` {cause}", abridged(text, 40))).hint(form())
             };
-            match setting.split_once('=').unwrap_or(("vertices", setting)) {
-                ("degree", number) => generator.degree = number.parse().map_err(bad)?,
-                ("seed", number) => generator.seed = number.parse().map_err(bad)?,
-                ("vertices", "directed") => generator.directed = true,
-                ("vertices", "weighted") => generator.weighted = true,
-                _ => generator.vertices = setting.trim_start_matches("vertices=").parse().map_err(bad)?,
+            let is_count = !setting.starts_with(char::is_alphabetic);
+            match setting.split_once('=').unwrap_or(if is_count { ("vertices", setting) } else { (setting, "") }) {
+                ("vertices", n) => generator.vertices = n.parse().map_err(|_| not_whole("number of vertices", n))?,
+                ("degree", n) => generator.degree = n.parse().map_err(|_| not_whole("degree", n))?,
+                ("seed", n) => generator.seed = n.parse().map_err(|_| not_whole("seed", n))?,
+                _ if setting == "directed" => generator.directed = true,
+                _ if setting == "weighted" => generator.weighted = true,
+                _ => return Err(Error::input(format!("`{setting}` is not a setting of a generator")).hint(form())),
             }
         }
         Ok(generator)

@@ -15,6 +15,7 @@ mod names;
 mod numbering;
 mod points;
 mod sketch;
+mod weight;
 
 pub use adjacency::Adjacency;
 pub use arcs::{Arcs, GROUP};
@@ -27,3 +28,4 @@ pub use limits::Limit;
 pub use names::{Id, Names, plain_integer};
 pub use points::Point;
 pub use sketch::{Sketch, SketchEdge, SketchVertex};
+pub use weight::{ambiguous_weight, could_group_thousands, parse_weight};

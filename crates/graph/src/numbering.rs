@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use superstep_base::{Error, Result};
+use superstep_base::Result;
 
 use crate::names::plain_integer;
 use crate::{Limit, Names};
@@ -49,7 +49,6 @@ impl Numbering {
         }
         match self.texts.get(name) {
             Some(&number) => Ok(number),
-            None if name.is_empty() => Err(Error::input("a vertex has an empty name")),
             None => self.next().inspect(|&number| _ = self.texts.insert(name.into(), number)),
         }
     }

@@ -11,7 +11,7 @@ use superstep_debug::{Debugger, History};
 use superstep_programs::Source;
 
 use super::{CheckArgs, HISTORY_BYTES, finish};
-use crate::{input, watchdog};
+use crate::{input, terminal, watchdog};
 
 pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let scenario = &args.scenario;
@@ -34,7 +34,8 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let diagnosis = finish(debugger.check(against.clone()), &mut history)?;
     let shrinking = (args.shrink && !diagnosis.findings.is_empty())
         .then(|| finish(debugger.shrink(diagnosis.findings.clone(), against), &mut history));
-    let smallest = shrinking.and_then(|done| done.map_err(|error| eprintln!("warning: cannot shrink: {error}")).ok());
+    let smallest =
+        shrinking.and_then(|done| done.map_err(|error| terminal::warn(format!("cannot shrink: {error}"))).ok());
     report(&scenario.program, json, &diagnosis, smallest.as_ref())
 }
 

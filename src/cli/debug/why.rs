@@ -10,7 +10,8 @@ use superstep_debug::{Debugger, History};
 use superstep_model::Status;
 
 use super::{HISTORY_BYTES, WhyArgs, finish};
-use crate::input::{self, Spinner};
+use crate::input;
+use crate::terminal::{self, Spinner};
 
 /// The readable summary shows this many links at each end of a chain.
 const SHOWN: usize = 20;
@@ -40,7 +41,10 @@ pub fn why(WhyArgs { vertex, superstep, scenario }: &WhyArgs) -> Result<ExitCode
                 )));
             }
             (Ok(Some(Status::Limit)), None) => {
-                eprintln!("warning: the run was stopped at the limit of {} (--max-supersteps)", counted(took, unit));
+                terminal::warn(format!(
+                    "the run was stopped at the limit of {} (--max-supersteps)",
+                    counted(took, unit)
+                ));
             }
             _ => {}
         }

@@ -6,6 +6,7 @@ use superstep_base::{Error, Result, Value, abridged, choices, counted};
 
 use super::collector::{Collector, located};
 use super::json;
+use super::weights::WEIGHT_NAMES;
 use crate::{Column, cells};
 
 /// The summary lists this many attributes, and this many cells of each.
@@ -18,6 +19,8 @@ pub enum AttributeType {
     Untyped,
     Text,
     Float,
+    /// An integer or a float, as it is written.
+    Number,
     Json,
 }
 
@@ -56,7 +59,8 @@ impl<'a> Attribute<'a> {
         match (self.kind, self.text.trim().parse()) {
             (AttributeType::Json, _) => json::value(&self.text),
             (AttributeType::Text, _) => Ok((*self.text).into()),
-            (AttributeType::Float, Ok(float)) => Ok(Value::Float(float)),
+            (AttributeType::Number, _) if let Ok(int) = self.text.trim().parse() => Ok(Value::Int(int)),
+            (AttributeType::Float | AttributeType::Number, Ok(float)) => Ok(Value::Float(float)),
             _ => Ok(cells::value_of(&self.text)),
         }
     }
@@ -89,10 +93,18 @@ pub fn is_two_way(kind: &str) -> Result<bool> {
 pub struct AttributeState {
     /// By number, the vertices that the file lists.
     listed: Vec<bool>,
-    /// Whether any edge has had the attribute `weight`, or the one that the user named.
-    found_weight: bool,
-    /// A `value` that is no number. It is an error only if no `weight` turns up.
-    bad_value: Option<Error>,
+    /// The attribute of weights that the user named.
+    chosen: Option<String>,
+    /// The place in [`WEIGHT_NAMES`] of the attribute that gives the weights so far, or 0 for the user's.
+    weight_rank: Option<usize>,
+    /// Its first value that is no number. That is an error only if no attribute of a better rank turns up.
+    bad_weight: Option<Error>,
+}
+
+impl AttributeState {
+    pub fn with_weight(chosen: Option<String>) -> Self {
+        Self { chosen, ..Self::default() }
+    }
 }
 
 impl Collector<'_> {
@@ -110,7 +122,11 @@ impl Collector<'_> {
     /// Adds a vertex if it is new, and takes its label, position and first value from `attributes`.
     pub fn describe_vertex(&mut self, name: &str, attributes: &[Attribute<'_>]) -> Result<u32> {
         let number = self.builder.number(name)?;
-        let said = |name| named(attributes, name).map(Attribute::plain).filter(|text| !text.trim().is_empty());
+        let said = |name| {
+            // pandas writes NaN for a missing label.
+            let attribute = named(attributes, name).filter(|attribute| attribute.text != json::BARE_NAN);
+            attribute.map(Attribute::plain).filter(|text| !text.trim().is_empty())
+        };
         if let Some(label) = said("label").or_else(|| said("name")) {
             self.builder.set_label(number, &label);
         }
@@ -127,36 +143,37 @@ impl Collector<'_> {
     /// Adds the edge that stands at byte `at`, and its ends if they are new.
     pub fn edge(&mut self, at: usize, ends: [&str; 2], all: &[Attribute<'_>], two_way: Option<bool>) -> Result<()> {
         let ends = [self.builder.number(ends[0])?, self.builder.number(ends[1])?];
-        all.iter().for_each(|attribute| self.sample(attribute));
         let weight = self.weight_among(at, all)?;
         self.add_edge(at, ends, weight, two_way)
     }
 
-    fn weight_among(&mut self, at: usize, attributes: &[Attribute<'_>]) -> Result<Option<f64>> {
-        let chosen = self.options.weight.as_deref();
-        if let Some(weight) = named(attributes, chosen.unwrap_or("weight").trim()) {
-            if !std::mem::replace(&mut self.attribute_state.found_weight, true) {
-                self.forget_weights();
-                self.attribute_state.bad_value = None;
-                self.take(weight);
+    /// The weight among the attributes of the edge at byte `at`, which is added next.
+    pub fn weight_among(&mut self, at: usize, attributes: &[Attribute<'_>]) -> Result<Option<f64>> {
+        attributes.iter().for_each(|attribute| self.sample(attribute));
+        let AttributeState { chosen, weight_rank, .. } = &self.attribute_state;
+        let filled = |name: &str| named(attributes, name).filter(|attribute| !attribute.plain().trim().is_empty());
+        let found = match chosen {
+            Some(name) => named(attributes, name.trim()).map(|attribute| (0, attribute)),
+            None => {
+                let mut names = WEIGHT_NAMES.iter().enumerate().take(weight_rank.map_or(usize::MAX, |rank| rank + 1));
+                names.find_map(|(rank, name)| Some((rank, filled(name)?)))
             }
-            return self.weight(weight.plain().trim());
+        };
+        let Some((rank, attribute)) = found else { return Ok(None) };
+        if self.attribute_state.weight_rank.replace(rank) != Some(rank) {
+            self.forget_weights();
+            self.attribute_state.bad_weight = None;
+            self.weights_from = format!("attribute “{}”", attribute.name);
+            self.columns.weight = self.columns.found.iter().position(|column| column.key == attribute.name);
         }
-        let fallback =
-            chosen.is_none() && !self.attribute_state.found_weight && self.attribute_state.bad_value.is_none();
-        let Some(value) = named(attributes, "value").filter(|_| fallback) else { return Ok(None) };
-        if self.columns.weight.is_none() {
-            self.take(value);
+        match self.weight(attribute.plain().trim()) {
+            Err(error) if rank > 0 => {
+                let error = || located(other_weights_hint(error, &self.weights_from), self.text, at);
+                self.attribute_state.bad_weight.get_or_insert_with(error);
+                Ok(None)
+            }
+            weight => weight,
         }
-        self.weight(value.plain().trim()).or_else(|error| {
-            self.attribute_state.bad_value = Some(located(error, self.text, at));
-            Ok(None)
-        })
-    }
-
-    fn take(&mut self, weight: &Attribute<'_>) {
-        self.weights_from = format!("attribute “{}”", weight.name);
-        self.columns.weight = self.columns.found.iter().position(|column| column.key == weight.name);
     }
 
     fn sample(&mut self, attribute: &Attribute<'_>) {
@@ -182,11 +199,17 @@ impl Collector<'_> {
 
     /// Reports the errors that can be known only at the end of the file.
     pub(super) fn check_attributes(&mut self) -> Result<()> {
-        let missing = !self.format.is_table() && !self.attribute_state.found_weight && !self.options.unweighted;
-        if let Some(name) = self.options.weight.as_ref().filter(|_| missing) {
+        let AttributeState { chosen, weight_rank, bad_weight, .. } = &mut self.attribute_state;
+        if let Some(name) = chosen.as_ref().filter(|_| weight_rank.is_none() && !self.options.unweighted) {
             let known: Vec<&str> = self.columns.found.iter().map(|column| &*column.key).collect();
             return Err(Error::input(format!("no edge has an attribute called `{name}`")).hint(choices(name, &known)));
         }
-        self.attribute_state.bad_value.take().map_or(Ok(()), Err)
+        bad_weight.take().map_or(Ok(()), Err)
     }
+}
+
+/// For a bad weight in a column or an attribute that the user did not choose.
+pub fn other_weights_hint(error: Error, source: &str) -> Error {
+    let hint = || format!("Weights are read from {source}. Choose others with --weight, or none with --unweighted.");
+    error.with(|fault| _ = fault.hint.get_or_insert_with(hint))
 }

@@ -26,8 +26,8 @@ pub struct Collector<'a> {
     pub(super) attribute_state: AttributeState,
     /// Whether the file says that it is directed, and where it says so.
     declared: Option<(bool, String)>,
-    /// How many edges declare themselves one-way, and how many two-way.
-    edges_by_direction: [usize; 2],
+    /// What each edge declares for itself. May be shorter than the list of edges.
+    two_way: Vec<Option<bool>>,
     weighted: usize,
     progress: &'a mut dyn FnMut(f64),
 }
@@ -45,9 +45,9 @@ impl<'a> Collector<'a> {
             first_notes: Vec::new(),
             notes: Vec::new(),
             doubts: Vec::new(),
-            attribute_state: AttributeState::default(),
+            attribute_state: AttributeState::with_weight(options.weight.clone().filter(|_| !format.is_table())),
             declared: None,
-            edges_by_direction: [0; 2],
+            two_way: Vec::new(),
             weighted: 0,
             progress,
         }
@@ -85,11 +85,9 @@ impl<'a> Collector<'a> {
         let weight = weight.filter(|_| !self.options.unweighted);
         self.builder.edge_by_number(ends, weight)?;
         self.weighted += usize::from(weight.is_some());
-        if let Some(two_way) = two_way {
-            self.edges_by_direction[usize::from(two_way)] += 1;
-            if two_way {
-                self.builder.mark_two_way();
-            }
+        if two_way.is_some() {
+            self.two_way.resize(self.builder.num_edges() - 1, None);
+            self.two_way.push(two_way);
         }
         if self.builder.num_edges().is_multiple_of(EDGES_PER_PROGRESS) {
             (self.progress)(at as f64 / self.text.len() as f64);
@@ -99,11 +97,19 @@ impl<'a> Collector<'a> {
 
     pub fn forget_weights(&mut self) {
         self.builder.forget_weights();
-        (self.weighted, self.weights) = (0, WeightParser::default());
+        self.weights.reset();
+        self.weighted = 0;
+    }
+
+    /// Whether each edge runs both ways. It is empty if no edge declares that for itself.
+    fn two_way_edges(&self) -> impl Iterator<Item = bool> {
+        let usual = matches!(self.declared, Some((false, _)));
+        let edges = if self.two_way.is_empty() { 0 } else { self.builder.num_edges() };
+        (0..edges).map(move |edge| self.two_way.get(edge).copied().flatten().unwrap_or(usual))
     }
 
     fn direction(&self) -> (bool, DirectionSource) {
-        let [one_way, two_way] = self.edges_by_direction;
+        let two_way = self.two_way_edges().filter(|&two_way| two_way).count();
         let declared = |directed: bool| match &self.declared {
             Some((declared, part)) if *declared == directed => (directed, DirectionSource::Said(part.clone())),
             _ => (directed, DirectionSource::Said("each edge".into())),
@@ -114,7 +120,7 @@ impl<'a> Collector<'a> {
             _ if two_way > 0 && (two_way < self.builder.num_edges() || self.format == GraphFormat::Dot) => {
                 (true, DirectionSource::Mixed)
             }
-            _ if one_way + two_way > 0 => declared(one_way > 0),
+            _ if !self.two_way.is_empty() => declared(two_way == 0),
             (_, Some((directed, _))) => declared(*directed),
             _ => (true, DirectionSource::Unsaid),
         }
@@ -128,21 +134,26 @@ impl<'a> Collector<'a> {
     }
 
     pub fn finish(mut self, gzipped: bool) -> Result<Loaded> {
-        if self.builder.num_vertices() == 0 {
-            return Err(Error::input("the file holds no edges"));
-        }
         self.check_attributes()?;
+        self.weights.check()?;
+        // A blank file is more often a failed download than an empty graph.
+        if self.builder.num_vertices() == 0 && self.text.trim().is_empty() {
+            return Err(Error::input("the file is empty"));
+        }
+        if self.builder.num_vertices() == 0 && self.format.is_table() {
+            self.doubts.push("the file holds no edges, so the graph is empty".into());
+        }
         let ((directed, direction_source), mut reading) = (self.direction(), self.reading(gzipped));
-        if direction_source != DirectionSource::Mixed {
-            self.builder.forget_two_way();
+        if direction_source == DirectionSource::Mixed {
+            let two_way: Vec<bool> = self.two_way_edges().collect();
+            let count = two_way.iter().filter(|&&two_way| two_way).count();
+            self.notes.insert(0, format!("{} running both ways", counted(count, "edge")));
+            self.builder.set_two_way(two_way);
         }
         let (mut notes, without) = (self.first_notes, self.builder.num_edges() - self.weighted);
         notes.push(if self.weighted > 0 { format!("weights from {}", self.weights_from) } else { "no weights".into() });
         if self.weighted > 0 && without > 0 {
             notes.push(format!("weight 1 for {} with none", counted(without, "edge")));
-        }
-        if direction_source == DirectionSource::Mixed {
-            notes.push(format!("{} running both ways", counted(self.edges_by_direction[1], "edge")));
         }
         notes.extend(self.notes);
         let graph = self.builder.build(directed);

@@ -18,10 +18,11 @@ fn elements(whole: &str) -> Option<Vec<&str>> {
     lists.collect::<Option<Vec<_>>>().filter(|lists| !lists.is_empty()).map(|lists| lists.concat())
 }
 
-/// Whether the first element keeps its id or its ends under `data`.
+/// Whether the first element keeps its id or its ends under `data`, or `elements` is there and empty.
 pub fn fits(text: &str) -> bool {
-    let first = elements(text).and_then(|elements| JsonMembers::of(elements.first()?));
-    first.is_some_and(|element| {
+    let Some(elements) = elements(text) else { return false };
+    let Some(first) = elements.first() else { return holder(text).len() < text.len() };
+    JsonMembers::of(first).is_some_and(|element| {
         let data = element.get(&["data"]).and_then(JsonMembers::of).unwrap_or_default();
         element.get(&["id", "source"]).is_none() && data.get(&["id", "source"]).is_some()
     })

@@ -49,7 +49,11 @@ fn json(start: &str) -> Option<GraphFormat> {
     let after = |open: char| start.strip_prefix(open).and_then(|rest| rest.trim_start().chars().next());
     match (after('{'), after('[')) {
         (Some('"' | '\'' | '}'), _) | (_, Some('{' | '[' | ']')) => {
-            Some(if cytoscape::fits(start) { GraphFormat::CytoscapeJson } else { GraphFormat::NodeLinkJson })
+            Some(if cytoscape::fits(&super::json::standard(start)) {
+                GraphFormat::CytoscapeJson
+            } else {
+                GraphFormat::NodeLinkJson
+            })
         }
         (_, Some('0'..='9' | '-' | '"')) if lines(start).next()?.ends_with(']') => Some(GraphFormat::GiraphJson),
         _ => None,

@@ -36,7 +36,7 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
         _ => xml.skip(),
     })?;
     graph.warn_of_unlisted_vertices();
-    Ok(())
+    if graphs == 0 { Err(Error::input("the file has no <graph>")) } else { Ok(()) }
 }
 
 impl GexfReader<'_, '_> {

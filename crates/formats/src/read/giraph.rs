@@ -21,11 +21,11 @@ fn vertex(line: &str, graph: &mut Collector<'_>) -> Result<()> {
     let source = graph.list_vertex(&json::name(id)?, &[Attribute::new("value", value, AttributeType::Json)])?;
     for edge in json::array(edges).ok_or_else(bad_shape)? {
         let (target, weight) = match json::array(edge).unwrap_or_else(|| vec![edge])[..] {
-            [target] | [target, "null"] => (target, ""),
-            [target, weight] => (target, weight.trim_matches('"')),
+            [target] | [target, "null"] => (target, "".into()),
+            [target, weight] => (target, json::string(weight).unwrap_or(weight.into())),
             _ => return Err(bad_shape()),
         };
-        let (target, weight) = (graph.builder.number(&json::name(target)?)?, graph.weight(weight)?);
+        let (target, weight) = (graph.builder.number(&json::name(target)?)?, graph.weight(&weight)?);
         graph.add_edge(graph.offset(edge), [source, target], weight, None)?;
     }
     Ok(())

@@ -123,7 +123,9 @@ fn part(cursor: &mut TextCursor<'_>, graph: &mut Collector<'_>) -> Result<()> {
         }
         "edge" => {
             let (source, target) = (take("source")?, take("target")?);
-            graph.edge(at, [&source, &target], &attributes, None)
+            // Gephi writes this on each edge.
+            let directed = take("directed").ok().map(|text| flag(&text)).transpose()?;
+            graph.edge(at, [&source, &target], &attributes, directed.map(|directed| !directed))
         }
         _ => Ok(()),
     }

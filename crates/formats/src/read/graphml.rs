@@ -5,7 +5,7 @@ use superstep_base::{Error, Result};
 use super::attributes::{Attribute, AttributeType, flag, is_two_way};
 use super::collector::Collector;
 use super::xml::{DeclaredAttributes, XmlElement, XmlReader};
-use crate::cells::JSON_KEY;
+use crate::cells::{JSON_KEY, MIXED_KEY};
 
 struct GraphmlReader<'c, 'a> {
     graph: &'c mut Collector<'a>,
@@ -28,13 +28,18 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
         _ => xml.skip(),
     })?;
     graph.warn_of_unlisted_vertices();
-    Ok(())
+    if graphs == 0 { Err(Error::input("the file has no <graph>")) } else { Ok(()) }
 }
 
 impl GraphmlReader<'_, '_> {
     fn key(&mut self, xml: &mut XmlReader<'_>, key: &XmlElement) -> Result<()> {
         let (id, default) = (key.need("id")?, xml.default()?);
-        let kind = if id == JSON_KEY { AttributeType::Json } else { AttributeType::declared(key.get("attr.type")) };
+        let kind = match (id, AttributeType::declared(key.get("attr.type"))) {
+            (JSON_KEY, _) => AttributeType::Json,
+            (MIXED_KEY, AttributeType::Float) => AttributeType::Number,
+            (MIXED_KEY, _) => AttributeType::Untyped,
+            (_, declared) => declared,
+        };
         for (domain, declared) in [("node", &mut self.for_vertices), ("edge", &mut self.for_edges)] {
             if [domain, "all"].contains(&key.get("for").unwrap_or("all")) {
                 declared.add(id, key.get("attr.name").unwrap_or(id), kind, default.clone());

@@ -13,6 +13,33 @@ use super::attributes::{Attribute, AttributeType};
 use super::collector::located;
 use crate::cells;
 
+/// What Python's `NaN` is replaced with: the string `"nan"`, spelt so that it differs from one in the file.
+pub const BARE_NAN: &str = r#""n\u0061n""#;
+
+/// Turns the bare `NaN`, `Infinity` and `-Infinity` that Python writes into strings. The lines keep their numbers.
+pub fn standard(text: &str) -> Cow<'_, str> {
+    const WORDS: [(&str, &str); 3] = [("NaN", BARE_NAN), ("Infinity", "\"inf\""), ("-Infinity", "\"-inf\"")];
+    if !WORDS[..2].iter().any(|(word, _)| text.contains(word)) {
+        return text.into();
+    }
+    let (mut standard, mut copied, mut in_string) = (String::with_capacity(text.len()), 0, false);
+    let mut bytes = text.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' if in_string => _ = bytes.next(),
+            b'N' | b'I' | b'-' if !in_string && at >= copied => {
+                if let Some((word, string)) = WORDS.iter().find(|(word, _)| text[at..].starts_with(word)) {
+                    standard.extend([&text[copied..at], string]);
+                    copied = at + word.len();
+                }
+            }
+            _ => {}
+        }
+    }
+    (standard + &text[copied..]).into()
+}
+
 #[derive(Deserialize)]
 struct JsonString<'a>(#[serde(borrow)] Cow<'a, str>);
 
@@ -41,9 +68,10 @@ impl<'a> JsonMembers<'a> {
         serde::Deserializer::deserialize_map(&mut input, Self::default()).ok()
     }
 
-    /// The member with the first of these names that there is, in any case. `null` counts as none.
+    /// The member with the first of these names that there is, as spelt or else in any case. `null` counts as none.
     pub fn get(&self, names: &[&str]) -> Option<&'a str> {
-        let member = |name: &&str| self.0.iter().rfind(|(key, _)| key.trim().eq_ignore_ascii_case(name));
+        let alike = |name: &str| self.0.iter().rfind(|(key, _)| key.trim().eq_ignore_ascii_case(name));
+        let member = |name: &&str| self.0.iter().rfind(|(key, _)| key == name).or_else(|| alike(name));
         names.iter().filter_map(member).map(|(_, json)| *json).find(|json| *json != "null")
     }
 
@@ -124,6 +152,7 @@ fn nested(json: &str, depth: u64) -> Result<Value> {
     Ok(match json {
         "null" => Value::None,
         "true" | "false" => Value::Bool(json == "true"),
+        BARE_NAN => Value::Float(f64::NAN),
         "\"inf\"" | "\"-inf\"" | "\"nan\"" => cells::value_of(json.trim_matches('"')),
         _ if json.starts_with('"') => (*string(json).ok_or_else(bad_escape)?).into(),
         _ => cells::number(json),

@@ -46,8 +46,7 @@ pub fn read(
     options: &ReadOptions,
     progress: &mut dyn FnMut(f64),
 ) -> Result<Loaded> {
-    with_text(file, |text, gzipped| {
-        let format = options.format.map_or_else(|| detect::format(text, file.name), Ok)?;
+    with_format(file, options, |text, format, gzipped| {
         let mut graph = Collector::new(text, format, options, progress);
         collect(file.name, &mut graph)?;
         if let Some(list) = vertices {
@@ -59,13 +58,27 @@ pub fn read(
 
 /// The format and the columns of a file that [`read`] refuses, so that the user can choose others.
 pub fn probe_format(file: File<'_>, options: &ReadOptions) -> Result<Reading> {
-    with_text(file, |text, gzipped| {
-        let format = options.format.map_or_else(|| detect::format(text, file.name), Ok)?;
+    with_format(file, options, |text, format, gzipped| {
         let header = options.header.filter(|_| format.is_table());
         let (options, mut progress) = (ReadOptions { header, unweighted: true, ..ReadOptions::default() }, |_| {});
         let mut graph = Collector::new(text, format, &options, &mut progress);
         collect(file.name, &mut graph).ok();
         Ok(graph.reading(gzipped))
+    })
+}
+
+/// Calls `work` with the text, its format, and whether it was gzipped.
+fn with_format<R>(
+    file: File<'_>,
+    options: &ReadOptions,
+    work: impl FnOnce(&str, GraphFormat, bool) -> Result<R>,
+) -> Result<R> {
+    with_text(file, |text, gzipped| {
+        use GraphFormat::{CytoscapeJson, GiraphJson, NodeLinkJson};
+        match options.format.map_or_else(|| detect::format(text, file.name), Ok)? {
+            format @ (NodeLinkJson | CytoscapeJson | GiraphJson) => work(&json::standard(text), format, gzipped),
+            format => work(text, format, gzipped),
+        }
     })
 }
 

@@ -1,9 +1,12 @@
 //! Writes a graph, or the results of a run.
 
+mod cut_off;
 mod sheet;
 mod snapshot;
 mod tables;
 mod worksheet;
 
+pub(crate) use self::cut_off::STATUS;
+pub use self::cut_off::cut_off_note;
 pub use self::snapshot::Snapshot;
 pub use self::worksheet::Worksheet;

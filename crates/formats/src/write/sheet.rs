@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use superstep_base::Value;
 use superstep_graph::Id;
 
+use super::cut_off::{STATUS, unused_key};
 use crate::cells::{cell_text, guarded};
 
 pub fn cell(value: &Value) -> String {
@@ -18,10 +19,16 @@ pub fn name_cell(id: &Id) -> String {
     }
 }
 
-/// `rows` holds cells from [`cell`] and [`name_cell`].
-pub fn csv(header: &[impl AsRef<str>], mut rows: impl Iterator<Item = Vec<String>>, out: impl Write) -> io::Result<()> {
+/// `rows` holds cells from [`cell`] and [`name_cell`]. A `cut_off` note is a last column, since CSV has no comments.
+pub fn csv(
+    header: &[impl AsRef<str>],
+    mut rows: impl Iterator<Item = Vec<String>>,
+    cut_off: Option<&str>,
+    out: impl Write,
+) -> io::Result<()> {
     let mut out = csv::Writer::from_writer(out);
-    out.write_record(header.iter().map(|name| guarded(name.as_ref())))?;
-    rows.try_for_each(|row| out.write_record(row))?;
+    let status = cut_off.map(|_| unused_key(STATUS, |key| header.iter().any(|name| name.as_ref() == key)));
+    out.write_record(header.iter().map(|name| guarded(name.as_ref())).chain(status))?;
+    rows.try_for_each(|row| out.write_record(row.iter().map(String::as_str).chain(cut_off)))?;
     out.flush()
 }

@@ -7,6 +7,7 @@ use superstep_base::{Error, Result, Value, grouped};
 use superstep_graph::Id;
 use superstep_model::RunState;
 
+use super::cut_off::cut_off_note;
 use super::sheet::{self, cell, name_cell};
 use crate::WorksheetExport;
 use crate::cells::guarded;
@@ -20,6 +21,7 @@ const WIDEST: usize = 60;
 pub struct Worksheet {
     headings: Vec<String>,
     rows: BTreeMap<Id, WorksheetRow>,
+    cut_off: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,7 @@ impl Worksheet {
             )));
         }
         self.headings.push(state.supersteps().checked_sub(1).map_or("start".into(), |done| format!("after {done}")));
+        self.cut_off = cut_off_note(state);
         for slot in slots {
             let new = || WorksheetRow {
                 label: state.setup().graph().label(slot as usize).map(str::to_owned),
@@ -76,10 +79,11 @@ impl Worksheet {
             [WorksheetCell::Name(id)].into_iter().chain(label).chain(values).collect::<Vec<_>>()
         });
         let (rows, widths) = ([header].into_iter().chain(rows), [names.len(), self.headings.len()]);
+        let cut_off = self.cut_off.as_deref();
         match format {
-            WorksheetExport::Csv => csv(rows, &mut out)?,
-            WorksheetExport::Markdown => markdown(rows, widths, &mut out)?,
-            WorksheetExport::Latex => latex(rows, widths, &mut out)?,
+            WorksheetExport::Csv => csv(rows, cut_off, &mut out)?,
+            WorksheetExport::Markdown => markdown(rows, widths, cut_off, &mut out)?,
+            WorksheetExport::Latex => latex(rows, widths, cut_off, &mut out)?,
         }
         out.flush()
     }
@@ -99,7 +103,11 @@ impl WorksheetCell<'_> {
     }
 }
 
-fn csv<'a>(rows: impl Iterator<Item = Vec<WorksheetCell<'a>>>, out: impl Write) -> io::Result<()> {
+fn csv<'a>(
+    rows: impl Iterator<Item = Vec<WorksheetCell<'a>>>,
+    cut_off: Option<&str>,
+    out: impl Write,
+) -> io::Result<()> {
     let text = |of: &WorksheetCell<'_>| match of {
         WorksheetCell::Text(text) => guarded(text),
         WorksheetCell::Name(id) => name_cell(id),
@@ -108,12 +116,13 @@ fn csv<'a>(rows: impl Iterator<Item = Vec<WorksheetCell<'a>>>, out: impl Write) 
         WorksheetCell::Absent | WorksheetCell::Blank => String::new(),
     };
     let mut rows = rows.map(|row| row.iter().map(text).collect::<Vec<_>>());
-    sheet::csv(&rows.next().unwrap_or_default(), rows, out)
+    sheet::csv(&rows.next().unwrap_or_default(), rows, cut_off, out)
 }
 
 fn markdown<'a>(
     rows: impl Iterator<Item = Vec<WorksheetCell<'a>>>,
     widths: [usize; 2],
+    cut_off: Option<&str>,
     out: &mut impl Write,
 ) -> io::Result<()> {
     let escape = |c: char| match c {
@@ -128,12 +137,13 @@ fn markdown<'a>(
             writeln!(out, "|{}{}", "---|".repeat(widths[0]), "--:|".repeat(widths[1]))?;
         }
     }
-    Ok(())
+    cut_off.map_or(Ok(()), |note| writeln!(out, "\n({note})"))
 }
 
 fn latex<'a>(
     rows: impl Iterator<Item = Vec<WorksheetCell<'a>>>,
     widths: [usize; 2],
+    cut_off: Option<&str>,
     out: &mut impl Write,
 ) -> io::Result<()> {
     let escape = |c: char| match c {
@@ -160,6 +170,9 @@ fn latex<'a>(
             if let WorksheetCell::Blank = cell { r"\hspace{2.5em}".into() } else { cell.printed(escape) }
         };
         writeln!(out, "{} \\\\ \\hline", row.iter().map(text).collect::<Vec<_>>().join(" & "))?;
+    }
+    if let Some(note) = cut_off {
+        writeln!(out, "\\multicolumn{{{}}}{{l}}{{({note})}} \\\\", widths[0] + widths[1])?;
     }
     writeln!(out, "\\end{{tabular}}")
 }

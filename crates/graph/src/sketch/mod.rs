@@ -7,6 +7,7 @@ use superstep_base::{Error, Result, Value, abridged};
 
 use crate::names::plain_integer;
 use crate::points::UNPLACED;
+use crate::weight::typed_weight;
 use crate::{Graph, GraphBuilder, Limit, Point, points};
 
 /// It is plain data, so undo keeps clones. An edit that fails changes nothing.
@@ -161,6 +162,11 @@ impl Sketch {
     pub fn set_weight(&mut self, edge: usize, weight: Option<f64>) -> Result<()> {
         self.edge(edge)?.weight = finite(weight)?;
         Ok(())
+    }
+
+    /// Sets the weight from the text of an input field. Blank text removes it.
+    pub fn set_typed_weight(&mut self, edge: usize, text: &str) -> Result<()> {
+        self.set_weight(edge, typed_weight(text)?)
     }
 
     /// Gives the edge other ends, or turns it round.

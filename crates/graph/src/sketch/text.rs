@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use superstep_base::{Error, Result, abridged};
 
-use crate::{Sketch, SketchVertex};
+use crate::{Sketch, SketchVertex, ambiguous_weight, could_group_thousands};
 
 /// People put these between the names. The sketch's own setting still decides the direction.
 const ARROWS: [&str; 5] = ["->", "-->", "--", "-", "→"];
@@ -66,7 +66,12 @@ fn is_separator(c: char) -> bool {
 
 fn quoted(name: &str) -> Cow<'_, str> {
     let odd = |c: char| is_separator(c) || c.is_control() || c == '"';
-    match name.contains(odd) || name.starts_with('#') || name.contains("->") || ARROWS.contains(&name) {
+    match name.is_empty()
+        || name.contains(odd)
+        || name.starts_with('#')
+        || name.contains("->")
+        || ARROWS.contains(&name)
+    {
         true => serde_json::Value::from(name).to_string().into(),
         false => name.into(),
     }
@@ -95,6 +100,10 @@ fn row(line: &str) -> Result<(Vec<String>, Option<f64>)> {
     }
     let form = || "Write source, target and perhaps a weight, as in `A B 2.5`. Quote a name with a space.".to_owned();
     if words.len() > 3 {
+        let last = words[2..].join(",");
+        if line.contains(&last) && could_group_thousands(&last, ',') {
+            return Err(ambiguous_weight(&last, ','));
+        }
         return Err(Error::input("this line holds more than an edge").hint(form()));
     }
     let weight = words.get(2).map(|word| {
@@ -102,8 +111,5 @@ fn row(line: &str) -> Result<(Vec<String>, Option<f64>)> {
         word.parse().map_err(|_| refused())
     });
     words.truncate(2);
-    if words.iter().any(String::is_empty) {
-        return Err(Error::input("a vertex needs a name"));
-    }
     Ok((words, weight.transpose()?))
 }

@@ -5,15 +5,23 @@ use superstep_base::{Error, Result, abridged, choices};
 use super::header::{self, named_ends, word};
 use super::preamble::Preamble;
 use super::rows::{SAMPLE_ROWS, SampleRow, looks_numeric};
+use super::times::{heads_times, is_date};
 use crate::read::attributes::{MOST_COLUMNS, SAMPLE_CELLS};
+use crate::read::weights::WEIGHT_NAMES;
 use crate::{Column, Columns, ReadOptions};
 
 /// Where the parts of an edge stand in a row.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct ColumnLayout {
     /// Source and target.
     pub ends: [usize; 2],
     pub weight: Option<usize>,
+    /// Whether the weight was taken only for being the third column.
+    pub weight_is_guessed: bool,
+    /// Whether the third column holds NetworkX's dicts of attributes.
+    pub dicts: bool,
+    /// The key in those dicts that the user chose for weights.
+    pub weight_attribute: Option<String>,
     /// Gephi's `Type`.
     pub direction: Option<usize>,
     /// For each end, the columns such as `source_value` that describe its vertex, with the attribute's name.
@@ -34,17 +42,12 @@ impl ColumnLayout {
         }
         let first = rows.first().map_or(&[][..], |(_, row)| row);
         let width = if header.is_empty() { first.len() } else { header.len() };
-        let mut layout = Self {
-            ends: [0, 1],
-            weight: None,
-            direction: None,
-            vertex_columns: Default::default(),
-            width,
-            header,
-            first_row,
-        };
+        let mut layout = Self { ends: [0, 1], width, header, first_row, ..Self::default() };
         let chosen = |choice: &Option<String>| choice.as_deref().map(|name| layout.chosen(name)).transpose();
-        let (source, target, weight) = (chosen(&options.source)?, chosen(&options.target)?, chosen(&options.weight)?);
+        let has_dicts = width == 3 && first.get(2).is_some_and(|cell| cell.starts_with('{'));
+        // With dicts, a name that is no column's is an attribute's.
+        let weight = chosen(&options.weight).or_else(|error| if has_dicts { Ok(None) } else { Err(error) })?;
+        let (source, target) = (chosen(&options.source)?, chosen(&options.target)?);
         let found = named_ends(&layout.header).or_else(|| layout.unnamed_ends(rows, weight)).unwrap_or([0, 1]);
         // A user who takes one end's column for the other means them swapped.
         let usual = |end: usize, other: Option<usize>| found[if other == Some(found[end]) { 1 - end } else { end }];
@@ -55,13 +58,21 @@ impl ColumnLayout {
                 layout.describe(layout.ends[0])
             )));
         }
-        let third = first.get(2).is_some_and(|cell| looks_numeric(cell) || cell.starts_with('{'));
-        let third = (width == 3 && third || width > 3 && preamble.third_is_weight).then_some(2);
-        let usual = [layout.called("weight"), layout.called("value"), third]
-            .into_iter()
-            .flatten()
-            .find(|column| !layout.ends.contains(column));
-        layout.weight = weight.or(usual).filter(|_| !options.unweighted);
+        layout.dicts = has_dicts && !layout.ends.contains(&2) && weight.is_none_or(|column| column == 2);
+        layout.weight_attribute = options.weight.clone().filter(|_| layout.dicts && weight.is_none());
+        let is_free = |column: &usize| !layout.ends.contains(column);
+        let named = WEIGHT_NAMES.iter().filter_map(|name| layout.called(name)).find(is_free);
+        let third = match preamble.konect {
+            true => width == 3 || width > 3 && preamble.third_is_weight,
+            false => width == 3 && first.get(2).is_some_and(|cell| looks_numeric(cell)) && !layout.holds_times(2, rows),
+        };
+        let third = Some(2).filter(|column| third && is_free(column));
+        layout.weight_is_guessed = weight.or(named).is_none() && !preamble.konect;
+        layout.weight =
+            weight.or(named).or(third).filter(|_| !options.unweighted && !layout.dicts && !preamble.dynamic);
+        if preamble.dynamic && weight.is_some() {
+            return Err(Error::input("a dynamic network has no weights: its rows add and remove edges"));
+        }
         let holds_direction = |column: &usize| {
             rows.iter().any(|(_, row)| row.get(*column).is_some_and(|cell| word(cell).ends_with("directed")))
         };
@@ -71,6 +82,17 @@ impl ColumnLayout {
             ["value", "label", "x", "y"].into_iter().filter_map(|name| Some((name, column(name)?))).collect()
         });
         Ok(layout)
+    }
+
+    /// Whether the column's heading or its first cell shows that it holds points in time.
+    pub fn holds_times(&self, column: usize, rows: &[SampleRow]) -> bool {
+        let first = rows.first().and_then(|(_, row)| row.get(column));
+        self.heading(column).is_some_and(heads_times) || first.is_some_and(|cell| is_date(cell))
+    }
+
+    /// Whether the column is an end, or the weight, or has any other use.
+    pub fn is_used(&self, column: usize) -> bool {
+        self.ends.contains(&column) || self.weight == Some(column) || self.dicts && column == 2
     }
 
     fn called(&self, name: &str) -> Option<usize> {
@@ -87,7 +109,7 @@ impl ColumnLayout {
         })
     }
 
-    /// The first two columns that hold neither weights nor row numbers, which pandas and R write under no name.
+    /// The first two columns that hold neither weights, times nor row numbers, which pandas and R write under no name.
     fn unnamed_ends(&self, rows: &[SampleRow], weight: Option<usize>) -> Option<[usize; 2]> {
         let all = |column: usize, test: fn(&str) -> bool| {
             rows.iter().all(|(_, row)| row.get(column).is_some_and(|cell| test(cell)))
@@ -95,17 +117,19 @@ impl ColumnLayout {
         let texts = (0..self.width).filter(|&column| all(column, |cell| !looks_numeric(cell))).count();
         let may_be_end = |&column: &usize| {
             let heading = word(&self.header[column]);
-            let numbers_rows = ["id", "index", "row", "no", "edge", "edgeid"].contains(&&*heading) && texts >= 2;
+            let is_number = ["id", "index", "row", "no", "edge", "edgeid"].contains(&&*heading)
+                || WEIGHT_NAMES.contains(&&*heading)
+                || heads_times(&self.header[column]);
             !heading.is_empty()
                 && heading != "weight"
                 && Some(column) != weight
-                && !(numbers_rows && all(column, looks_numeric))
+                && !(is_number && texts >= 2 && all(column, looks_numeric))
         };
         let mut columns = (0..self.header.len()).filter(may_be_end);
         Some([columns.next()?, columns.next()?])
     }
 
-    fn heading(&self, column: usize) -> Option<&str> {
+    pub fn heading(&self, column: usize) -> Option<&str> {
         self.header.get(column).map(|name| name.trim_start_matches('#')).filter(|name| !name.is_empty())
     }
 
@@ -124,7 +148,7 @@ impl ColumnLayout {
                 samples: cells.map(|cell| abridged(cell, 40)).collect(),
             }
         };
-        let found: Vec<Column> = (0..self.width.min(MOST_COLUMNS)).map(column).collect();
+        let found: Vec<Column> = (0..(self.width - usize::from(self.dicts)).min(MOST_COLUMNS)).map(column).collect();
         let [source, target, weight] =
             [Some(self.ends[0]), Some(self.ends[1]), self.weight].map(|taken| taken.filter(|&i| i < found.len()));
         Columns { found, header: !self.header.is_empty(), source, target, weight }

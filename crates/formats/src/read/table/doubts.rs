@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::columns::ColumnLayout;
 use super::header::word;
-use super::rows::{SampleRow, looks_numeric};
+use super::rows::{SampleRow, Separator, looks_numeric};
 
 /// Beyond this many vertices, names are not compared.
 const MOST_NAMES_COMPARED: usize = 100_000;
@@ -28,10 +28,35 @@ pub fn unused_numbers(layout: &ColumnLayout, sample: &[SampleRow]) -> Option<Str
     let could_be_weights = |&column: &usize| {
         let numbers = rows.iter().filter(|(_, row)| row.get(column).is_some_and(|cell| looks_numeric(cell))).count();
         let is_id = layout.header.get(column).map(|cell| word(cell)).is_some_and(|w| w.is_empty() || w.ends_with("id"));
-        numbers > 0 && numbers * 2 >= rows.len() && !is_id && !layout.ends.contains(&column)
+        numbers > 0
+            && numbers * 2 >= rows.len()
+            && !is_id
+            && !layout.is_used(column)
+            && !layout.holds_times(column, rows)
     };
     let columns: Vec<String> = (0..layout.width).filter(could_be_weights).take(3).map(|i| layout.describe(i)).collect();
     (!columns.is_empty()).then(|| format!("no weights were taken, though there are numbers in {}", listed(columns)))
+}
+
+/// Without a header, words after the two ends may be parts of names, or further neighbours.
+pub fn unused_words(layout: &ColumnLayout, sample: &[SampleRow], separator: Separator) -> Option<String> {
+    let is_word = |(column, cell): (usize, &String)| {
+        !layout.is_used(column)
+            && !cell.is_empty()
+            && !cell.starts_with(|c: char| c.is_ascii_digit())
+            && !looks_numeric(cell)
+    };
+    let (_, row) = sample.iter().find(|(_, row)| layout.header.is_empty() && row.iter().enumerate().any(is_word))?;
+    let unused: Vec<String> = (0..row.len()).filter(|&i| !layout.is_used(i)).map(|i| row[i].clone()).collect();
+    let [source, target] = layout.ends.map(|end| abridged(row.get(end).map_or("", |cell| cell), 40));
+    let advice = if separator == Separator::Spaces { "; put quotes round a name that holds a space" } else { "" };
+    let (row, unused) = (shown(row), shown(&unused));
+    Some(format!("`{row}` was read as an edge from `{source}` to `{target}`, and `{unused}` was left out{advice}"))
+}
+
+pub fn comment(line: &str) -> String {
+    let line = abridged(line, 40);
+    format!("`{line}` was skipped as a comment, but it could be an edge; if it is, put quotes round its first name")
 }
 
 /// Exercises often start with the numbers of vertices and edges. The counts here include that row.

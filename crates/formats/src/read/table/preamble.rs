@@ -11,6 +11,8 @@ pub struct Preamble {
     pub bipartite: bool,
     /// KONECT's third column is the weight, even when a time follows it.
     pub third_is_weight: bool,
+    /// Whether its rows add and remove edges.
+    pub dynamic: bool,
     pub last_comment: Vec<String>,
 }
 
@@ -25,6 +27,7 @@ impl Preamble {
                     (preamble.directed, preamble.bipartite) =
                         (Some((kind == "asym", format!("`% {kind}`"))), kind == "bip");
                     (preamble.konect, preamble.third_is_weight) = (true, weights != ["unweighted"]);
+                    preamble.dynamic = weights.contains(&"dynamic");
                 }
                 ["undirected", "graph", ..] => preamble.directed = Some((false, "`# Undirected graph`".into())),
                 ["directed", "graph", ..] => preamble.directed = Some((true, "`# Directed graph`".into())),

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use superstep_base::{Error, Result};
 
+use super::comments::{CommentRules, LineKind, joins_hashtags};
 use super::header::is_certain;
 use crate::GraphFormat;
 use crate::read::collector::located;
@@ -29,8 +30,7 @@ const SEPARATORS: [u8; 4] = *b"\t;,|";
 pub struct RowSplitter<'a> {
     pub text: &'a str,
     pub separator: Separator,
-    /// An exported graph has no comments, so a name there may start with anything.
-    pub comments: bool,
+    comments: CommentRules,
 }
 
 pub fn looks_numeric(cell: &str) -> bool {
@@ -41,7 +41,11 @@ pub fn looks_numeric(cell: &str) -> bool {
 impl Separator {
     /// The separator that splits most of the first rows.
     pub fn detect(text: &str, file_name: &str) -> Self {
-        let sample: Vec<&str> = lines(text).filter(|line| !line.starts_with(['#', '%'])).take(SAMPLE_ROWS).collect();
+        let uncommented = |line: &&str| !line.starts_with(['#', '%']);
+        let mut sample: Vec<&str> = lines(text).filter(uncommented).take(SAMPLE_ROWS).collect();
+        if sample.is_empty() {
+            sample.extend(lines(text).filter(|line| joins_hashtags(line)).take(SAMPLE_ROWS));
+        }
         let tabular = matches!(by_name(file_name), Some(GraphFormat::Csv | GraphFormat::Tsv));
         if let Some(separator) = sample.first().and_then(|line| Self::declared(line)) {
             return separator;
@@ -57,7 +61,12 @@ impl Separator {
             }
         };
         let splits = |byte: u8| {
-            let split = |line: &&&str| line.split('"').step_by(2).any(|unquoted| unquoted.contains(byte as char));
+            let split = |line: &&&str| {
+                let before_dict =
+                    line.split_once('{').filter(|_| line.ends_with('}')).map_or(**line, |(start, _)| start);
+                let cells = if before_dict.is_empty() { line } else { before_dict };
+                cells.split('"').step_by(2).any(|unquoted| unquoted.contains(byte as char))
+            };
             sample.iter().filter(split).count()
         };
         let separators = SEPARATORS.map(|byte| (byte, splits(byte)));
@@ -97,25 +106,49 @@ impl Separator {
     }
 }
 
-impl RowSplitter<'_> {
+impl<'a> RowSplitter<'a> {
+    /// With `has_comments` false, every line is a row.
+    pub fn new(text: &'a str, separator: Separator, has_comments: bool) -> Result<Self> {
+        let mut rows = Self { text, separator, comments: CommentRules::default() };
+        rows.comments.none = !has_comments;
+        Ok(Self { comments: rows.comments.learn(&rows.sample()?), ..rows })
+    }
+
     /// Hands each row from byte `from` on to `visit`, with the byte at which it starts. Comments, empty rows, rules
     /// and empty last cells are left out. An error gets its line.
-    pub fn each(self, from: usize, mut visit: impl FnMut(usize, &[&str]) -> Result<ControlFlow<()>>) -> Result<()> {
+    ///
+    /// Returns the first comment that could have been a row.
+    pub fn each(
+        self,
+        from: usize,
+        mut visit: impl FnMut(usize, &[&str]) -> Result<ControlFlow<()>>,
+    ) -> Result<Option<&'a str>> {
         let located = |at: usize| move |error: Error| located(error, self.text, at);
-        let mut visit =
-            |at, cells: &[&str]| if is_rule(cells) { Ok(ControlFlow::Continue(())) } else { visit(at, cells) };
+        let mut ambiguous = None;
+        let mut visit = |line: &'a str, cells: &[&str]| {
+            let (at, kind) = (offset(self.text, line), self.comments.classify(line, cells, self.separator));
+            if kind == LineKind::AmbiguousComment {
+                ambiguous.get_or_insert(line.trim_end());
+            }
+            match kind == LineKind::Row && !cells.is_empty() && !is_rule(cells) {
+                true => visit(at, cells).map_err(located(at)),
+                false => Ok(ControlFlow::Continue(())),
+            }
+        };
         // The line break before the row keeps the CSV parser from taking a name's start for a byte-order mark.
         let text = &self.text[from - usize::from(self.text[..from].ends_with(['\n', '\r']))..];
         let Separator::Byte(separator) = self.separator else {
             let mut cells = Vec::new();
-            for line in lines(text).filter(|line| !line.starts_with(['#', '%']) && !line.starts_with("//")) {
-                let at = offset(self.text, line);
-                split_at_spaces(line, &mut cells).map_err(located(at))?;
-                if visit(at, &cells).map_err(located(at))?.is_break() {
+            for line in lines(text).filter(|line| !line.starts_with("//")) {
+                match split_at_spaces(line, &mut cells) {
+                    Err(_) if line.starts_with(['#', '%']) => continue,
+                    split => split.map_err(located(offset(self.text, line)))?,
+                }
+                if visit(line, &cells)?.is_break() {
                     break;
                 }
             }
-            return Ok(());
+            return Ok(ambiguous);
         };
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(separator)
@@ -129,19 +162,23 @@ impl RowSplitter<'_> {
             let at = offset(self.text, raw);
             let mut cells: Vec<&str> = record.iter().map(unquoted).collect();
             cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-            let comment = self.comments && is_comment(raw, &cells);
+            // NetworkX writes its dict of attributes without quotes, whatever the separator.
+            let rejoined: String;
+            if matches!(cells[..], [_, _, first, .., last] if first.starts_with('{') && last.ends_with('}')) {
+                // A spreadsheet that saves such a file puts quotes round each piece.
+                rejoined = unquoted_dict(raw, separator).map_or_else(|| cells[2..].join(", "), str::to_owned);
+                cells.splice(2.., [&*rejoined]);
+            }
             // The parser knows no comments, so a quote in one would swallow the rows below.
-            if raw.trim_end().contains(['\n', '\r']) && (comment || raw.matches('"').count() % 2 == 1) {
+            let is_comment = || self.comments.classify(raw, &cells, self.separator) != LineKind::Row;
+            if raw.trim_end().contains(['\n', '\r']) && (is_comment() || raw.matches('"').count() % 2 == 1) {
                 return Err(located(at)(Error::input("a quotation mark is never closed")));
             }
-            if cells.is_empty() || comment {
-                continue;
-            }
-            if visit(at, &cells).map_err(located(at))?.is_break() {
+            if visit(raw, &cells)?.is_break() {
                 break;
             }
         }
-        Ok(())
+        Ok(ambiguous)
     }
 
     /// The first rows, with the byte at which each starts.
@@ -168,10 +205,11 @@ fn is_rule(cells: &[&str]) -> bool {
         || cells == ["sep="]
 }
 
-/// In a table, `#rust,#wasm` is an edge between two hashtags.
-fn is_comment(raw: &str, cells: &[&str]) -> bool {
-    let is_prose = |rest: &str| cells.len() < 2 || !rest.starts_with(char::is_alphabetic) || cells[0].contains(' ');
-    raw.strip_prefix(['#', '%']).is_some_and(is_prose)
+/// The `{…}` that ends a row, if it follows the separator without a quote.
+fn unquoted_dict(row: &str, separator: u8) -> Option<&str> {
+    let row = &row[..=row.rfind('}')?];
+    let mut cells = row.match_indices(char::from(separator)).skip(1).map(|(at, _)| row[at + 1..].trim_start());
+    cells.find(|rest| rest.starts_with('{'))
 }
 
 /// Quotes keep a name together, and so do the braces of NetworkX's attributes. After the two names, `#` starts a comment.

@@ -8,11 +8,16 @@ use superstep_graph::GraphBuilder;
 use super::rows::{RowSplitter, Separator, looks_numeric};
 use crate::cells::{unguarded, value_of};
 use crate::read::weights::WeightParser;
+use crate::write::STATUS;
 
 pub fn read(text: &str, file_name: &str, builder: &mut GraphBuilder) -> Result<()> {
     let separator = Separator::detect(text, file_name);
     let (mut first, mut numbers) = (true, WeightParser::new(separator == Separator::Byte(b';')));
-    RowSplitter { text, separator, comments: true }.each(0, |_, cells| {
+    let mut has_status = false;
+    RowSplitter::new(text, separator, true)?.each(0, |_, cells| {
+        // The saved values of a run that was cut off have a third column that says so.
+        has_status |= first && cells == ["vertex", "value", STATUS];
+        let cells = if has_status { &cells[..cells.len().min(2)] } else { cells };
         // Saved values have an apostrophe before a name that a spreadsheet would run.
         let plain = unguarded(cells[0]);
         let name = if builder.has_vertex(&plain) { &plain } else { cells[0] };
@@ -22,6 +27,7 @@ pub fn read(text: &str, file_name: &str, builder: &mut GraphBuilder) -> Result<(
         let whole = cells.join(" ");
         match cells {
             _ if is_header && !cells.iter().any(|cell| looks_numeric(cell)) => {}
+            ["", ..] if !builder.has_vertex("") => return Err(Error::input("this row has no vertex")),
             [_] => builder.vertex(&whole, Value::None)?,
             // `New York` is one name, if the edges know it.
             _ if builder.has_vertex(&whole) => {}
@@ -30,13 +36,7 @@ pub fn read(text: &str, file_name: &str, builder: &mut GraphBuilder) -> Result<(
                     .hint("Write numbers with a decimal point and without thousands marks.".to_owned()));
             }
             [name, value] if looks_numeric(value) && value.contains(',') => {
-                let unclear = |error: Error| {
-                    error.with(|fault| {
-                        fault.message = fault.message.replace("weight", "value");
-                        fault.hint = Some("Write numbers with a decimal point and without thousands marks.".into());
-                    })
-                };
-                builder.vertex(name, numbers.parse(value).map_err(unclear)?.map_or(Value::None, Value::Float))?
+                builder.vertex(name, numbers.parse(value).map_err(of_a_value)?.map_or(Value::None, Value::Float))?
             }
             [name, value] => builder.vertex(name, value_of(&unguarded(value)))?,
             _ => {
@@ -47,7 +47,12 @@ pub fn read(text: &str, file_name: &str, builder: &mut GraphBuilder) -> Result<(
             }
         }
         Ok(ControlFlow::Continue(()))
-    })
+    })?;
+    numbers.check().map_err(of_a_value)
+}
+
+fn of_a_value(error: Error) -> Error {
+    error.with(|fault| fault.message = fault.message.replace("weight", "value"))
 }
 
 /// `a 0,5` would give the value 5 to a new vertex called `a 0`.

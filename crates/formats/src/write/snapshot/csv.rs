@@ -6,7 +6,7 @@ use superstep_base::Value;
 
 use super::{SnapshotEdge, SnapshotVertex};
 use crate::Snapshot;
-use crate::cells::guarded;
+use crate::cells::{end_cell, guarded};
 use crate::write::sheet::{cell, csv, name_cell};
 
 pub fn write(graph: &Snapshot, out: impl Write) -> io::Result<()> {
@@ -19,9 +19,9 @@ pub fn write(graph: &Snapshot, out: impl Write) -> io::Result<()> {
     columns.extend([("target_value", true), ("target_label", labels), ("target_x", points), ("target_y", points)]);
 
     let row = |ends: [Option<&SnapshotVertex>; 2], edge: Option<&SnapshotEdge>| {
-        let [source, target] = ends.map(|end| end.map(|vertex| name_cell(&vertex.id)).unwrap_or_default());
+        let [source, target] = ends.map(|end| end.map(|vertex| end_cell(name_cell(&vertex.id))).unwrap_or_default());
         let weight = edge.and_then(|edge| graph.weight(edge)).map_or(Value::None, Value::Float);
-        let kind = if !graph.directed || edge.is_some_and(|edge| edge.two_way) { "Undirected" } else { "Directed" };
+        let kind = if graph.directed { "Directed" } else { "Undirected" };
         let state = edge.and_then(|edge| graph.state(edge)).map(cell).unwrap_or_default();
         let vertex_columns = ends.into_iter().flat_map(|end| end.map(vertex_columns).unwrap_or_default());
         let cells = [source, target, cell(&weight), kind.into(), state].into_iter().chain(vertex_columns);
@@ -32,7 +32,7 @@ pub fn write(graph: &Snapshot, out: impl Write) -> io::Result<()> {
     let edges = graph.edges.iter().map(|edge| row(graph.ends(edge).map(Some), Some(edge)));
     let lone = graph.vertices.iter().zip(alone).filter(|(_, alone)| *alone).map(|(v, _)| row([Some(v), None], None));
     let header: Vec<&str> = columns.iter().filter(|(_, used)| *used).map(|(name, _)| *name).collect();
-    csv(&header, edges.chain(lone), out)
+    csv(&header, edges.chain(lone), graph.cut_off.as_deref(), out)
 }
 
 fn vertex_columns(vertex: &SnapshotVertex) -> [String; 4] {

@@ -6,13 +6,42 @@ use superstep_base::Value;
 
 use crate::Snapshot;
 use crate::cells::cell_text;
+use crate::write::STATUS;
 
-fn quoted(text: impl ToString) -> String {
-    format!("\"{}\"", text.to_string().replace('\\', "\\\\").replace('"', "\\\""))
+/// Graphviz refuses a quoted string of more than 16,384 bytes, but joins shorter ones.
+const LONGEST_STRING: usize = 16_000;
+
+/// A DOT string for exactly `text`.
+///
+/// Between quotes, Graphviz keeps `\\` as two backslashes and reads `\"` as a quote. So an unpaired backslash cannot
+/// stand before a quote, a line break or the end, and is written there as the HTML string `<\>`.
+fn quoted(text: &str) -> String {
+    let (mut string, mut rest, mut piece_start) = (String::from('"'), text.chars().peekable(), 0);
+    while let Some(c) = rest.next() {
+        if string.len() - piece_start > LONGEST_STRING {
+            string += "\" + \"";
+            piece_start = string.len();
+        }
+        match c {
+            '"' => string += "\\\"",
+            '\\' => match rest.next_if(|next| !matches!(next, '"' | '\n' | '\r')) {
+                Some(next) => string.extend([c, next]),
+                None => string += r#"" + <\> + ""#,
+            },
+            _ => string.push(c),
+        }
+    }
+    string + "\""
 }
 
-fn drawn(value: &Value) -> String {
-    value.brief(24).replace(char::is_control, " ")
+/// In an attribute's value, a backslash starts an escape.
+fn escaped(text: &str) -> String {
+    text.replace('\\', r"\\")
+}
+
+/// In a label, `&` starts an entity too.
+fn label(text: &str) -> String {
+    escaped(&text.replace(char::is_control, " ").replace('&', "&amp;"))
 }
 
 fn statement<const N: usize>(
@@ -20,7 +49,7 @@ fn statement<const N: usize>(
     attributes: [(&str, Option<String>); N],
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let given = attributes.into_iter().filter_map(|(name, text)| Some(format!("{name}={}", quoted(text?))));
+    let given = attributes.into_iter().filter_map(|(name, text)| Some(format!("{name}={}", quoted(&text?))));
     match given.collect::<Vec<_>>().join(", ") {
         list if list.is_empty() => writeln!(out, "  {head};"),
         list => writeln!(out, "  {head} [{list}];"),
@@ -30,25 +59,35 @@ fn statement<const N: usize>(
 pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
     let (kind, arrow) = if graph.directed { ("digraph", "->") } else { ("graph", "--") };
     writeln!(out, "{kind} {{")?;
+    if let Some(note) = &graph.cut_off {
+        statement("graph", [(STATUS, Some(note.clone())), ("label", Some(note.clone()))], out)?;
+    }
+    let (exact, brief) = (|value: &Value| escaped(&cell_text(value)), |value: &Value| label(&value.brief(24)));
     for vertex in &graph.vertices {
-        let value = Some(&vertex.value).filter(|value| **value != Value::None);
+        let (name, value) = (vertex.id.to_string(), Some(&vertex.value).filter(|value| **value != Value::None));
+        // Graphviz would draw such a name as something else.
+        let needs_label = (name.contains(['\\', '&']) || name.starts_with('%')) && is_one_line(&name);
         let attributes = [
-            ("label", vertex.label.clone()),
-            ("value", value.map(cell_text)),
-            ("xlabel", value.map(drawn)),
+            ("label", vertex.label.as_ref().or(needs_label.then_some(&name)).map(|text| label(text))),
+            ("value", value.map(exact)),
+            ("xlabel", value.map(brief)),
             ("pos", vertex.point.map(|[x, y]| format!("{x},{}", 0.0 - y))),
         ];
-        statement(&quoted(&vertex.id), attributes, out)?;
+        statement(&quoted(&name), attributes, out)?;
     }
     for edge in &graph.edges {
-        let [source, target] = graph.ends(edge).map(|end| quoted(&end.id));
+        let [source, target] = graph.ends(edge).map(|end| quoted(&end.id.to_string()));
         let attributes = [
             ("weight", graph.weight(edge).map(|weight| format!("{weight:?}").trim_end_matches(".0").to_owned())),
-            ("state", graph.state(edge).map(cell_text)),
-            ("label", graph.weighted.then(|| drawn(&edge.value))),
-            ("dir", graph.is_two_way_in_digraph(edge).then(|| "none".into())),
+            ("state", graph.state(edge).map(exact)),
+            ("label", graph.weighted.then(|| brief(&edge.value))),
         ];
         statement(&format!("{source} {arrow} {target}"), attributes, out)?;
     }
     writeln!(out, "}}")
+}
+
+/// A label is read back on one line, and is dropped only if it then equals the name.
+fn is_one_line(name: &str) -> bool {
+    name.split(' ').all(|word| !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || c.is_control()))
 }

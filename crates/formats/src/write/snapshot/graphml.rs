@@ -1,4 +1,4 @@
-//! GraphML. Values have a key for each type that occurs, as NetworkX writes them.
+//! GraphML. All values share one key, since igraph refuses two keys of one name.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use superstep_base::Value;
 
 use crate::Snapshot;
-use crate::cells::{JSON_KEY, cell_text, json_of};
+use crate::cells::{MIXED_KEY, cell_text, json_of};
+use crate::write::STATUS;
 
 pub fn can_hold(c: char) -> bool {
     !matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}')
@@ -18,19 +19,39 @@ fn escaped(text: impl ToString) -> String {
     quick_xml::escape::escape(text).replace('\t', "&#9;").replace('\n', "&#10;").replace('\r', "&#13;")
 }
 
-/// The key's id and type, and the text.
-fn typed(value: &Value) -> Option<(&'static str, &'static str, String)> {
-    Some(match value {
-        Value::None => return None,
-        Value::Bool(flag) => ("value_boolean", "boolean", flag.to_string()),
-        Value::Int(int) => ("value_long", "long", int.to_string()),
-        // Java's spelling, which Python and C read too.
-        Value::Float(_) => {
-            ("value_double", "double", value.to_string().replace("inf", "Infinity").replace("nan", "NaN"))
-        }
-        Value::Text(text) if text.chars().all(can_hold) => ("value_string", "string", text.to_string()),
-        _ => (JSON_KEY, "string", json_of(value).replace('\u{fffe}', "\\ufffe").replace('\u{ffff}', "\\uffff")),
+/// The id and the type of the one key that can hold all of these values. `None` if there are no values.
+fn value_key<'a>(values: impl Iterator<Item = &'a Value>) -> Option<(&'static str, &'static str)> {
+    let values: Vec<&Value> = values.filter(|value| **value != Value::None).collect();
+    let all = |test: fn(&Value) -> bool| values.iter().all(|value| test(value));
+    let fits_double = |value: &Value| match value {
+        Value::Int(int) => int.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS,
+        _ => matches!(value, Value::Float(_)),
+    };
+    Some(match () {
+        () if values.is_empty() => return None,
+        () if all(|value| matches!(value, Value::Bool(_))) => ("value", "boolean"),
+        () if all(|value| matches!(value, Value::Int(_))) => ("value", "long"),
+        () if all(|value| matches!(value, Value::Float(_))) => ("value", "double"),
+        () if all(|value| matches!(value, Value::Text(text) if text.chars().all(can_hold))) => ("value", "string"),
+        () if all(fits_double) => (MIXED_KEY, "double"),
+        () => (MIXED_KEY, "string"),
     })
+}
+
+fn value_text(value: &Value, key: (&str, &str)) -> String {
+    match (key, value) {
+        ((_, "boolean"), Value::Bool(flag)) => flag.to_string(),
+        // Java's spelling, which Python and C read too.
+        ((_, "double"), _) => value.to_string().replace("inf", "Infinity").replace("nan", "NaN"),
+        ((MIXED_KEY, _), Value::Text(text)) if !text.chars().all(can_hold) => json_escaped(&json_of(value)),
+        ((MIXED_KEY, _), _) => json_escaped(&cell_text(value)),
+        _ => value.to_string(),
+    }
+}
+
+/// Escapes the two characters that JSON allows in a string and XML does not.
+fn json_escaped(json: &str) -> String {
+    json.replace('\u{fffe}', "\\ufffe").replace('\u{ffff}', "\\uffff")
 }
 
 fn data<const N: usize>(data: [Option<(&str, String)>; N]) -> String {
@@ -42,8 +63,10 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
     for vertex in &graph.vertices {
         keys.extend(vertex.label.as_ref().map(|_| ("node", "label", "label", "string")));
         keys.extend(vertex.point.iter().flat_map(|_| ["x", "y"].map(|axis| ("node", axis, axis, "float"))));
-        keys.extend(typed(&vertex.value).map(|(id, kind, _)| ("node", id, "value", kind)));
     }
+    let value_key = value_key(graph.vertices.iter().map(|vertex| &vertex.value));
+    keys.extend(value_key.map(|(id, kind)| ("node", id, "value", kind)));
+    keys.extend(graph.cut_off.as_ref().map(|_| ("graph", STATUS, STATUS, "string")));
     keys.extend(graph.weighted.then_some(("edge", "weight", "weight", "double")));
     keys.extend(graph.edges.iter().find_map(|edge| graph.state(edge)).map(|_| ("edge", "state", "state", "string")));
 
@@ -53,10 +76,13 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, r#"  <key id="{id}" for="{domain}" attr.name="{name}" attr.type="{kind}"/>"#)?;
     }
     writeln!(out, r#"  <graph edgedefault="{}">"#, if graph.directed { "directed" } else { "undirected" })?;
+    if let Some(note) = &graph.cut_off {
+        writeln!(out, "    {}", data([Some((STATUS, note.clone()))]))?;
+    }
     for vertex in &graph.vertices {
         let data = data([
             vertex.label.clone().map(|label| ("label", label)),
-            typed(&vertex.value).map(|(id, _, text)| (id, text)),
+            value_key.filter(|_| vertex.value != Value::None).map(|key| (key.0, value_text(&vertex.value, key))),
             vertex.point.map(|[x, _]| ("x", x.to_string())),
             vertex.point.map(|[_, y]| ("y", y.to_string())),
         ]);
@@ -64,12 +90,11 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
     }
     for edge in &graph.edges {
         let [source, target] = graph.ends(edge).map(|end| escaped(&end.id));
-        let way = if graph.is_two_way_in_digraph(edge) { r#" directed="false""# } else { "" };
         let data = data([
             graph.weight(edge).map(|weight| ("weight", format!("{weight:?}"))),
             graph.state(edge).map(|state| ("state", cell_text(state))),
         ]);
-        writeln!(out, r#"    <edge source="{source}" target="{target}"{way}>{data}</edge>"#)?;
+        writeln!(out, r#"    <edge source="{source}" target="{target}">{data}</edge>"#)?;
     }
     writeln!(out, "  </graph>\n</graphml>")
 }

@@ -7,6 +7,7 @@ use superstep_base::Value;
 use super::{SnapshotEdge, SnapshotVertex};
 use crate::Snapshot;
 use crate::cells::json_of;
+use crate::write::STATUS;
 
 fn object<const N: usize>(members: [(&str, Option<Value>); N]) -> Value {
     Value::Dict(members.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect())
@@ -39,10 +40,12 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
             ("target", target),
             ("weight", graph.weight(edge).map(Value::Float)),
             ("state", graph.state(edge).cloned()),
-            ("directed", graph.is_two_way_in_digraph(edge).then_some(false.into())),
         ])
     };
     write!(out, "{{\"directed\": {}, \"multigraph\": true", graph.directed)?;
+    if let Some(note) = graph.cut_off.as_deref() {
+        write!(out, ",\n\"graph\": {}", json_of(&object([(STATUS, Some(note.into()))])))?;
+    }
     list("nodes", graph.vertices.iter().map(node), out)?;
     list("edges", graph.edges.iter().map(edge), out)?;
     writeln!(out, "}}")

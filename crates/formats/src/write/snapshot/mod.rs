@@ -11,7 +11,7 @@ use superstep_base::{Value, abridged};
 use superstep_graph::{Graph, Id, Point};
 use superstep_model::RunState;
 
-use crate::GraphExport;
+use crate::{GraphExport, cut_off_note};
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
@@ -20,6 +20,7 @@ pub struct Snapshot {
     /// In vertex order.
     vertices: Vec<SnapshotVertex>,
     edges: Vec<SnapshotEdge>,
+    cut_off: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,7 +37,6 @@ struct SnapshotEdge {
     /// Places in the list of vertices.
     ends: [u32; 2],
     value: Value,
-    two_way: bool,
 }
 
 impl SnapshotVertex {
@@ -51,16 +51,18 @@ impl Snapshot {
     /// The graph as loaded, with its first values.
     pub fn of_graph(graph: &Graph) -> Self {
         let vertex = |v| SnapshotVertex::new(graph, v as u32, graph.id(v), graph.first_value(v).clone());
-        let edge = |(record, (a, b, weight))| SnapshotEdge {
-            ends: [a as u32, b as u32],
-            value: Value::Float(weight),
-            two_way: graph.is_two_way(record),
-        };
+        // igraph and NetworkX have no mixed graphs, so in a directed one a two-way record is an arc each way.
+        let edges = graph.edges().enumerate().flat_map(|(record, (a, b, weight))| {
+            let both = graph.summary().directed && a != b && graph.is_two_way(record);
+            let arcs = [[a as u32, b as u32], [b as u32, a as u32]].into_iter().take(1 + usize::from(both));
+            arcs.map(move |ends| SnapshotEdge { ends, value: Value::Float(weight) })
+        });
         Self {
             directed: graph.summary().directed,
             weighted: graph.summary().weighted,
             vertices: (0..graph.num_vertices()).map(vertex).collect(),
-            edges: graph.edges().enumerate().map(edge).collect(),
+            edges: edges.collect(),
+            cut_off: None,
         }
     }
 
@@ -70,7 +72,7 @@ impl Snapshot {
         let vertex = |slot| SnapshotVertex::new(graph, slot, state.setup().id(slot), state.value(slot));
         let vertices: Vec<SnapshotVertex> = state.vertices().into_iter().map(vertex).collect();
         if !state.reshaped() {
-            return Self { vertices, ..Self::of_graph(graph) };
+            return Self { vertices, cut_off: cut_off_note(state), ..Self::of_graph(graph) };
         }
         let mut places = vec![None; state.setup().slots() as usize];
         vertices.iter().zip(0..).for_each(|(vertex, place)| places[vertex.slot as usize] = Some(place));
@@ -78,7 +80,7 @@ impl Snapshot {
         let arcs = vertices.iter().zip(0..).flat_map(|(vertex, source)| {
             let places = &places;
             state.edges(vertex.slot).into_iter().filter_map(move |(target, value)| {
-                Some(SnapshotEdge { ends: [source, (*places.get(target as usize)?)?], value, two_way: false })
+                Some(SnapshotEdge { ends: [source, (*places.get(target as usize)?)?], value })
             })
         });
         let mut edges: Vec<SnapshotEdge> = arcs.collect();
@@ -87,7 +89,12 @@ impl Snapshot {
             edges.retain(|edge| edge.ends[0] <= edge.ends[1]);
         }
         let weighted = graph.summary().weighted || edges.iter().any(|edge| edge.value.as_f64() != Some(1.0));
-        Self { directed, weighted, vertices, edges }
+        Self { directed, weighted, vertices, edges, cut_off: cut_off_note(state) }
+    }
+
+    /// Makes a snapshot of an earlier barrier say so too if its run, now at `last`, was cut off.
+    pub fn note_end(&mut self, last: &dyn RunState) {
+        self.cut_off = cut_off_note(last);
     }
 
     /// Takes the vertices' places from a drawing, by slot.
@@ -100,18 +107,8 @@ impl Snapshot {
 
     /// Fails before it writes anything if the format cannot hold one of the names.
     pub fn write(&self, format: GraphExport, mut out: impl Write) -> io::Result<()> {
-        let is_forbidden = |c: char| match format {
-            GraphExport::Graphml => !graphml::can_hold(c),
-            GraphExport::Csv | GraphExport::Dot => c == '\0',
-            GraphExport::Json => false,
-        };
-        let mut names = self.vertices.iter().filter_map(|v| if let Id::Text(name) = &v.id { Some(name) } else { None });
-        if let Some(name) = names.find(|name| name.contains(is_forbidden)) {
-            let (title, name) = (format.title(), abridged(name, 40));
-            return Err(io::Error::other(format!(
-                "{title} cannot hold the control character in {name:?}, but JSON can"
-            )));
-        }
+        let names = self.vertices.iter().filter_map(|v| if let Id::Text(name) = &v.id { Some(&**name) } else { None });
+        format.check_names(names)?;
         match format {
             GraphExport::Graphml => graphml::write(self, &mut out)?,
             GraphExport::Dot => dot::write(self, &mut out)?,
@@ -133,10 +130,19 @@ impl Snapshot {
     fn state<'e>(&self, edge: &'e SnapshotEdge) -> Option<&'e Value> {
         (self.weighted && self.weight(edge).is_none()).then_some(&edge.value)
     }
+}
 
-    /// Whether the edge runs both ways in a graph whose others do not.
-    fn is_two_way_in_digraph(&self, edge: &SnapshotEdge) -> bool {
-        self.directed && edge.two_way
+impl GraphExport {
+    /// Fails if this format cannot hold one of the names.
+    pub fn check_names<'a>(self, mut names: impl Iterator<Item = &'a str>) -> io::Result<()> {
+        let is_forbidden = |c: char| match self {
+            Self::Graphml => !graphml::can_hold(c),
+            Self::Csv | Self::Dot => c == '\0',
+            Self::Json => false,
+        };
+        let Some(name) = names.find(|name| name.contains(is_forbidden)) else { return Ok(()) };
+        let (title, name) = (self.title(), abridged(name, 40));
+        Err(io::Error::other(format!("{title} cannot hold the control character in {name:?}, but JSON can")))
     }
 }
 

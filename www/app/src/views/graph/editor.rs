@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
 use superstep_wire::query::SketchGraph;
-use superstep_wire::{Error, GraphChoice, LayoutStyle, Sketch, Value};
+use superstep_wire::{GraphChoice, LayoutStyle, Sketch, Value};
 
 use crate::state::App;
 use crate::views::parts::{problem, select_field, switch};
@@ -179,10 +179,7 @@ fn edges(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> i
                 .unwrap_or_default()
         };
         let set = move |event| {
-            let text = event_target_value(&event).trim().replace(',', ".");
-            let weight = (!text.is_empty())
-                .then(|| text.parse().map_err(|_| Error::input(format!("the weight `{text}` is not a number"))));
-            app.edit_graph(|sketch| sketch.set_weight(edge, weight.transpose()?));
+            app.edit_graph(|sketch| sketch.set_typed_weight(edge, &event_target_value(&event)));
         };
         Effect::new(move || {
             // On a touch screen, the focus would bring up a keyboard.
