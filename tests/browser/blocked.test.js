@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import puppeteer from "puppeteer-core";
 import { launchOptions, serveFolder } from "../../scripts/browser.js";
@@ -29,7 +30,7 @@ const BROWSERS = {
 };
 
 for (const [name, launch] of Object.entries(BROWSERS)) {
-  test(`${name} with site data blocked runs the first screen, on a plain host and on one that isolates it`, async (t) => {
+  test(`${name} with site data blocked runs on either kind of host, and stops a program that hangs`, async (t) => {
     const profile = mkdtempSync(join(tmpdir(), "superstep-"));
     const browser = await launch(profile);
     t.after(() => browser.close().finally(() => rmSync(profile, { recursive: true, maxRetries: 5 })));
@@ -45,5 +46,14 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
       );
       await page.waitForFunction(() => document.body.textContent.includes("total 159"));
     }
+
+    // Only the engine's signs of life can tell the page that this call hangs.
+    const text = "def compute(vertex, messages):\n    vertex.value = max(range(2000000000))\n";
+    const scenario = { "superstep-scenario": 1, program: { file: "slow.py", text }, superstep: 1 };
+    const link = deflateSync(JSON.stringify(scenario)).toString("base64url");
+    await page.goto(`${page.url().split("?")[0]}#scenario=${link}`);
+    await page.waitForFunction(() =>
+      [...document.querySelectorAll("[role=alert]")].some((alert) => /limit of/.test(alert.textContent)),
+    );
   });
 }
