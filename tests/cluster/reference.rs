@@ -75,7 +75,7 @@ proptest! {
 
     #[test]
     fn failures_change_nothing_in_scripts((graph, recipe) in cases(30), options in options(), plan in plans()) {
-        let source = superstep_programs::Source::new("recipe.py", &recipe.starlark()).unwrap();
+        let source = superstep_programs::Source::new("recipe.py", &recipe.python()).unwrap();
         assert_survives(source.start(&graph, &options).unwrap(), plan);
     }
 

@@ -8,7 +8,7 @@ proptest! {
 
     #[test]
     fn scripts_agree((graph, recipe) in cases(140), options in options(), threads in 1..5usize) {
-        let run = superstep_programs::Source::new("recipe.py", &recipe.starlark()).unwrap().start(&graph, &options).unwrap();
+        let run = superstep_programs::Source::new("recipe.py", &recipe.python()).unwrap().start(&graph, &options).unwrap();
         assert_agrees(run, &recipe, &graph, threads);
     }
 }

@@ -11,16 +11,13 @@ use superstep_debug::{Debugger, History};
 use superstep_programs::Source;
 
 use super::{CheckArgs, HISTORY_BYTES, finish};
-use crate::{input, watchdog};
+use crate::{input, terminal};
 
 pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let scenario = &args.scenario;
     let (source, against) = programs(args)?;
     let graph = input::graph(&scenario.graph)?.graph;
     let (program, json) = (scenario.program.clone(), scenario.json);
-    watchdog::before_exit(move |error| {
-        drop(error.fault().while_running.then(|| report(&program, json, &failed(error), None)))
-    });
     if let Some(other) = &against {
         // Bad input should not wait for a long diagnosis.
         other.start(&graph, &scenario.options(&source, &graph)?)?;
@@ -34,7 +31,8 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let diagnosis = finish(debugger.check(against.clone()), &mut history)?;
     let shrinking = (args.shrink && !diagnosis.findings.is_empty())
         .then(|| finish(debugger.shrink(diagnosis.findings.clone(), against), &mut history));
-    let smallest = shrinking.and_then(|done| done.map_err(|error| eprintln!("warning: cannot shrink: {error}")).ok());
+    let smallest =
+        shrinking.and_then(|done| done.map_err(|error| terminal::warn(format!("cannot shrink: {error}"))).ok());
     report(&scenario.program, json, &diagnosis, smallest.as_ref())
 }
 

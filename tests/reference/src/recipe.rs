@@ -164,7 +164,7 @@ impl Inspectable for Recipe {
 
 impl Recipe {
     /// The same program, as text.
-    pub fn starlark(&self) -> String {
+    pub fn python(&self) -> String {
         let actions = self.actions.iter().map(|(action, chance)| {
             let line = match action {
                 Action::Broadcast => "vertex.send_to_neighbors(x)",

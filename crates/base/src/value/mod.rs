@@ -111,7 +111,7 @@ impl Value {
         })
     }
 
-    /// Starlark's ordering, in which NaN is the largest number. `None` where `<` would be an error.
+    /// Python's ordering, except that NaN is the largest number. `None` where `<` would be an error.
     #[doc(hidden)]
     pub fn compare(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
