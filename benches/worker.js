@@ -20,7 +20,7 @@ function copied(/** @type {Case} */ ours) {
 }
 
 const requests = {
-  /** As the page's worker starts: with no pool for one thread, and with the guard that hears of every script call. */
+  /** As the page's worker starts: with no pool for one thread. */
   async start(/** @type {number} */ threads) {
     await init();
     if (threads > 1) await initThreadPool(threads);

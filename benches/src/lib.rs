@@ -4,7 +4,7 @@ use superstep_graph::Graph;
 use superstep_model::{Options, Report};
 use superstep_programs::Source;
 use web_time::Instant;
-// The host brings the allocator, the thread pool and the guard that the page uses.
+// The host brings the allocator and the thread pool that the page uses.
 #[cfg(target_arch = "wasm32")]
 extern crate superstep_host as _;
 #[cfg(target_arch = "wasm32")]

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use superstep_base::{File, Result};
+use superstep_language::migrate_from_starlark;
 use superstep_scenario::{PartitionSpec, ScenarioFile};
 
 use crate::input::bytes;
@@ -25,7 +26,7 @@ pub fn at(path: &Path) -> Result<Option<ScenarioFile>> {
     }
     let name = path.to_string_lossy();
     let scenario = ScenarioFile::read(&File { name: &name, bytes: &bytes(path)? }.text()?);
-    scenario.map(Some).map_err(|error| error.with(|fault| fault.file = Some(name.into())))
+    scenario.map(|scenario| Some(scenario.migrate(migrate_from_starlark))).map_err(|error| error.with(|fault| fault.file = Some(name.into())))
 }
 
 /// Spells `run FILE` out as `run FILE FILE FLAGS…`. The user's own flags come last, and so win.

@@ -18,15 +18,15 @@ test("a student starts from a template, makes mistakes, and mends them from the 
   await fromTemplate(user, "Empty program");
   await user.page.getByText("vote_to_halt").click();
   await keyboard.press("End");
-  await keyboard.type("\nvertex.value = len(vertex.egdes) ** 2");
-  await user.alerts(/my-program\.py:10.*pow\(/s);
-  assert.match((await underlined(user)).join(""), /\*\*/);
+  await keyboard.type("\nvertex.value = len(vertex.egdes) ^^ 2");
+  await user.alerts(/my-program\.py:10/);
+  assert.match((await underlined(user)).join(""), /\^/);
 
   await keyboard.press("Shift+Home");
-  await keyboard.type("vertex.value = pow(len(vertex.egdes), 2)");
+  await keyboard.type("vertex.value = len(vertex.egdes) ** 2");
   await user.alerts("Did you mean edges?");
   await keyboard.press("Shift+Home");
-  await keyboard.type("vertex.value = pow(len(vertex.edges), 2)");
+  await keyboard.type("vertex.value = len(vertex.edges) ** 2");
   await user.page.getByRole("alert").waitFor({ state: "detached" });
   assert.deepEqual(await underlined(user), []);
   assert.deepEqual(JSON.parse(await user.save("values", "JSON")), { A: 9, B: 4, C: 4, D: 1, E: 1, F: 0 });
@@ -42,6 +42,89 @@ test("the editor completes the API and explains it", async () => {
   assert.match(await user.code(), /vertex\.send_to_neighbors\(\)/);
 });
 
+test("the editor completes modules and their names", async () => {
+  const user = await visit();
+  const { keyboard } = user.page;
+  await user.write("");
+  await keyboard.press("Delete");
+  for (const [typed, name] of [
+    ["imp", "import"],
+    [" hea", "heapq"],
+    [" as h\nfrom collections import deq", "deque"],
+    ["\nx = h.nsm", "nsmallest"],
+    [", math.sq", "sqrt"],
+  ]) {
+    await keyboard.type(typed);
+    await user.page.getByRole("option", { name, exact: true }).click();
+  }
+  assert.equal(await user.code(), "import heapq as h\nfrom collections import deque\nx = h.nsmallest, math.sqrt");
+});
+
+const FIRST_DRAFT = `from dataclasses import dataclass
+from enum import Enum
+
+Parity = Enum("Parity", "EVEN ODD")
+
+@dataclass
+class Walk:
+    start: int
+    parity: Parity
+    mean: float = 0.0
+
+def collatz(n):
+    while n != 1:
+        n = n // 2 if n % 2 == 0 else 3 * n + 1
+        yield n
+
+def average(numbers):
+    return sum(numbers) / len(numbers)
+
+def init(vertex):
+    return Walk(vertex.id + 2, Parity(1 + vertex.id % 2))
+
+def compute(vertex, messages):
+    seen = [n for n in collatz(vertex.value.start)]
+    vertex.value.mean = average(seen)
+    vertex.vote_to_halt()
+`;
+
+test("a first draft in ordinary Python runs, fails with a traceback, and is stepped through", async () => {
+  const user = await visit("?graph=line:3");
+  await user.write(FIRST_DRAFT);
+  await user.page.getByLabel("Field").selectOption("parity");
+  assert.deepEqual(JSON.parse(await user.save("values", "JSON"))[2], { start: 4, parity: "EVEN", mean: 1.5 });
+  await user.page.keyboard.press("Escape");
+  await user.find("1");
+  await user.page.getByLabel("Inspector", { exact: true }).getByText("Walk(start=3, parity=Parity.ODD").first().waitFor();
+  await user.tab("Table");
+  await user.page.getByRole("row", { name: /^1 ODD/ }).waitFor();
+
+  await user.write(FIRST_DRAFT.replace("len(numbers)", "(len(numbers) - 2)"));
+  await user.alerts(/:18.*ZeroDivisionError: division by zero.*vertex 2, superstep 0/s);
+  const frames = await user.page.getByLabel("Traceback").getByRole("listitem").allInnerTexts();
+  assert.equal(frames.length, 2);
+  assert.match(frames[0], /^Line 25, in compute\s+vertex.value.mean = average\(seen\).*seen\s+\[2, 1\]/s);
+  assert.match(frames[1], /^Line 18, in average\s+return sum.*numbers\s+\[2, 1\]/s);
+
+  await user.press("Step through the call");
+  await user.sees("Call of 2");
+  const lines = [];
+  for (const next = user.button("Next line"); await next.isEnabled(); await next.click()) {
+    lines.push((await user.page.locator(".cm-line.marked").innerText()).trim());
+  }
+  assert.equal(lines.filter((line) => line === "yield n").length, 2);
+  assert.match(lines.at(-1), /^return sum/);
+});
+
+test("an edit ends a superstep that would take hours", async () => {
+  const user = await visit("?graph=ring:20000");
+  await user.write(program("for i in range(9000000):", "    pass"));
+  await user.page.waitForTimeout(7000);
+  await user.write(program("vertex.value = 7", "vertex.vote_to_halt()"));
+  await user.press("Run to end");
+  await user.says("the run ends");
+});
+
 test("an edit reruns to the same superstep, even by way of a broken text", async () => {
   const user = await visit("?superstep=2");
   await user.find("B");
@@ -49,7 +132,7 @@ test("an edit reruns to the same superstep, even by way of a broken text", async
   const text = await user.code();
   await user.write(text.replace("def compute", "df compute"));
   await user.says("does not start");
-  await user.write(text.replace("best + edge.value", "best + 10 * edge.value"));
+  await user.write(text.replace("best, edge.value", "best, 10 * edge.value"));
   await user.sees("70 → 50");
   await user.sees("Vertex B · superstep 2");
 });
@@ -149,12 +232,14 @@ test("PageRank converges by tolerance, and vertices vanish at a barrier", async 
 });
 
 const RUNAWAYS = [
-  ["loop", /limit of 10,000,000 steps/, "for i in range(1000000000):", "    vertex.value = i"],
+  ["loop", /:2.*while loop.*limit of 10,000,000 steps/s, "while True:", "    vertex.value = 1"],
   ["memory", /limit of 128 MB/, "text = 'x'", "for i in range(60):", "    text += text"],
-  ["single huge value", /limit of 128 MB/, "vertex.value = list(range(2000000000))"],
-  ["single slow operation", /limit of 8 seconds/, "vertex.value = max(range(2000000000))"],
+  ["single huge value", /limit of 128 MB/, "vertex.value = [0] * 10 ** 10"],
+  ["power", /limit of/, "vertex.value = 2 ** 10 ** 9"],
+  ["recursion in a method", /limit of/, "class A:", "    def __repr__(self): return repr(self)", "repr(A())"],
+  ["single slow operation", /limit of 10,000,000 steps/, "vertex.value = max(range(2000000000))"],
   ["nesting", /nest/, "for i in range(100000):", "    vertex.value = [vertex.value]"],
-  ["recursion", /recurs|call stack/i, "compute(vertex, messages)"],
+  ["recursion", /limit of 1,000 open calls/, "compute(vertex, messages)"],
   ["flood", /limit of 5,000,000 messages/, "for i in range(900000):", "    vertex.send('A', 0)"],
 ];
 

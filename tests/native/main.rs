@@ -9,6 +9,7 @@ mod docs;
 mod graphs;
 mod history;
 mod limits;
+mod migration;
 mod models;
 mod params;
 mod reference;

@@ -7,11 +7,11 @@ use superstep_scenario::{MOST_LINK_CHARACTERS, ProgramSpec, ScenarioFile};
 
 use crate::support::{Folder, assert_says};
 
-const FILE: &str = include_str!("../formats/scenario-1.json");
-const LINK: &str = include_str!("../formats/link-1.txt");
+const FILE: &str = include_str!("../formats/scenario-2.json");
+const LINK: &str = include_str!("../formats/link-2.txt");
 
 #[test]
-fn version_1_opens_whole() {
+fn version_2_opens_whole() {
     let scenario = ScenarioFile::read(FILE).unwrap();
     assert_eq!(scenario.write(), FILE);
     assert_eq!(ScenarioFile::from_link(LINK.trim()).unwrap(), scenario);
@@ -37,7 +37,7 @@ fn the_command_runs_a_scenario_and_flags_overrule_it() {
 #[test]
 fn what_is_wrong_with_a_scenario_is_named() {
     for (from, to, cause) in [
-        ("\"superstep-scenario\": 1,", "\"superstep-scenario\": 2, \"new\": {},", "is of version 2"),
+        ("\"superstep-scenario\": 2,", "\"superstep-scenario\": 3, \"new\": {},", "is of version 3"),
         ("\"seed\": 7", "\"sead\": 7", "unknown field `sead`"),
         ("\"workers\": 2", "\"workers\": 0", "workers must be from 1"),
         ("\"g\": 3.0", "\"g\": -3.0", "g and L must be"),

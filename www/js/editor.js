@@ -19,6 +19,8 @@ export class Editor {
   #extensions;
   /** @type {Listener | undefined} */
   #listener;
+  /** @type {import("./imports.js").Modules} */
+  #modules = new Map();
 
   /**
    * @param {HTMLElement} parent
@@ -36,7 +38,7 @@ export class Editor {
       bracketMatching(),
       closeBrackets(),
       syntaxHighlighting(classHighlighter),
-      autocompletion({ override: [completions(known), localCompletionSource], icons: false }),
+      autocompletion({ override: [completions(known, () => this.#modules), localCompletionSource], icons: false }),
       hoverHelp(known),
       tooltips({ parent: document.body }),
       keymap.of([
@@ -61,6 +63,19 @@ export class Editor {
    */
   open(text) {
     this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
+  }
+
+  /** @param {string} json A list of pairs: a module, and its names. */
+  setModules(json) {
+    this.#modules = new Map(JSON.parse(json));
+  }
+
+  /** @param {number} number From 1. */
+  goToLine(number) {
+    const { doc } = this.#view.state;
+    const line = doc.line(Math.min(number, doc.lines));
+    this.#view.dispatch({ selection: { anchor: line.to }, effects: EditorView.scrollIntoView(line.from, { y: "center" }) });
+    this.#view.focus();
   }
 
   /**

@@ -1,4 +1,4 @@
-// Owns the engine's web worker: starts it, passes messages, and notices when it has died or hangs.
+// Owns the engine's web worker: starts it, passes messages, and notices when it has died.
 
 import { connect, whenReleased } from "./channel.js";
 import { keep } from "./storage.js";
@@ -6,13 +6,11 @@ import { keep } from "./storage.js";
 /** @import { Signal } from "./signals.js" */
 /** @import { FromWorker, ToWorker } from "./worker.js" */
 
-/** Work other than a script's call may be silent for this long, as when a huge graph is laid out. */
-const SILENT_SECONDS = 90;
+/** A slice of work that has taken this long is not waited for, once its result is no longer wanted. */
+const LONG_SLICE_MS = 5000;
 // Firefox refuses a worker from an address if the service worker came after the page, as it does on a first visit.
 const WORKER_SOURCE = `import ${JSON.stringify(new URL("./worker.js", import.meta.url))};`;
 const WORKER_URL = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
-/** Beats are thinned out, so one that is this much older than a slice of work can still belong to it. */
-const BEAT_SLACK_MS = 250;
 
 export class Engine {
   /** @type {Map<number, Blob>} */
@@ -20,22 +18,29 @@ export class Engine {
   /** @type {((message: ToWorker) => void) | undefined} */
   #post;
   #stop = () => {};
+  /** When the worker last spoke, unless it is idle. */
+  #busySince = Infinity;
 
   /**
    * @param {number} threads
-   * @param {number} callSeconds How long one call of a script may take.
    * @param {(threads: number) => void} onReady
    * @param {(bytes: Uint8Array) => boolean} onReply Returns false to be called again with the same, in a later task.
-   * @param {(cause: string, error?: Uint8Array, superstep?: number) => void} onDeath The cause is empty if a call hung.
+   * @param {(cause: string) => void} onDeath
    */
-  constructor(threads, callSeconds, onReady, onReply, onDeath) {
-    this.settings = { threads, callSeconds, onReady, onReply, onDeath };
+  constructor(threads, onReady, onReply, onDeath) {
+    this.settings = { threads, onReady, onReply, onDeath };
   }
 
   /** Ends the worker, if there is one. The next message starts another. */
   stop() {
     this.#stop();
     this.#post = undefined;
+    this.#busySince = Infinity;
+  }
+
+  /** The worker reads no message in the middle of a superstep, which a slow program can make last for hours. */
+  stopIfUnresponsive() {
+    if (performance.now() - this.#busySince > LONG_SLICE_MS) this.stop();
   }
 
   /** @param {Uint8Array} bytes */
@@ -66,31 +71,20 @@ export class Engine {
   }
 
   #start() {
-    const { threads, callSeconds, onReady, onReply, onDeath } = this.settings;
+    const { threads, onReady, onReply, onDeath } = this.settings;
     const name = `superstep-${Math.random()}`;
     const worker = new Worker(WORKER_URL, { type: "module" });
     const channel = connect(name);
     const ended = new AbortController();
-    /** @type {{at: number, superstep?: number}} */
-    let beat = { at: 0 };
-    let busySince = Infinity;
-    // Counted in ticks and not by the clock, which also runs while a laptop sleeps.
-    let silentSeconds = 0;
 
     /** @type {typeof onDeath} */
-    const die = (cause, error, superstep) => {
+    const die = (cause) => {
       if (ended.signal.aborted) return;
       this.stop();
-      onDeath(cause, error, superstep);
+      onDeath(cause);
     };
-    const watch = setInterval(() => {
-      silentSeconds = busySince === Infinity ? 0 : silentSeconds + 1;
-      if (silentSeconds > callSeconds && beat.at > busySince - BEAT_SLACK_MS) die("", undefined, beat.superstep);
-      else if (silentSeconds > SILENT_SECONDS) die(`it gave no answer in ${SILENT_SECONDS} seconds`);
-    }, 1000);
     this.#stop = () => {
       ended.abort();
-      clearInterval(watch);
       channel?.close();
       worker.terminate();
     };
@@ -100,22 +94,16 @@ export class Engine {
       while (!ended.signal.aborted && !onReply(bytes)) await new Promise((later) => setTimeout(later));
     };
 
-    const hear = (/** @type {Signal} */ signal) => {
-      silentSeconds = 0;
-      if (signal.kind === "beat") beat = signal;
-      else die(signal.cause, signal.error);
-    };
-    channel?.addEventListener("message", ({ data }) => hear(data));
+    channel?.addEventListener("message", (/** @type {MessageEvent<Signal>} */ { data }) => die(data.cause));
 
     // A signal with the real cause may be on its way.
     worker.onerror = (event) => setTimeout(() => die(event.message || "its worker did not load"), 200);
     worker.onmessage = (/** @type {MessageEvent<FromWorker | Signal>} */ { data }) => {
-      silentSeconds = 0;
       if (ended.signal.aborted) return;
+      if (data.kind !== "ready") this.#busySince = data.kind === "idle" ? Infinity : performance.now();
       if (data.kind === "reply") replies = replies.then(() => deliver(data.bytes));
-      else if (data.kind === "beat" || data.kind === "died") hear(data);
-      else if (data.kind !== "ready") busySince = data.kind === "busy" ? data.at : Infinity;
-      else {
+      else if (data.kind === "died") die(data.cause);
+      else if (data.kind === "ready") {
         whenReleased(name, () => die("its worker was ended"));
         onReady(data.threads);
       }

@@ -1,16 +1,19 @@
-// Completion and hover help for the vertex-program API.
+// Completion and hover help, for the vertex-program API and for Python's own names.
 
 import { snippetCompletion } from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
 import { hoverTooltip } from "@codemirror/view";
+import { moduleNamesAfter } from "./imports.js";
 
+/** @import { Modules } from "./imports.js" */
 /** @typedef {{owner: string, usage: string, help: string}} Word */
 
-/** What Starlark and `math` provide needs no help of ours, only completion. */
+/** What Python provides needs no help of ours, only completion. @type {Record<string, string>} */
 const PLAIN = {
-  global:
-    "abs all any bool dict enumerate float int len list max min range reversed sorted str tuple type zip True False None",
-  math: "acos asin atan atan2 ceil cos e exp fabs floor gcd hypot inf isclose isfinite isinf isnan log log10 log2 pi pow sin sqrt tan tanh",
+  file: "class from import",
+  global: `abs all any bool chr dict divmod enumerate filter float frozenset getattr hasattr hash import int isinstance
+    iter len list map max min next ord pow range repr reversed round sorted str sum super tuple type zip True False None
+    Exception IndexError KeyError StopIteration TypeError ValueError ZeroDivisionError`,
 };
 
 /** @param {Word} word */
@@ -25,7 +28,7 @@ function ownersAfter(before, doc) {
   if (/\bdef\s+$/.test(before) || before === "") return ["file"];
   if (!before.endsWith(".")) return ["global"];
   const object = before.match(/(\w+)\.$/)?.[1] ?? "";
-  if (["master", "math"].includes(object)) return [object];
+  if (object === "master") return [object];
   if (/^v(ertex)?$/.test(object)) return ["vertex"];
   if (/^t(riplet)?$/.test(object)) return ["triplet"];
   if (/^e(dge)?$/.test(object)) return [/^def gather\b/m.test(doc.toString()) ? "gas_edge" : "edge"];
@@ -34,16 +37,18 @@ function ownersAfter(before, doc) {
 
 /**
  * @param {Word[]} words
+ * @param {() => Modules} modules
  * @returns {import("@codemirror/autocomplete").CompletionSource}
  */
-export function completions(words) {
+export function completions(words, modules) {
   return (context) => {
     const typed = context.matchBefore(/\w*/);
     if (!typed || /String|Comment|Number/.test(syntaxTree(context.state).resolveInner(context.pos, -1).name))
       return null;
     const before = context.state.sliceDoc(context.state.doc.lineAt(typed.from).from, typed.from);
-    if (!typed.text && !before.endsWith(".") && !context.explicit) return null;
-    const owners = ownersAfter(before, context.state.doc);
+    if (!typed.text && !/(\.|\bimport )$/.test(before) && !context.explicit) return null;
+    const ofModules = moduleNamesAfter(before, context.state.doc.toString(), modules());
+    const owners = ofModules ? [] : ownersAfter(before, context.state.doc);
     const own = words.filter((word) => owners.includes(word.owner));
     const options = own.map((word) => {
       const label = nameOf(word);
@@ -52,8 +57,11 @@ export function completions(words) {
       if (word.owner === "file") return snippetCompletion(`${before ? "" : "def "}${word.usage}:\n\t\${}`, option);
       return snippetCompletion(option.detail === "()" ? word.usage : `${label}(\${})`, option);
     });
-    const plain = Object.entries(PLAIN).flatMap(([owner, names]) => (owners.includes(owner) ? names.split(" ") : []));
-    return { from: typed.from, options: [...options, ...plain.map((label) => ({ label }))], validFor: /^\w*$/ };
+    const plain = ofModules ?? owners.flatMap((owner) => PLAIN[owner]?.split(/\s+/) ?? []);
+    // After a name that is complete, Enter starts a new line.
+    if (plain.includes(typed.text)) return null;
+    const validFor = (/** @type {string} */ text) => /^\w*$/.test(text) && !plain.includes(text);
+    return { from: typed.from, options: [...options, ...plain.map((label) => ({ label }))], validFor };
   };
 }
 

@@ -8,7 +8,7 @@ import { died, openChannel } from "./signals.js";
  * @typedef {{kind: "start", channel: string, threads: number} | {kind: "file", key: number, file: Blob}
  *   | {kind: "request", bytes: Uint8Array}} ToWorker
  * @typedef {{kind: "ready", threads: number} | {kind: "reply", bytes: Uint8Array}
- *   | {kind: "busy" | "idle", at: number}} FromWorker
+ *   | {kind: "busy" | "idle"}} FromWorker
  */
 
 /** @type {(message: FromWorker, transfer?: Transferable[]) => void} */
@@ -33,17 +33,17 @@ async function start(channel, threads) {
     // Phones refuse to reserve 2 GB of shared memory.
     return init({ memory: new WebAssembly.Memory({ initial: 512, maximum: 8192, shared: true }) });
   });
-  // Without the channel, the page would not hear of a call that hangs or dies on one of the pool's threads.
+  // Without the channel, the page would not hear of a death on one of the pool's threads.
   const pooled = crossOriginIsolated && hasChannel && threads > 1;
   if (pooled) await initThreadPool(threads);
   const host = new EngineHost(channel, (/** @type {Uint8Array<ArrayBuffer>} */ bytes) =>
     post({ kind: "reply", bytes }, [bytes.buffer]),
   );
   wakeUp.port1.onmessage = () => {
-    post({ kind: "busy", at: Date.now() });
+    post({ kind: "busy" });
     awake = host.work();
     if (awake) wakeUp.port2.postMessage(null);
-    else post({ kind: "idle", at: Date.now() });
+    else post({ kind: "idle" });
   };
   post({ kind: "ready", threads: pooled ? threads : 1 });
   return host;

@@ -13,13 +13,12 @@ use rayon::ThreadPool;
 use serde_json::{Value as Json, json};
 use superstep_bench::{Case, timed};
 use superstep_graph::Graph;
-use superstep_programs::Metered;
 
 use self::loops::Rows;
 use self::peer::Petgraph;
 
 #[global_allocator]
-static ALLOCATOR: Metered<mimalloc::MiMalloc> = Metered(mimalloc::MiMalloc);
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const GRAPHS: [(&str, &str); 2] =
     [("power-law", "power-law:262144,degree=32,directed,weighted"), ("grid", "grid:262144,weighted")];

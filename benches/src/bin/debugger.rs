@@ -5,11 +5,11 @@ use superstep_base::{Random, Result};
 use superstep_debug::{Debugger, History};
 use superstep_graph::Graph;
 use superstep_model::Options;
-use superstep_programs::{Metered, Source};
+use superstep_programs::Source;
 use web_time::Instant;
 
 #[global_allocator]
-static ALLOCATOR: Metered<mimalloc::MiMalloc> = Metered(mimalloc::MiMalloc);
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// As in the page.
 const HISTORY_BYTES: usize = 192 << 20;

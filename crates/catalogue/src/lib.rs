@@ -8,4 +8,4 @@ mod vocabulary;
 
 pub use programs::{CATALOGUE, Entry, Look, entry};
 pub use ranges::{ParamRange, param_range};
-pub use vocabulary::{CALL_SECONDS, WORDS, Word, names};
+pub use vocabulary::{WORDS, Word, names};

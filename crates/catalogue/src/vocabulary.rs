@@ -5,7 +5,7 @@ use serde::Serialize;
 /// A name that the language provides, or looks for.
 #[derive(Serialize)]
 pub struct Word {
-    /// `vertex`, `edge`, `master` or `math` for what follows a dot, `file` for what a program defines, or `global`.
+    /// `vertex`, `edge` or `master` for what follows a dot, `file` for what a program defines, or `global`.
     /// The `edge` of `gather` and `scatter` is a `gas_edge`, and `send_msg` gets a `triplet`.
     pub owner: &'static str,
     /// The name, with its parameters if it is a function.
@@ -104,17 +104,10 @@ pub const WORDS: &[Word] = words! {
         "halt()": "Ends the run. No vertex runs, and this superstep is not counted.",
     }
     global {
-        "inf": "Infinity.",
-        "math": "The common functions of Python's math module. It needs no import.",
-        "sum(items, start=0)": "Adds the items up, from left to right.",
-        "round(x, ndigits=None)": "Rounds as Python does: a half goes to the even neighbour.",
-        "pow(x, y)": "x to the power y, since there is no ** operator.",
-        "divmod(a, b)": "The pair (a // b, a % b).",
-        "set(items)": "A set that keeps insertion order. There is no {1, 2}.",
+        "inf": "Infinity, as `math.inf`.",
+        "math": "Python's math module, which needs no import here.",
+        "set(items)": "A set. Here it keeps insertion order, as a dict does.",
         "print(*things)": "Adds one line to this call's log. It works in every function but those that merge.",
         "fail(text)": "Stops the run as a program error.",
     }
 };
-
-/// How long one call may take. Steps and memory run out first, unless single operations are slow.
-pub const CALL_SECONDS: u32 = 8;

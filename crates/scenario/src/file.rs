@@ -10,7 +10,8 @@ use superstep_graph::Graph;
 use superstep_model::{FailurePlan, Machine, Options, Straggler};
 use superstep_partition::{MAX_WORKERS, Partition};
 
-const VERSION: u64 = 1;
+/// Programs are Python from version 2 on. Nothing else differs from version 1.
+const VERSION: u64 = 2;
 /// The key that holds the version, and that tells a scenario from a graph in JSON.
 const MARK: &str = "superstep-scenario";
 
@@ -21,7 +22,7 @@ pub const PANELS: [&str; 3] = ["check", "schedules", "dialects"];
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ScenarioFile {
-    #[serde(rename = "superstep-scenario")]
+    #[serde(rename = "superstep-scenario", default = "first_version")]
     version: u64,
     pub program: ProgramSpec,
     /// Each is text or a number.
@@ -102,6 +103,11 @@ pub struct Exercise {
     pub graphs: Vec<String>,
 }
 
+/// An embedding page need not state a version, and those that were written for the first one do not.
+fn first_version() -> u64 {
+    1
+}
+
 /// The values of the keys that a file leaves out. These stay, even if the engine's defaults should change.
 impl Default for ScenarioFile {
     fn default() -> Self {
@@ -179,6 +185,7 @@ impl ScenarioFile {
         start.contains(&format!("\"{MARK}\""))
     }
 
+    /// Follow it with [`Self::migrate`].
     pub fn read(json: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
@@ -196,8 +203,29 @@ impl ScenarioFile {
                 format!("the scenario is of version {version}, and this Superstep reads up to version {VERSION}");
             return Err(Error::input(message).hint("Open it in a newer Superstep.".to_owned()));
         }
-        let scenario: Self = serde_json::from_str(json).map_err(damaged)?;
+        let mut scenario: Self = serde_json::from_str(json).map_err(damaged)?;
+        if scenario.outdated_programs().is_empty() {
+            scenario.version = VERSION;
+        }
         scenario.check().map(|()| scenario)
+    }
+
+    /// The texts that were written for version 1, and must be rewritten before they run.
+    pub fn outdated_programs(&mut self) -> Vec<&mut String> {
+        let is_outdated = self.version < VERSION;
+        let references = self.exercise.iter_mut().flat_map(|exercise| &mut exercise.reference);
+        let programs = [&mut self.program].into_iter().chain(references).filter(|_| is_outdated);
+        let texts = programs.filter_map(|program| match program {
+            ProgramSpec::Written { text, .. } => Some(text),
+            ProgramSpec::Named(_) => None,
+        });
+        texts.collect()
+    }
+
+    /// Brings it to the current version. `rewrite` is for the outdated programs, since this crate has no parser.
+    pub fn migrate(mut self, mut rewrite: impl FnMut(&str) -> String) -> Self {
+        self.outdated_programs().into_iter().for_each(|text| *text = rewrite(text));
+        Self { version: VERSION, ..self }
     }
 
     /// One key a line, without those that have their default.

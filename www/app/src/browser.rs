@@ -12,9 +12,13 @@ use web_sys::{Blob, Element, File, HtmlCanvasElement, HtmlElement, HtmlInputElem
 extern "C" {
     pub type Engine;
     #[wasm_bindgen(constructor)]
-    pub fn new(threads: u32, call_seconds: u32, on_ready: JsValue, on_reply: JsValue, on_crash: JsValue) -> Engine;
+    pub fn new(threads: u32, on_ready: JsValue, on_reply: JsValue, on_crash: JsValue) -> Engine;
     #[wasm_bindgen(method)]
     pub fn send(this: &Engine, bytes: Vec<u8>);
+    #[wasm_bindgen(method)]
+    pub fn stop(this: &Engine);
+    #[wasm_bindgen(method, js_name = stopIfUnresponsive)]
+    pub fn stop_if_unresponsive(this: &Engine);
     #[wasm_bindgen(method)]
     pub fn attach(this: &Engine, key: u32, file: &File, open: Option<u32>);
 
@@ -26,6 +30,10 @@ extern "C" {
     pub fn new(parent: &HtmlElement, words: &str, on_edit: JsValue) -> Editor;
     #[wasm_bindgen(method)]
     pub fn open(this: &Editor, text: &str);
+    #[wasm_bindgen(method, js_name = setModules)]
+    pub fn set_modules(this: &Editor, modules: &str);
+    #[wasm_bindgen(method, js_name = goToLine)]
+    pub fn go_to_line(this: &Editor, line: usize);
     #[wasm_bindgen(method)]
     pub fn listen(this: &Editor, on_number: JsValue, on_count: JsValue, on_move: JsValue);
     #[wasm_bindgen(method)]

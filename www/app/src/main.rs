@@ -2,6 +2,7 @@
 
 mod browser;
 mod draw;
+mod migration;
 mod narration;
 mod state;
 mod views;

@@ -13,6 +13,7 @@ use std::collections::{HashMap, VecDeque};
 use superstep_base::{Error, File, Result};
 use superstep_formats::{Loaded, probe_format, read};
 use superstep_graph::Graph;
+use superstep_language::migrate_from_starlark;
 use superstep_wire::{GraphChoice, GraphInfo, LayoutStyle, ProgramText, Reply, Request, Scenario, Side};
 
 use crate::layout::GraphLayout;
@@ -93,6 +94,9 @@ impl Host {
             (_, Request::Arrange(style), open) => {
                 self.style = style;
                 open.iter_mut().for_each(|open| open.layout.restyle(style, open.session.start()));
+            }
+            (_, Request::Migrate(texts), _) => {
+                self.reply(Reply::Migrated(texts.iter().map(|text| migrate_from_starlark(text)).collect()));
             }
             (_, _, None) => {}
             (Side::Main, request, Some(open)) => open.session.receive(request),

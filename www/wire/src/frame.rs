@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
-use superstep_base::Value;
+use superstep_base::{TypedForm, Value};
 use superstep_catalogue::Look;
 
 use crate::Point;
@@ -34,6 +34,8 @@ impl From<&Value> for Cell {
             Value::None => Self::Blank,
             Value::Float(number) => Self::Number(*number),
             Value::Int(int) if int.unsigned_abs() < 1_000_000_000 => Self::Number(*int as f64),
+            // A vertex has room for a member's name, and its class is the same all over the picture.
+            Value::Typed(typed) if typed.form == TypedForm::Member => Self::from(&typed.content),
             _ => Self::Text(value.brief(24)),
         }
     }

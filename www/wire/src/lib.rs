@@ -27,8 +27,8 @@ pub use superstep_answers::{
     FailureRisk, Finding, FindingKind, Hit, JobProgress, Lane, LineCount, NamedVertex, NeighborAction, Question,
     Recovery, Rerun, SeedRun, Smallest, Spread, Trace, Trial, VertexCut,
 };
-pub use superstep_base::{Error, File, Result, Value, abridged, counted, grouped, listed};
-pub use superstep_catalogue::{CALL_SECONDS, Look};
+pub use superstep_base::{Error, File, Result, TracebackFrame, Value, abridged, counted, grouped, listed};
+pub use superstep_catalogue::Look;
 pub use superstep_formats::{
     Column, Columns, Format, GraphExport, GraphFormat, LoadSummary, Loaded, ReadOptions, Reading, Table,
     WorksheetExport,
@@ -74,12 +74,14 @@ pub enum Request {
     Cancel(u32),
     /// Ends the second run.
     Close,
+    /// Rewrites programs of format version 1. It needs no open scenario.
+    Migrate(Vec<String>),
 }
 
 impl Request {
     /// Whether an `earlier` request that still waits is not worth answering any more.
     pub fn replaces(&self, earlier: &Self) -> bool {
-        discriminant(self) == discriminant(earlier) && !matches!(self, Self::Query(..) | Self::Cancel(_))
+        discriminant(self) == discriminant(earlier) && !matches!(self, Self::Query(..) | Self::Cancel(_) | Self::Migrate(_))
     }
 }
 
@@ -102,6 +104,7 @@ pub enum Reply {
     QueryProgress(u32, JobProgress),
     /// The query's [`Answer`](query::Query::Answer), encoded.
     Answer(u32, Result<Vec<u8>, Error>),
+    Migrated(Vec<String>),
 }
 
 /// A larger graph gets a summary by worker. Its picture would say little, and would hold the page's thread up.

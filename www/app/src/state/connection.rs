@@ -6,7 +6,7 @@ use js_sys::Uint8Array;
 use leptos::prelude::*;
 use superstep_scenario::GraphText;
 use superstep_wire::{
-    CALL_SECONDS, Error, GraphChoice, Reply, Request, Scenario, Side, View, decode, encode, is_drawn,
+    Error, GraphChoice, Reply, Request, Scenario, Side, View, decode, encode, is_drawn,
 };
 use wasm_bindgen::prelude::*;
 
@@ -33,7 +33,7 @@ pub(super) struct Connection {
     answered: RwSignal<u32>,
     /// How often the host has crashed since the scenario last changed.
     pub crashes: StoredValue<u32>,
-    /// The program's error that crashed the last host.
+    /// Where the run is cut short, because it crashed the last host.
     pub known_failure: StoredValue<Option<Error>>,
     pub queries: StoredValue<PendingQueries>,
     /// How many files have been handed to the host.
@@ -89,14 +89,10 @@ impl App {
             }
             is_ready
         });
-        let on_crash = Closure::<dyn Fn(String, Option<Vec<u8>>, Option<u32>)>::new(
-            move |cause: String, error: Option<Vec<u8>>, superstep| {
-                untrack(|| self.restart_host(&cause, error.map(|bytes| decode(&bytes)), superstep));
-            },
-        );
+        let on_crash = Closure::<dyn Fn(String)>::new(move |cause: String| untrack(|| self.restart_host(&cause)));
         let (on_ready, on_reply, on_crash) =
             (on_ready.into_js_value(), on_reply.into_js_value(), on_crash.into_js_value());
-        self.connection().engine.set_value(Some(Engine::new(threads, CALL_SECONDS, on_ready, on_reply, on_crash)));
+        self.connection().engine.set_value(Some(Engine::new(threads, on_ready, on_reply, on_crash)));
 
         Effect::new(move || {
             self.scenario().track();
@@ -104,6 +100,7 @@ impl App {
                 if self.connection().sent.get_value() != Some(self.scenario().get_untracked()) {
                     self.connection().crashes.set_value(0);
                     self.connection().queries.write_value().clear_fatal();
+                    self.connection().engine.with_value(|engine| engine.iter().for_each(Engine::stop_if_unresponsive));
                     untrack(|| self.open(None));
                 }
             };
@@ -148,7 +145,7 @@ impl App {
                     .set(self.connection().sent.get_value().zip(seen).map(|(scenario, seen)| (scenario.graph, seen)));
                 self.restore_graph(error);
             }
-            Reply::Reading(_) | Reply::Refused(..) => {}
+            Reply::Reading(_) | Reply::Refused(..) | Reply::Migrated(_) => {}
             Reply::Graph(graph) => {
                 // Grows the memory now, so that decoding the edges and frames does not have to.
                 let size = &graph.summary.graph;

@@ -3,12 +3,13 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use superstep_scenario::WORDS;
-use superstep_wire::query::CheckProgram;
+use superstep_wire::query::{CheckProgram, ListModules};
 use wasm_bindgen::prelude::*;
 
 use super::debug::{debug_menu, stepper, sync_editor_marks};
 use super::params::params;
 use super::parts::{close_menus, fault, menu};
+use super::traceback::traceback;
 use crate::browser::{Editor, download, picked};
 use crate::state::{App, Position, ProgramOrigin, TEMPLATES};
 
@@ -24,6 +25,20 @@ pub fn code(app: App) -> impl IntoView {
         editor.read().iter().for_each(|editor| editor.open(&app.scenario().read_untracked().program.text));
     });
     sync_editor_marks(app, editor);
+    // Listing the modules compiles them all, so it waits until someone is about to type.
+    let has_modules = StoredValue::new(false);
+    let modules = app.manual_query::<ListModules>(move |_, modules| {
+        let Ok(modules) = modules else { return };
+        let json = serde_json::to_string(&*modules).expect("names are plain text");
+        editor.read().iter().for_each(|editor| editor.set_modules(&json));
+        has_modules.set_value(true);
+    });
+    let list_modules = move |_| {
+        if !has_modules.get_value() {
+            modules.start(ListModules);
+        }
+    };
+    let go_to_line = move |line| editor.read_untracked().iter().for_each(|editor| editor.go_to_line(line));
     // Mail for nobody fails at the barrier, where no line is running. The debugger finds the line that sent it.
     let is_unplaced =
         move || app.run().problem().is_some_and(|error| error.fault().line.is_none() && error.fault().vertex.is_some());
@@ -56,6 +71,7 @@ pub fn code(app: App) -> impl IntoView {
                     <button hidden=move || elsewhere().is_none() on:click=move |_| go(false)>"Go to just before it"</button>
                     <button hidden=vertex.read_value().is_none() on:click=move |_| go(true)>"Step through the call"</button>
                 </div>
+                {traceback(&error.fault().traceback, go_to_line)}
             </div>
         }
     };
@@ -67,7 +83,7 @@ pub fn code(app: App) -> impl IntoView {
                 {menu("quiet right", "File", file_menu(app))}
                 {debug_menu(app)}
             </div>
-            <div class="editor" node_ref=parent />
+            <div class="editor" node_ref=parent on:focusin=list_modules />
             {move || problem.get().map(shown)}
             <Show when=move || app.debug().stepping.get() fallback=move || params(app)>{stepper(app)}</Show>
         </section>

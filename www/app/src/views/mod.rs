@@ -22,6 +22,7 @@ mod stage;
 mod table;
 mod teach;
 mod timeline;
+mod traceback;
 mod transport;
 
 use leptos::prelude::*;

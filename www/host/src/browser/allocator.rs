@@ -4,11 +4,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::hint::black_box;
 
-use superstep_programs::Metered;
-
 use super::heap::CachingHeap;
 
-const HEAP: Metered<CachingHeap> = Metered(CachingHeap);
 const PAGE: usize = 1 << 16;
 
 #[global_allocator]
@@ -27,14 +24,14 @@ fn has_thread_locals() -> bool {
 #[expect(unsafe_code)]
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { if has_thread_locals() { HEAP.alloc(layout) } else { System.alloc(layout) } }
+        unsafe { if has_thread_locals() { CachingHeap.alloc(layout) } else { System.alloc(layout) } }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { HEAP.dealloc(block, layout) }
+        unsafe { CachingHeap.dealloc(block, layout) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        unsafe { HEAP.realloc(block, layout, size) }
+        unsafe { CachingHeap.realloc(block, layout, size) }
     }
 }

@@ -1,11 +1,13 @@
 //! Turns a lesson's Markdown into steps, with every number filled in from a run.
 
 mod facts;
+mod migration;
 mod outline;
 
 use pulldown_cmark::{CowStr, Event, Tag, TagEnd};
 use serde_json::{Map, Value as JsonValue};
 use superstep_base::{Error, Result};
+use superstep_language::migrate_from_starlark;
 use superstep_scenario::ScenarioFile;
 use superstep_wire::{Lesson, LessonPage, LessonStep, POINTS};
 
@@ -13,12 +15,13 @@ use self::facts::LessonFacts;
 use self::outline::{PageSource, StepSource};
 use crate::jobs::report;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
+const VERSION_KEY: &str = "superstep-lesson";
 
 /// Takes a piece of the job for each step, since each runs its scenario.
 pub async fn prepare(markdown: String) -> Result<Lesson> {
     let (title, sections) = outline::read(&markdown)?;
-    let (mut scenario, mut steps) = (LessonScenario::default(), Vec::new());
+    let (mut scenario, mut steps) = (LessonScenario { keys: Map::new(), version: version(&sections)? }, Vec::new());
     for section in sections {
         let (title, line) = (section.title.clone(), section.line);
         let place = |error: Error| {
@@ -31,21 +34,39 @@ pub async fn prepare(markdown: String) -> Result<Lesson> {
     Ok(Lesson { title, steps })
 }
 
-/// The scenario's keys, as the steps so far have left them.
-#[derive(Default)]
-struct LessonScenario(Map<String, JsonValue>);
+/// As the first block that has one states it. A lesson of version 1 did not have to.
+fn version(sections: &[StepSource]) -> Result<u64> {
+    let pages = sections.iter().flat_map(|section| [&section.question, &section.answer]);
+    let mut blocks = pages.filter_map(|page| serde_json::from_str::<JsonValue>(&page.block).ok());
+    match blocks.find_map(|block| block[VERSION_KEY].as_u64()).unwrap_or(1) {
+        version if version > VERSION => Err(Error::input(format!(
+            "the lesson is of version {version}, and this Superstep reads up to version {VERSION}"
+        ))),
+        version => Ok(version),
+    }
+}
+
+struct LessonScenario {
+    /// As the steps so far have left them.
+    keys: Map<String, JsonValue>,
+    version: u64,
+}
 
 impl LessonScenario {
-    fn step(&mut self, StepSource { title, question, answer, choices, .. }: StepSource) -> Result<LessonStep> {
+    fn step(&mut self, StepSource { title, mut question, mut answer, choices, .. }: StepSource) -> Result<LessonStep> {
         let (mut asked, mut answered) = (block(&question)?, block(&answer)?);
-        let (fact, first_point) = (take_text(&mut asked, "answer"), take_text(&mut asked, "point").unwrap_or_default());
-        let last_point = take_text(&mut answered, "point").unwrap_or(first_point.clone());
+        let (fact, mut first_point) = (take_text(&mut asked, "answer"), take_text(&mut asked, "point").unwrap_or_default());
+        let mut last_point = take_text(&mut answered, "point").unwrap_or(first_point.clone());
         if let Some(point) = [&first_point, &last_point].into_iter().find(|point| !is_point(point)) {
             let hint = format!("It is `line N`, or one of {}.", POINTS.join(", "));
             return Err(Error::input(format!("there is no `{point}` to point at")).hint(hint));
         }
         let changes = answered.keys().cloned().collect();
         let (before, after) = (self.patch(asked)?, self.patch(answered)?);
+        if self.version < VERSION {
+            migration::migrate_page(&mut question, &mut first_point, &before.program);
+            migration::migrate_page(&mut answer, &mut last_point, &after.program);
+        }
         let (first, last) = (before.write(), after.write());
         let mut facts = LessonFacts::new(before, after);
         let choice = |(events, right)| Ok((html(events, &mut facts, false)?, right));
@@ -67,10 +88,13 @@ impl LessonScenario {
     /// A block that names a program starts afresh. Any other changes the scenario so far.
     fn patch(&mut self, keys: Map<String, JsonValue>) -> Result<ScenarioFile> {
         if keys.contains_key("program") {
-            self.0.clear();
+            self.keys.clear();
         }
-        self.0.extend(keys);
-        ScenarioFile::read(&JsonValue::Object(self.0.clone()).to_string())
+        self.keys.extend(keys);
+        if self.version >= VERSION {
+            self.keys.entry("superstep-scenario").or_insert(2.into());
+        }
+        Ok(ScenarioFile::read(&JsonValue::Object(self.keys.clone()).to_string())?.migrate(migrate_from_starlark))
     }
 }
 
@@ -88,12 +112,8 @@ fn block(part: &PageSource) -> Result<Map<String, JsonValue>> {
     let json = if part.block.trim().is_empty() { "{}" } else { &part.block };
     let mut keys: Map<String, JsonValue> =
         serde_json::from_str(json).map_err(|error| Error::input(format!("the block is not a JSON object: {error}")))?;
-    match keys.remove("superstep-lesson").and_then(|version| version.as_u64()) {
-        Some(version) if version > VERSION => Err(Error::input(format!(
-            "the lesson is of version {version}, and this Superstep reads up to version {VERSION}"
-        ))),
-        _ => Ok(keys),
-    }
+    keys.remove(VERSION_KEY);
+    Ok(keys)
 }
 
 /// A lesson comes from anyone. So its HTML is shown as text, its pictures are not fetched, and its links lead only to the web.

@@ -66,6 +66,52 @@ fn a_lesson_of_version_1_opens() {
     assert_eq!(steps[2].answer.html, "<p>Now 0 cross, in place of 2.</p>\n");
 }
 
+fn pointed_line(page: &LessonPage) -> String {
+    let (_, text) = ScenarioFile::read(&page.scenario).unwrap().program.resolve().unwrap();
+    let number: usize = page.point.strip_prefix("line ").unwrap().parse().unwrap();
+    text.lines().nth(number - 1).unwrap().trim().to_owned()
+}
+
+#[test]
+fn the_programs_and_pointers_of_version_1_are_migrated() {
+    let sample = include_str!("../../../../tests/formats/lesson-1-programs.md");
+    for markdown in [sample, &sample.replace("\"superstep-lesson\": 1,", "")] {
+        let steps = prepare(markdown).unwrap().steps;
+        assert_eq!(steps[0].expected, Some("n4".into()));
+        let rewritten = "letters = list(reversed(list(vertex.value)))";
+        assert_eq!(pointed_line(&steps[0].question), rewritten);
+        assert!(steps[0].question.html.contains(rewritten));
+        assert_eq!(steps[0].answer.scenario.matches(rewritten).count(), 2);
+        assert_eq!([&steps[1].question, &steps[1].answer].map(pointed_line), ["def combine(a, b):"; 2]);
+    }
+}
+
+#[test]
+fn a_lesson_of_version_2_is_left_as_it_is() {
+    let steps = prepare(include_str!("../../../../tests/formats/lesson-2.md")).unwrap().steps;
+    assert_eq!(pointed_line(&steps[0].question), "def combine(a, b):");
+    assert_eq!(steps[1].expected, Some("n".into()));
+}
+
+/// A line that is still in the text must be found, and one that was rewritten must stay in its function.
+#[test]
+fn every_line_of_the_catalogue_of_version_1_is_followed() {
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/formats/catalogue-1")).unwrap();
+    let function = |lines: &[&str]| lines.iter().rfind(|line| line.starts_with("def ")).map(ToString::to_string);
+    for path in folder.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "py") {
+        let (name, text) = (path.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(&path).unwrap());
+        let [then, now] = [&*text, superstep_catalogue::entry(name).unwrap().text].map(|text| Vec::from_iter(text.lines()));
+        for (number, line) in (1..).zip(&then).filter(|(_, line)| !line.is_empty()) {
+            let moved = migration::moved_line(name, number);
+            if now.contains(line) {
+                assert_eq!(now[moved - 1], *line, "{name}:{number}");
+            } else {
+                assert_eq!(function(&now[..moved]), function(&then[..number]), "{name}:{number}");
+            }
+        }
+    }
+}
+
 #[test]
 fn markup_stays_text() {
     let hostile =
@@ -79,6 +125,6 @@ fn mistakes_are_placed() {
     let refusal = |from: &str, to: &str| prepare(&SAMPLE.replace(from, to)).unwrap_err().to_string();
     assert!(refusal("{{supersteps}}", "{{cost 9}}").contains("“The end” on line 21, the run has no `cost 9`"));
     assert!(refusal("\"workers\": 1", "\"wokers\": 1").contains("unknown field `wokers`"));
-    assert!(refusal("\"superstep-lesson\": 1", "\"superstep-lesson\": 2").contains("of version 2"));
+    assert!(refusal("\"superstep-lesson\": 1", "\"superstep-lesson\": 3").contains("of version 3"));
     assert!(refusal("## ", "").contains("no steps"));
 }

@@ -1,6 +1,6 @@
 //! The parts of structured values, and how values would best be drawn.
 
-use superstep_base::Value;
+use superstep_base::{TypedForm, TypedValue, Value};
 use superstep_catalogue::Look;
 use superstep_engine::Simulation;
 
@@ -14,18 +14,33 @@ fn sample(state: &dyn Simulation) -> impl Iterator<Item = (u32, Value)> {
         .map(|slot| (slot, state.value(slot)))
 }
 
-/// The keys and indices that the values of these states have, and the one to draw unless the user picks another.
+/// An instance or a named tuple, whose parts go by their names.
+fn record(value: &Value) -> Option<&TypedValue> {
+    let Value::Typed(typed) = value else { return None };
+    matches!(typed.form, TypedForm::Instance | TypedForm::NamedTuple).then_some(typed)
+}
+
+/// The parts of one value. `None` if it is drawn only whole, as a number or an enum member is.
+fn fields_of(value: &Value) -> Option<Vec<String>> {
+    if let Some(record) = record(value) {
+        return Some(record.names.iter().take(MOST_FIELDS).map(ToString::to_string).collect());
+    }
+    let keys: Vec<String> = match value.plain() {
+        Value::Dict(pairs) => pairs.iter().take(MOST_FIELDS).map(|(key, _)| key.to_string()).collect(),
+        Value::List(items) | Value::Tuple(items) => (0..items.len().min(4)).map(|i| format!("[{i}]")).collect(),
+        Value::Set(_) => Vec::new(),
+        _ => return None,
+    };
+    Some(keys.into_iter().chain([LENGTH.to_owned()]).collect())
+}
+
+/// The names, keys and indices that the values of these states have, and the one to draw unless the user picks another.
 pub fn fields(states: &[&dyn Simulation]) -> (Vec<String>, String) {
     let (mut fields, mut long) = (Vec::new(), false);
     for (_, value) in states.iter().flat_map(|state| sample(*state)) {
-        let keys: Vec<String> = match &value {
-            Value::Dict(pairs) => pairs.iter().take(MOST_FIELDS).map(|(key, _)| key.to_string()).collect(),
-            Value::List(items) | Value::Tuple(items) => (0..items.len().min(4)).map(|i| format!("[{i}]")).collect(),
-            Value::Set(_) => Vec::new(),
-            _ => continue,
-        };
+        let Some(keys) = fields_of(&value) else { continue };
         long |= value.brief(9).ends_with('…');
-        for key in keys.into_iter().chain([LENGTH.to_owned()]) {
+        for key in keys {
             if !fields.contains(&key) && fields.len() < MOST_FIELDS {
                 fields.push(key);
             }
@@ -40,8 +55,13 @@ pub fn fields(states: &[&dyn Simulation]) -> (Vec<String>, String) {
 /// The part of `value` called `field`. A value without parts is drawn whole.
 pub fn part(value: Value, field: &str) -> Value {
     let index = || field.strip_prefix('[')?.strip_suffix(']')?.parse::<usize>().ok();
-    match &value {
-        _ if field.is_empty() => value,
+    if field.is_empty() {
+        return value;
+    }
+    if let Some(record) = record(&value) {
+        return record.fields().find(|(name, _)| *name == field).map_or(Value::None, |(_, part)| part.clone());
+    }
+    match value.plain() {
         Value::Dict(pairs) if field == LENGTH => Value::Int(pairs.len() as i64),
         Value::Dict(pairs) => {
             pairs.iter().find(|(key, _)| key.to_string() == field).map_or(Value::None, |(_, part)| part.clone())
@@ -68,4 +88,21 @@ pub fn look(last: &dyn Simulation, field: &str) -> Look {
         () if all(&is_rank) => Look::Size,
         () => Look::Ramp,
     }
+}
+
+#[test]
+fn values_with_a_class_have_parts() {
+    let text = "
+from collections import Counter, deque, namedtuple
+from enum import Enum
+Colour, Pair = Enum('Colour', 'RED'), namedtuple('Pair', 'left right')
+class Box:
+    def __init__(self): self.size = 7
+def init(vertex): return [Box(), Pair(1, 2), Counter('aa'), deque([5]), Colour.RED][vertex.id]
+def compute(vertex, messages): pass";
+    let (graph, source) = (superstep_graph::Graph::built_in("line:5").unwrap(), superstep_programs::Source::new("", text));
+    let run = source.unwrap().start(&graph, &Default::default()).unwrap();
+    assert_eq!(fields(&[&*run]).0, ["size", "left", "right", "a", "[0]", "len()"]);
+    let parts = [(0, "size"), (1, "right"), (1, "size"), (2, "a"), (3, "len()"), (4, "size")];
+    assert_eq!(parts.map(|(slot, field)| part(run.value(slot), field).to_string()), ["7", "2", "None", "2", "1", "Colour.RED"]);
 }
