@@ -8,7 +8,7 @@ use super::outline::PageSource;
 
 /// Where the lines of version 1's catalogue are now. Each pair of numbers, then and now, holds until the next.
 const MOVED_LINES: [(&str, &[(usize, usize)]); 6] = [
-    ("broadcast", &[(14, 15), (17, 19), (18, 24)]),
+    ("broadcast", &[(5, 7), (6, 9), (14, 26), (18, 29), (19, 32)]),
     ("gas-coloring", &[(15, 18)]),
     ("label-propagation", &[(2, 4), (10, 11), (11, 11)]),
     ("pagerank", &[(3, 4)]),

@@ -13,8 +13,7 @@ impl Calls<'_, GraphxBody> {
         let (id, message) = (view.context.ids.id(activation.slot), activation.total.as_ref().unwrap_or(&Value::None));
         let value = self.call("vprog", &mut Update::new(view, activation.slot, &mut activation.totals), |eval| {
             let arguments = [id_object(id, eval.heap()), to_object(&activation.old, eval)?, to_object(message, eval)?];
-            Ok(from_object(eval.eval_function(self.body.vprog.to_value(), &arguments, &[])?, eval.heap())
-                .map_err(raised)?)
+            from_object(eval.eval_function(self.body.vprog.to_value(), &arguments, &[])?, eval.heap()).map_err(raised)
         });
         activation.value =
             value.map_err(|error| error.with(|fault| fault.inbox = Some(format!("[{}]", message.brief(160)))))?;
@@ -33,7 +32,7 @@ impl Calls<'_, GraphxBody> {
                 self.call("send_msg", &mut Update::new(view, activation.slot, &mut activation.totals), |eval| {
                     let triplet = objects::triplet(&view.triplet(edge), eval)?;
                     let returned = eval.eval_function(self.body.send_msg.to_value(), &[triplet], &[])?;
-                    Ok(addressed(&from_object(returned, eval.heap()).map_err(raised)?, &ends).map_err(raised)?)
+                    addressed(&from_object(returned, eval.heap()).map_err(raised)?, &ends).map_err(raised)
                 })?;
             messages.into_iter().for_each(|(target, message)| activation.send(target, message));
         }
