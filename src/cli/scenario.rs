@@ -26,7 +26,9 @@ pub fn at(path: &Path) -> Result<Option<ScenarioFile>> {
     }
     let name = path.to_string_lossy();
     let scenario = ScenarioFile::read(&File { name: &name, bytes: &bytes(path)? }.text()?);
-    scenario.map(|scenario| Some(scenario.migrate(migrate_from_starlark))).map_err(|error| error.with(|fault| fault.file = Some(name.into())))
+    scenario
+        .map(|scenario| Some(scenario.migrate(migrate_from_starlark)))
+        .map_err(|error| error.with(|fault| fault.file = Some(name.into())))
 }
 
 /// Spells `run FILE` out as `run FILE FILE FLAGS…`. The user's own flags come last, and so win.

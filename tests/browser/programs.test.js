@@ -95,7 +95,11 @@ test("a first draft in ordinary Python runs, fails with a traceback, and is step
   assert.deepEqual(JSON.parse(await user.save("values", "JSON"))[2], { start: 4, parity: "EVEN", mean: 1.5 });
   await user.page.keyboard.press("Escape");
   await user.find("1");
-  await user.page.getByLabel("Inspector", { exact: true }).getByText("Walk(start=3, parity=Parity.ODD").first().waitFor();
+  await user.page
+    .getByLabel("Inspector", { exact: true })
+    .getByText("Walk(start=3, parity=Parity.ODD")
+    .first()
+    .waitFor();
   await user.tab("Table");
   await user.page.getByRole("row", { name: /^1 ODD/ }).waitFor();
 

@@ -74,7 +74,10 @@ export class Editor {
   goToLine(number) {
     const { doc } = this.#view.state;
     const line = doc.line(Math.min(number, doc.lines));
-    this.#view.dispatch({ selection: { anchor: line.to }, effects: EditorView.scrollIntoView(line.from, { y: "center" }) });
+    this.#view.dispatch({
+      selection: { anchor: line.to },
+      effects: EditorView.scrollIntoView(line.from, { y: "center" }),
+    });
     this.#view.focus();
   }
 

@@ -81,7 +81,8 @@ pub enum Request {
 impl Request {
     /// Whether an `earlier` request that still waits is not worth answering any more.
     pub fn replaces(&self, earlier: &Self) -> bool {
-        discriminant(self) == discriminant(earlier) && !matches!(self, Self::Query(..) | Self::Cancel(_) | Self::Migrate(_))
+        discriminant(self) == discriminant(earlier)
+            && !matches!(self, Self::Query(..) | Self::Cancel(_) | Self::Migrate(_))
     }
 }
 

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use superstep_scenario::GraphText;
-use superstep_wire::{
-    Error, GraphChoice, Reply, Request, Scenario, Side, View, decode, encode, is_drawn,
-};
+use superstep_wire::{Error, GraphChoice, Reply, Request, Scenario, Side, View, decode, encode, is_drawn};
 use wasm_bindgen::prelude::*;
 
 use super::queries::PendingQueries;

@@ -59,7 +59,9 @@ impl App {
             let hint = "A tab gives the engine at most 2 GB. Try a smaller graph, the combiner, or the command line.";
             let file = Some(self.scenario().get().program.file);
             let failure = Error::fail(format!("the run is cut short, because the engine stopped ({cause})"));
-            self.open(Some(failure.hint(hint.to_owned()).with(|fault| (fault.file, fault.superstep) = (file, reached))));
+            self.open(Some(
+                failure.hint(hint.to_owned()).with(|fault| (fault.file, fault.superstep) = (file, reached)),
+            ));
         }
     }
 }

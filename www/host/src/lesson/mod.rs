@@ -55,7 +55,8 @@ struct LessonScenario {
 impl LessonScenario {
     fn step(&mut self, StepSource { title, mut question, mut answer, choices, .. }: StepSource) -> Result<LessonStep> {
         let (mut asked, mut answered) = (block(&question)?, block(&answer)?);
-        let (fact, mut first_point) = (take_text(&mut asked, "answer"), take_text(&mut asked, "point").unwrap_or_default());
+        let (fact, mut first_point) =
+            (take_text(&mut asked, "answer"), take_text(&mut asked, "point").unwrap_or_default());
         let mut last_point = take_text(&mut answered, "point").unwrap_or(first_point.clone());
         if let Some(point) = [&first_point, &last_point].into_iter().find(|point| !is_point(point)) {
             let hint = format!("It is `line N`, or one of {}.", POINTS.join(", "));

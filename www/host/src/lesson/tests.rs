@@ -100,7 +100,8 @@ fn every_line_of_the_catalogue_of_version_1_is_followed() {
     let function = |lines: &[&str]| lines.iter().rfind(|line| line.starts_with("def ")).map(ToString::to_string);
     for path in folder.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "py") {
         let (name, text) = (path.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(&path).unwrap());
-        let [then, now] = [&*text, superstep_catalogue::entry(name).unwrap().text].map(|text| Vec::from_iter(text.lines()));
+        let [then, now] =
+            [&*text, superstep_catalogue::entry(name).unwrap().text].map(|text| Vec::from_iter(text.lines()));
         for (number, line) in (1..).zip(&then).filter(|(_, line)| !line.is_empty()) {
             let moved = migration::moved_line(name, number);
             if now.contains(line) {

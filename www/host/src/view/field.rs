@@ -100,9 +100,13 @@ class Box:
     def __init__(self): self.size = 7
 def init(vertex): return [Box(), Pair(1, 2), Counter('aa'), deque([5]), Colour.RED][vertex.id]
 def compute(vertex, messages): pass";
-    let (graph, source) = (superstep_graph::Graph::built_in("line:5").unwrap(), superstep_programs::Source::new("", text));
+    let (graph, source) =
+        (superstep_graph::Graph::built_in("line:5").unwrap(), superstep_programs::Source::new("", text));
     let run = source.unwrap().start(&graph, &Default::default()).unwrap();
     assert_eq!(fields(&[&*run]).0, ["size", "left", "right", "a", "[0]", "len()"]);
     let parts = [(0, "size"), (1, "right"), (1, "size"), (2, "a"), (3, "len()"), (4, "size")];
-    assert_eq!(parts.map(|(slot, field)| part(run.value(slot), field).to_string()), ["7", "2", "None", "2", "1", "Colour.RED"]);
+    assert_eq!(
+        parts.map(|(slot, field)| part(run.value(slot), field).to_string()),
+        ["7", "2", "None", "2", "1", "Colour.RED"]
+    );
 }
