@@ -20,5 +20,5 @@ pub use calls::inbox_text;
 pub use params::Params;
 pub use script::Script;
 pub use source::Source;
-pub use superstep_language::{Access, Statement, StatementKind, SyntaxFacts, migrate_from_starlark};
+pub use superstep_language::{Access, Statement, StatementKind, SyntaxFacts};
 pub use trace::{Detail, Note, Notes, shown};

@@ -116,7 +116,8 @@ impl Value {
     pub fn compare(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Some(a.cmp(b)),
-            (Self::Bool(a), Self::Bool(b)) => Some(a.cmp(b)),
+            (Self::Bool(flag), _) => Self::Int((*flag).into()).compare(other),
+            (_, Self::Bool(flag)) => self.compare(&Self::Int((*flag).into())),
             (Self::Typed(_), _) | (_, Self::Typed(_)) => self.plain().compare(&other.plain()),
             (Self::Text(a), Self::Text(b)) => Some(a.cmp(b)),
             (Self::Int(_) | Self::BigInt(_), Self::Int(_) | Self::BigInt(_)) => {
