@@ -37,7 +37,8 @@ pub fn graph(args: &GraphArgs) -> Result<Loaded> {
         return scenario.load_graph(superstep_formats::load);
     }
     let edges = bytes(&args.graph)?;
-    let vertices = args.vertices.as_deref().map(|path| Result::<_>::Ok((path.to_string_lossy(), bytes(path)?))).transpose()?;
+    let vertices =
+        args.vertices.as_deref().map(|path| Result::<_>::Ok((path.to_string_lossy(), bytes(path)?))).transpose()?;
     let vertices = vertices.as_ref().map(|(name, bytes)| File { name, bytes });
     let progress = Spinner::new();
     let mut on_progress = |share: f64| progress.show(|| format!("reading {name}: {:.0}%", share * 100.0));

@@ -358,9 +358,10 @@ fn deed(debuggee: &Debuggee, Original { aspect, call, watched, actual, .. }: &Or
             watched.line_of(debuggee, VertexAction::Aggregate),
             format!("gave {what} to `{}`", debuggee.aggregators[index].name),
         ),
-        Aspect::RequestFor(slot) => {
-            (watched.line_of(debuggee, VertexAction::RequestVertex), format!("made its request about {}", debuggee.name(slot)))
-        }
+        Aspect::RequestFor(slot) => (
+            watched.line_of(debuggee, VertexAction::RequestVertex),
+            format!("made its request about {}", debuggee.name(slot)),
+        ),
     };
     (line, if watched.effects.value == call.value { deed } else { format!("{change} and {deed}") })
 }

@@ -8,9 +8,9 @@ use superstep_base::{Random, Value};
 use superstep_graph::{Adjacency, Id};
 use superstep_model::Ids;
 
-use crate::memory::MemoryCount;
 use crate::Aggregator;
 use crate::block::{BLOCK, OwnEdges};
+use crate::memory::MemoryCount;
 
 /// Stands for an id during one run. The vertex need not exist.
 ///

@@ -7,10 +7,10 @@ use superstep_base::{Error, Result, Value};
 use superstep_graph::{Graph, Id};
 use superstep_model::{GasSchedule, Ids, LogLine, Model, Options, Setup, Status, Step, WorkerLoad};
 
-use crate::memory::MemoryCount;
 use crate::barrier::{exchange, publish};
 use crate::compute_model::{ComputeModel, ComputePhase};
 use crate::mail::{Route, RouteBuffers, Sent};
+use crate::memory::MemoryCount;
 use crate::outbox::Outbox;
 use crate::placement::Placement;
 use crate::vertices::{Totals, Vertices};
@@ -116,7 +116,16 @@ impl<P: ComputeModel> Driver<P> {
             true => Some(Ok(Status::Halted)),
             false => (shared.setup.limit() == 0).then_some(Ok(Status::Limit)),
         };
-        Ok(Self { shared, vertices, aggregates, superstep: 0, held_bytes, log: Vec::new(), end, buffers: RouteBuffers::default() })
+        Ok(Self {
+            shared,
+            vertices,
+            aggregates,
+            superstep: 0,
+            held_bytes,
+            log: Vec::new(),
+            end,
+            buffers: RouteBuffers::default(),
+        })
     }
 
     /// How the run ended. `None` while it goes on, and after an error.
@@ -136,7 +145,8 @@ impl<P: ComputeModel> Driver<P> {
             return Ok(None);
         }
         let observed = observation.as_deref_mut().map(|observation| &mut observation.output);
-        let outboxes = self.compute_phase(|program, phase, vertices, log| program.compute(phase, vertices, log, observed))?;
+        let outboxes =
+            self.compute_phase(|program, phase, vertices, log| program.compute(phase, vertices, log, observed))?;
         self.barrier(outboxes, self.shared.tuning, observation).map(Some)
     }
 

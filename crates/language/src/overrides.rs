@@ -25,7 +25,8 @@ impl Machine {
         cell: Ref,
         entries: &[(String, Value)],
     ) -> Fallible<()> {
-        let keep = |(key, value): &(String, Value)| Ok([self.new_str(key), self.to_object(value)?].map(|it| self.keep(it)));
+        let keep =
+            |(key, value): &(String, Value)| Ok([self.new_str(key), self.to_object(value)?].map(|it| self.keep(it)));
         let mut overrides = Overrides { cell, entries: entries.iter().map(keep).collect::<Fallible<_>>()?, embedder };
         self.set_tracing(true);
         let ran = self.call(&mut overrides, top_level, &[]);
@@ -38,7 +39,9 @@ impl Overrides<'_> {
     fn apply(&self, machine: &mut Machine) -> Fallible<()> {
         let Dict(table) = machine.heap.plain(*machine.heap.cell(self.cell)) else { return Ok(()) };
         let applied = machine.with_fresh_fuel(|machine| {
-            for [key, value] in self.entries.iter().map(|entry| entry.map(|kept| machine.kept(kept))).collect::<Vec<_>>() {
+            for [key, value] in
+                self.entries.iter().map(|entry| entry.map(|kept| machine.kept(kept))).collect::<Vec<_>>()
+            {
                 if machine.table_get(table, key)?.is_some() {
                     machine.table_set(table, key, value)?;
                 }

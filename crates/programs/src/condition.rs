@@ -24,7 +24,12 @@ impl Script {
         Ok(Self::new(self.loaded.text.clone(), module, declared, None, Vec::new()))
     }
 
-    pub(crate) fn test_condition(&self, condition: Object, vertex: &mut Vertex<'_, Self>, facts: &[Value]) -> Result<()> {
+    pub(crate) fn test_condition(
+        &self,
+        condition: Object,
+        vertex: &mut Vertex<'_, Self>,
+        facts: &[Value],
+    ) -> Result<()> {
         let called = self.call("", Caller::Compute(vertex), |machine, host| {
             let facts = facts.iter().map(|fact| machine.to_object(fact));
             let arguments = [Ok(HostKind::Vertex.object())].into_iter().chain(facts).collect::<Result<Vec<_>, _>>()?;

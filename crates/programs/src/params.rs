@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use superstep_language::read_literal;
 use superstep_base::{Error, Result, Value, abridged, choices};
 use superstep_catalogue::{entry, param_range};
 use superstep_graph::Graph;
+use superstep_language::read_literal;
 
 /// Names and values, in the order of `PARAMS`.
 pub type Params = Vec<(String, Value)>;

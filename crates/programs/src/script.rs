@@ -45,8 +45,12 @@ impl Script {
         native_combiner: Option<NativeCombiner>,
         printed: Vec<String>,
     ) -> Self {
-        let (init_log, pool) = (InitLog::after_loading(printed), (0..POOL_PLACES).map(|_| PoolPlace::default()).collect());
-        Self { loaded: Arc::new(LoadedProgram { text, module, declared, native_combiner, init_log, pool }), tracer: None }
+        let (init_log, pool) =
+            (InitLog::after_loading(printed), (0..POOL_PLACES).map(|_| PoolPlace::default()).collect());
+        Self {
+            loaded: Arc::new(LoadedProgram { text, module, declared, native_combiner, init_log, pool }),
+            tracer: None,
+        }
     }
 
     /// What `PARAMS` holds.

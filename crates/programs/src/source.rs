@@ -7,9 +7,9 @@ use superstep_graph::Graph;
 use superstep_model::{Machine, Model, Options, Outline, Report, RunState, Status, Step};
 
 use super::twins;
-use crate::{Params, Script};
-use crate::params::{find, is_from_catalogue};
 use crate::load::CheckedProgram;
+use crate::params::{find, is_from_catalogue};
+use crate::{Params, Script};
 
 /// A program written in Python, from the catalogue or your own.
 #[derive(Clone, Debug)]

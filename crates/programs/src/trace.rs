@@ -91,7 +91,9 @@ impl Tracer {
         if self.detail == Detail::Locals {
             for (name, object) in machine.locals() {
                 locals.push(match object {
-                    _ if object == HostKind::Vertex.object() => (format!("{name}.value"), host.value_in_brief(machine).unwrap_or_default()),
+                    _ if object == HostKind::Vertex.object() => {
+                        (format!("{name}.value"), host.value_in_brief(machine).unwrap_or_default())
+                    }
                     Object::Host(object) if let Some(text) = host.describe(object) => (name.to_owned(), text),
                     _ => (name.to_owned(), machine.brief(object, MAX_TEXT)),
                 });

@@ -17,7 +17,6 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let scenario = &args.scenario;
     let (source, against) = programs(args)?;
     let graph = input::graph(&scenario.graph)?.graph;
-    let (program, json) = (scenario.program.clone(), scenario.json);
     if let Some(other) = &against {
         // Bad input should not wait for a long diagnosis.
         other.start(&graph, &scenario.options(&source, &graph)?)?;

@@ -108,7 +108,9 @@ impl<P: DynamicModel> Phased for PhasedDriver<P> {
             return Ok(None);
         }
         let plan = CallPlan::All(schedule);
-        let outputs = self.run.compute_phase(|program, phase, vertices, log| program.compute_by_worker(phase, vertices, log, plan))?;
+        let outputs = self
+            .run
+            .compute_phase(|program, phase, vertices, log| program.compute_by_worker(phase, vertices, log, plan))?;
         let Driver { shared, vertices, aggregates, superstep, .. } = &self.run;
         let context = vertices.context(shared, *superstep, aggregates);
         let outboxes = shared.program.outboxes(&context, &vertices.placement, self.outputs.insert(outputs));

@@ -20,7 +20,9 @@ impl ModelCalls<'_, GasBody> {
         let (result, value) = self.call(name, vertex, (edge.own_value(), Some(edge)), body)?;
         if value.is_some_and(|value| value != *edge.own_value()) {
             let hint = "Set it in apply. The calls on a vertex's edges may run anywhere, and in any order.".to_owned();
-            return Err(self.script.in_function(name, Error::fail(format!("{name} cannot change `vertex.value`")).hint(hint)));
+            return Err(self
+                .script
+                .in_function(name, Error::fail(format!("{name} cannot change `vertex.value`")).hint(hint)));
         }
         Ok(result)
     }
@@ -43,7 +45,8 @@ impl Gas for ModelCalls<'_, GasBody> {
 
     fn gather(&self, vertex: &mut Update<'_>, edge: &Triplet<'_, Value>) -> Result<Value> {
         self.on_edge("gather", vertex, edge, |machine, host| {
-            let gathered = machine.call(host, self.body.gather, &[HostKind::Vertex.object(), HostKind::GasEdge.object()])?;
+            let gathered =
+                machine.call(host, self.body.gather, &[HostKind::Vertex.object(), HostKind::GasEdge.object()])?;
             machine.to_value(gathered)
         })
     }

@@ -22,14 +22,20 @@ impl ModelCalls<'_, GraphxBody> {
         Ok(())
     }
 
-    pub(super) fn send_msg(&self, view: &GraphView<'_, Value>, activation: &mut Activation<Value, Value>) -> Result<()> {
+    pub(super) fn send_msg(
+        &self,
+        view: &GraphView<'_, Value>,
+        activation: &mut Activation<Value, Value>,
+    ) -> Result<()> {
         for edge in self.body.direction.triplets(view, activation.slot) {
             activation.evaluated.push(edge);
-            let (triplet, mut vertex) = (view.triplet(edge), Update::new(view, activation.slot, &mut activation.totals));
-            let (returned, _) = self.call("send_msg", &mut vertex, (&Value::None, Some(&triplet)), |machine, host| {
-                let returned = machine.call(host, self.body.send_msg, &[HostKind::Triplet.object()])?;
-                machine.to_value(returned)
-            })?;
+            let (triplet, mut vertex) =
+                (view.triplet(edge), Update::new(view, activation.slot, &mut activation.totals));
+            let (returned, _) =
+                self.call("send_msg", &mut vertex, (&Value::None, Some(&triplet)), |machine, host| {
+                    let returned = machine.call(host, self.body.send_msg, &[HostKind::Triplet.object()])?;
+                    machine.to_value(returned)
+                })?;
             view.context.hold_until_barrier(returned.heap_bytes())?;
             let ends = [edge.target, edge.source].map(|slot| (slot, view.context.ids.id(slot)));
             let messages = addressed(&returned, &ends).map_err(|error| self.script.in_function("send_msg", error))?;

@@ -34,7 +34,9 @@ impl Script {
         let value = called.and_then(|(returned, set)| {
             if returned == Value::None && set.is_some_and(|set| set != *vertex.given()) {
                 let hint = "Write `return …` in place of `vertex.value = …`.".to_owned();
-                return Err(self.in_function("init", Error::fail("init gives the first value by returning it").hint(hint)));
+                return Err(
+                    self.in_function("init", Error::fail("init gives the first value by returning it").hint(hint))
+                );
             }
             vertex.context.hold(&Value::None, &returned).map(|()| returned)
         });

@@ -32,7 +32,9 @@ pub(crate) fn failure(failure: Box<Failure>, text: &ParsedText, value: Option<St
         if let Some((outermost, value)) = fault.traceback.first_mut().zip(value).filter(|_| text.may_use("value")) {
             let vertex = text.facts.function(&outermost.function).and_then(|function| function.parameters.first());
             let has_vertex = ["init", "compute", "gather", "apply", "scatter"].contains(&&*outermost.function);
-            outermost.locals.splice(..0, vertex.filter(|_| has_vertex).map(|vertex| (format!("{vertex}.value"), value)));
+            outermost
+                .locals
+                .splice(..0, vertex.filter(|_| has_vertex).map(|vertex| (format!("{vertex}.value"), value)));
         }
     })
 }
@@ -43,7 +45,9 @@ pub(crate) fn attribute_hint(owner: &str, attribute: &str) -> Option<String> {
     let own: Vec<&str> = names(owner).collect();
     match known {
         Some((.., hint)) => Some(hint.to_string()),
-        None if own.contains(&attribute) => Some("Only `vertex.value`, and in compute `edge.value`, can be set.".into()),
+        None if own.contains(&attribute) => {
+            Some("Only `vertex.value`, and in compute `edge.value`, can be set.".into())
+        }
         None => choices(attribute, &own),
     }
 }
@@ -63,7 +67,8 @@ fn hint(failure: &Failure, text: &ParsedText, value: Option<&str>) -> Option<Str
     };
     let locals = failure.traceback.last().map_or(&[][..], |frame| &frame.locals);
     let meets_none = || {
-        value == Some("None") && has_attribute("value") || locals.iter().any(|(name, held)| held == "None" && has_name(name))
+        value == Some("None") && has_attribute("value")
+            || locals.iter().any(|(name, held)| held == "None" && has_name(name))
     };
     let loops_over_edges = || {
         let on_line = facts.attributes.iter().any(|attribute| attribute.line == line && attribute.name == "edges");
@@ -87,7 +92,9 @@ fn hint(failure: &Failure, text: &ParsedText, value: Option<&str>) -> Option<Str
             "Check the parameter's spelling, or declare it at the top: `PARAMS = {\"k\": 2}`."
         }
         "UnboundLocalError" if used().any(|name| is_global(&name.name)) => NO_SHARED_MEMORY,
-        "UnboundLocalError" => "Variables do not last from one superstep to the next. Keep what must last in `vertex.value`.",
+        "UnboundLocalError" => {
+            "Variables do not last from one superstep to the next. Keep what must last in `vertex.value`."
+        }
         "TypeError" | "AttributeError" if meets_none() => IS_NONE,
         "TypeError" if loops_over_edges() => EDGE_PARTS,
         "TypeError" if has_inbox() => {

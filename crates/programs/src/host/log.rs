@@ -35,7 +35,10 @@ impl PrintedLines {
 
     pub fn finish(self) -> Result<Vec<String>> {
         match self.bytes > CALL_OUTPUT_BYTES {
-            true => Err(Error::limit(format!("this call is past the limit of {} MB of printed text", CALL_OUTPUT_BYTES >> 20))),
+            true => Err(Error::limit(format!(
+                "this call is past the limit of {} MB of printed text",
+                CALL_OUTPUT_BYTES >> 20
+            ))),
             false => Ok(self.lines),
         }
     }

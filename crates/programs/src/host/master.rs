@@ -6,7 +6,12 @@ use super::types::MasterMember;
 use super::{CallHost, Caller, HostResult, count_object, text_argument};
 
 impl CallHost<'_, '_> {
-    pub(super) fn master_member(&mut self, machine: &mut Machine, member: MasterMember, arguments: &[Object]) -> HostResult {
+    pub(super) fn master_member(
+        &mut self,
+        machine: &mut Machine,
+        member: MasterMember,
+        arguments: &[Object],
+    ) -> HostResult {
         let Caller::Master(master) = &mut self.caller else { return Ok(Object::None) };
         match member {
             MasterMember::Superstep => return Ok(count_object(master.superstep())),

@@ -14,8 +14,8 @@ use superstep_language::{Embedder, HostObject, Interrupt, KeptObject, Machine, O
 
 use self::edges::EdgeObjects;
 pub(crate) use self::log::PrintedLines;
-pub(crate) use self::types::{HOST_TYPES, HostKind};
 use self::types::{EdgeMember, GasEdgeMember, MasterMember, VertexMember};
+pub(crate) use self::types::{HOST_TYPES, HostKind};
 use crate::{Script, explain};
 
 /// One call may hand this much to the engine as messages and requests, and as much again as printed text.
@@ -226,8 +226,8 @@ impl Embedder for CallHost<'_, '_> {
 
     fn line(&mut self, machine: &mut Machine, line: usize) -> HostResult<()> {
         if let Some(tracer) = &self.script.tracer {
-tracer.note(self, machine, line);
-}
+            tracer.note(self, machine, line);
+        }
         Ok(())
     }
 

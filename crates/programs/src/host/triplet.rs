@@ -34,7 +34,8 @@ impl CallHost<'_, '_> {
     pub(super) fn describe_triplet(&self) -> Option<String> {
         let Caller::Update(vertex, _, Some(edge)) = &self.caller else { return None };
         let ends = [(edge.source, edge.source_value), (edge.target, edge.target_value)];
-        let [source, target] = ends.map(|(end, value)| format!("{} ({})", vertex.context.ids.id(end.0), value.brief(20)));
+        let [source, target] =
+            ends.map(|(end, value)| format!("{} ({})", vertex.context.ids.id(end.0), value.brief(20)));
         Some(format!("<{source} to {target}, value {}>", Value::Float(edge.value)))
     }
 }

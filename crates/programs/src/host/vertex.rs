@@ -6,7 +6,9 @@ use superstep_graph::Id;
 use superstep_language::{Embedder, Machine, Object};
 
 use super::types::VertexMember;
-use super::{CALL_OUTPUT_BYTES, CallHost, Caller, HostKind, HostResult, count_object, described, id_object, text_argument};
+use super::{
+    CALL_OUTPUT_BYTES, CallHost, Caller, HostKind, HostResult, count_object, described, id_object, text_argument,
+};
 use crate::Script;
 
 /// What a message or a request costs beside its value's own memory.
@@ -22,11 +24,14 @@ fn id_from(machine: &Machine, object: Object) -> Result<Id> {
 }
 
 fn work_units(machine: &Machine, units: Object) -> Result<u64> {
-    let number = if let Object::Float(float) = units { Some(float.get()) } else { units.as_int().map(|int| int as f64) };
-    number.filter(|units| units.fract() == 0.0 && (0.0..=1e12).contains(units)).map(|units| units as u64).ok_or_else(|| {
-        let message = format!("work takes a whole number from 0 to a trillion, not {}", described(machine, units));
-        Error::fail(message).hint("`round(x)` makes a float whole.".to_owned())
-    })
+    let number =
+        if let Object::Float(float) = units { Some(float.get()) } else { units.as_int().map(|int| int as f64) };
+    number.filter(|units| units.fract() == 0.0 && (0.0..=1e12).contains(units)).map(|units| units as u64).ok_or_else(
+        || {
+            let message = format!("work takes a whole number from 0 to a trillion, not {}", described(machine, units));
+            Error::fail(message).hint("`round(x)` makes a float whole.".to_owned())
+        },
+    )
 }
 
 impl<'b> CallHost<'_, 'b> {
@@ -75,9 +80,12 @@ impl<'b> CallHost<'_, 'b> {
     fn count_output(&mut self, entries: usize, heap_bytes: usize) -> Result<()> {
         self.heap_bytes += heap_bytes;
         self.output_bytes = self.output_bytes.saturating_add(entries.saturating_mul(ENTRY_BYTES) + heap_bytes);
-        let most = CALL_OUTPUT_BYTES.max(self.place().map_or(0, |(context, _)| context.num_edges.saturating_mul(ENTRY_BYTES)));
+        let most =
+            CALL_OUTPUT_BYTES.max(self.place().map_or(0, |(context, _)| context.num_edges.saturating_mul(ENTRY_BYTES)));
         match self.output_bytes > most {
-            true => Err(Error::limit(format!("this call is past the limit of {} MB of messages and requests", most >> 20))),
+            true => {
+                Err(Error::limit(format!("this call is past the limit of {} MB of messages and requests", most >> 20)))
+            }
             false => Ok(()),
         }
     }
@@ -91,7 +99,9 @@ impl<'b> CallHost<'_, 'b> {
         }
         let copy = object.given().map_or(Ok(Value::Int(1)), |object| machine.to_value(object))?;
         self.count_output(1, copy.heap_bytes())?;
-        let is_scalar = |item: &Value| matches!(item, Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Text(_));
+        let is_scalar = |item: &Value| {
+            matches!(item, Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Text(_))
+        };
         if matches!(&copy, Value::Tuple(items) if items.iter().all(is_scalar)) {
             let kept = self.last_sent.as_ref().map(|(kept, _)| *kept);
             kept.into_iter().for_each(|kept| machine.replace_kept(kept, object));
@@ -100,7 +110,12 @@ impl<'b> CallHost<'_, 'b> {
         Ok(copy)
     }
 
-    pub(super) fn vertex_method(&mut self, machine: &mut Machine, method: VertexMember, arguments: &[Object]) -> HostResult {
+    pub(super) fn vertex_method(
+        &mut self,
+        machine: &mut Machine,
+        method: VertexMember,
+        arguments: &[Object],
+    ) -> HostResult {
         let argument = |index: usize| arguments.get(index).copied().unwrap_or(Object::Missing);
         let (first, second) = (argument(0), argument(1));
         match method {

@@ -1,8 +1,8 @@
 //! Which model a program is in, and what it declares for that.
 
-use superstep_language::Object;
 use superstep_base::{Error, Result, Value, choices};
 use superstep_engine::{ActiveDirection, Edges};
+use superstep_language::Object;
 use superstep_model::Model;
 
 use super::ParsedText;
@@ -111,7 +111,10 @@ impl Body {
         let choice = |name: &str, value: Option<Value>, words: [&str; 4]| {
             let word = value.map_or(words[0].to_owned(), |value| value.to_string());
             words.iter().position(|known| *known == word).ok_or_else(|| {
-                text.at_definition(Error::input(format!("{name} cannot be `{word}`")).hint(choices(&word, &words)), name)
+                text.at_definition(
+                    Error::input(format!("{name} cannot be `{word}`")).hint(choices(&word, &words)),
+                    name,
+                )
             })
         };
         Ok(match model {

@@ -38,8 +38,17 @@ impl Declarations {
         }
         let [a, b, c, d] = SETTINGS.map(|name| if model == Model::Pregel { Ok(None) } else { declared(name) });
         let body = Body::read(model, text, |name| module.global(name), [a?, b?, c?, d?]);
-        let [init, combine, master, params_object] = ["init", "combine", "master", "PARAMS"].map(|name| module.global(name));
-        Ok(Self { body: body.map_err(|error| error.in_file(&text.file))?, init, combine, master, rules, params, params_object })
+        let [init, combine, master, params_object] =
+            ["init", "combine", "master", "PARAMS"].map(|name| module.global(name));
+        Ok(Self {
+            body: body.map_err(|error| error.in_file(&text.file))?,
+            init,
+            combine,
+            master,
+            rules,
+            params,
+            params_object,
+        })
     }
 }
 
@@ -75,7 +84,10 @@ fn rules(text: &ParsedText, declared: &dyn Fn(&str) -> Result<Option<Value>>) ->
     let one_of = |name: &str, word: &str, known: &[&str]| {
         let index = known.iter().position(|known| *known == word);
         index.ok_or_else(|| {
-            text.at_definition(Error::input(format!("{name} has no kind called `{word}`")).hint(choices(word, known)), name)
+            text.at_definition(
+                Error::input(format!("{name} has no kind called `{word}`")).hint(choices(word, known)),
+                name,
+            )
         })
     };
     let mut rules = Rules::default();

@@ -34,10 +34,13 @@ pub(super) fn check_statements(text: &ParsedText) -> Result<()> {
             used.any(|used| used.name == "e" || used.name.contains("edge"))
         };
         let error = match attribute.access {
-            Access::Discarded if is_method() => {
-                refusal(format!("`{name}` is named here, but not called"), format!("Write `{name}()`, with the brackets."))
-            }
-            Access::Searched if name == "edges" && attribute.receiver.as_deref() == vertex_name(facts) && !names_an_edge() => {
+            Access::Discarded if is_method() => refusal(
+                format!("`{name}` is named here, but not called"),
+                format!("Write `{name}()`, with the brackets."),
+            ),
+            Access::Searched
+                if name == "edges" && attribute.receiver.as_deref() == vertex_name(facts) && !names_an_edge() =>
+            {
                 let hint = "Write `x in [edge.target for edge in vertex.edges]`.";
                 refusal("`vertex.edges` holds edges, so no id is ever in it", hint)
             }
@@ -51,7 +54,9 @@ pub(super) fn check_statements(text: &ParsedText) -> Result<()> {
     for inner in facts.functions.iter().filter(|function| is_file_word(&function.name)) {
         let outer = facts.statements[inner.statement].function.map(|outer| &facts.functions[outer]);
         let is_used = facts.names.iter().any(|name| name.name == inner.name && name.access != Access::Written);
-        if let Some(outer) = outer.filter(|_| !is_used && facts.statements[inner.statement].parent == outer.map(|it| it.statement)) {
+        if let Some(outer) =
+            outer.filter(|_| !is_used && facts.statements[inner.statement].parent == outer.map(|it| it.statement))
+        {
             let message = format!("`{}` is defined inside `{}`, and never called", inner.name, outer.name);
             return Err(text.at(refusal(message, "Start its `def` at the left margin."), inner.line, inner.columns));
         }

@@ -47,7 +47,9 @@ impl CheckedProgram {
             reads_superstep: text.may_use("superstep"),
             reads_random: text.may_use("random") || text.imports_random,
             model,
-            functions: functions.map(|it| Function { name: it.name.clone(), first: it.line, last: it.last_line }).collect(),
+            functions: functions
+                .map(|it| Function { name: it.name.clone(), first: it.line, last: it.last_line })
+                .collect(),
             statement_lines: statement_lines(&text),
         };
         Ok(Self { text: Arc::new(text), outline, native_combiner })
