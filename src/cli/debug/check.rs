@@ -23,7 +23,7 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     }
     let mut history = match source.start(&graph, &scenario.options(&source, &graph)?) {
         Ok(start) => History::new(start, HISTORY_BYTES),
-        Err(error) if error.fault().while_running => return report(&scenario.program, json, &failed(&error), None),
+        Err(error) if error.fault().while_running => return report(&scenario.program, scenario.json, &failed(&error), None),
         Err(error) => return Err(error),
     };
     let debugger = Debugger::new(&source, &history)?;
@@ -32,7 +32,7 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
         .then(|| finish(debugger.shrink(diagnosis.findings.clone(), against), &mut history));
     let smallest =
         shrinking.and_then(|done| done.map_err(|error| terminal::warn(format!("cannot shrink: {error}"))).ok());
-    report(&scenario.program, json, &diagnosis, smallest.as_ref())
+    report(&scenario.program, scenario.json, &diagnosis, smallest.as_ref())
 }
 
 /// The program and the one to go against. Each gets the parameters that it declares.
