@@ -102,6 +102,7 @@ fn limits_hold_before_anything_is_made() {
             ("p sp 1 999999999999\n", "500,000,000 edges"),
             ("999999999 1\n", "50,000,000 vertices"),
             (&format!("graph {{ {{{many}}} -- {{{many}}} }}"), "500,000,000 edges"),
+            (&format!("graph {{ edge [{}] }}", many.replace(' ', "=1 ")), "200 default attributes"),
             (&format!("graph {}", "{".repeat(9999)), "100 levels of nesting"),
             (&"graph [ ".repeat(9999), "100 levels of nesting"),
             (&"<graphml><graph><node id='a'>".repeat(9999), "100 levels of nesting"),

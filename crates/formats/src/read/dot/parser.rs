@@ -53,10 +53,10 @@ impl<'a> DotParser<'a> {
             if self.cursor.skip(";") {
             } else if self.cursor.take(keyword("node")).is_some() {
                 let attributes = self.required_attributes()?;
-                self.graph.set_defaults(DefaultsFor::Vertices, &attributes);
+                self.graph.set_defaults(DefaultsFor::Vertices, &attributes).map_err(|error| start.locate(error))?;
             } else if self.cursor.take(keyword("edge")).is_some() {
                 let attributes = self.required_attributes()?;
-                self.graph.set_defaults(DefaultsFor::Edges, &attributes);
+                self.graph.set_defaults(DefaultsFor::Edges, &attributes).map_err(|error| start.locate(error))?;
             } else if self.cursor.take(keyword("graph")).is_some() {
                 self.required_attributes()?;
             } else if DotId::take(&mut ahead).is_some() && ahead.skip("=") {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foldhash::HashMap;
 use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use superstep_base::Result;
 use superstep_graph::Limit;
@@ -14,6 +14,8 @@ use crate::read::attributes::Attribute;
 
 /// The index of the graph itself among its subgraphs.
 const ROOT: usize = 0;
+/// Each change of the defaults copies them.
+const DEFAULTS: Limit = Limit::new(200, "default attributes");
 
 #[derive(Clone, Copy)]
 pub enum DefaultsFor {
@@ -26,6 +28,7 @@ pub enum DefaultsFor {
 pub struct DotAttributes<'a> {
     /// As they were when it was created.
     defaults: Rc<Vec<Attribute<'a>>>,
+    /// The last of a name counts.
     own: Vec<Attribute<'a>>,
 }
 
@@ -69,6 +72,7 @@ pub struct DotGraph<'a> {
     open: Vec<OpenSubgraph<'a>>,
     /// The edges that a later statement can name: by ends and `key`, and in a strict graph by ends alone.
     known_edges: HashMap<([u32; 2], Option<Cow<'a, str>>), usize>,
+    updated_edges: HashSet<usize>,
 }
 
 /// Sets each of `more` in `attributes`.
@@ -90,6 +94,7 @@ impl<'a> DotGraph<'a> {
             named_subgraphs: HashMap::default(),
             open: vec![OpenSubgraph { index: ROOT, defaults: Default::default() }],
             known_edges: HashMap::default(),
+            updated_edges: HashSet::default(),
         }
     }
 
@@ -97,11 +102,11 @@ impl<'a> DotGraph<'a> {
         &self.open[self.open.len() - 1]
     }
 
-    pub fn set_defaults(&mut self, kind: DefaultsFor, attributes: &[Attribute<'a>]) {
-        if let Some(open) = self.open.last_mut() {
-            merge(&mut self.subgraphs[open.index].defaults[kind as usize], attributes);
-            merge(Rc::make_mut(&mut open.defaults[kind as usize]), attributes);
-        }
+    pub fn set_defaults(&mut self, kind: DefaultsFor, attributes: &[Attribute<'a>]) -> Result<()> {
+        let Some(open) = self.open.last_mut() else { return Ok(()) };
+        merge(&mut self.subgraphs[open.index].defaults[kind as usize], attributes);
+        merge(Rc::make_mut(&mut open.defaults[kind as usize]), attributes);
+        DEFAULTS.check(open.defaults[kind as usize].len() as u64)
     }
 
     /// Returns its index.
@@ -145,7 +150,7 @@ impl<'a> DotGraph<'a> {
     }
 
     pub fn describe_vertex(&mut self, index: u32, attributes: &[Attribute<'a>]) {
-        merge(&mut self.vertices[index as usize].own, attributes);
+        self.vertices[index as usize].own.extend_from_slice(attributes);
     }
 
     /// Adds an edge from each vertex of a group to each of the next group, for the statement at byte `at`.
@@ -181,14 +186,20 @@ impl<'a> DotGraph<'a> {
         self.edges.push(edge);
     }
 
-    /// Other edges may share the old attributes, so the edge gets a copy.
+    /// Other edges may share the edge's attributes, so its first update makes a copy.
     fn update_edge(&mut self, edge: usize, statement: u32) {
-        let (at, DotAttributes { own: more, .. }) = &self.edge_attributes[statement as usize];
-        if !more.is_empty() {
-            let (at, mut attributes) = (*at, self.edge_attributes[self.edges[edge].attributes as usize].1.clone());
-            merge(&mut attributes.own, more);
-            self.edges[edge].attributes = self.edge_attributes.len() as u32;
-            self.edge_attributes.push((at, attributes));
+        let (at, more) =
+            (self.edge_attributes[statement as usize].0, self.edge_attributes[statement as usize].1.own.clone());
+        if more.is_empty() {
+            return;
         }
+        if self.updated_edges.insert(edge) {
+            let copy = self.edge_attributes[self.edges[edge].attributes as usize].clone();
+            self.edges[edge].attributes = self.edge_attributes.len() as u32;
+            self.edge_attributes.push(copy);
+        }
+        let (own_at, attributes) = &mut self.edge_attributes[self.edges[edge].attributes as usize];
+        *own_at = at;
+        attributes.own.extend(more);
     }
 }
