@@ -92,10 +92,12 @@ fn a_gml_edge_has_its_own_direction() {
 }
 
 #[test]
-fn json_may_hold_the_floats_that_python_writes_bare() {
+fn json_and_gml_may_hold_the_floats_that_python_writes_bare() {
     let nodes = r#"{"id": "NaN \" Infinity", "value": [NaN, -Infinity]}, {"id": "b", "name": NaN, "value": Infinity}"#;
     let graph = load("", format!(r#"{{"nodes": [{nodes}], "links": []}}"#)).unwrap().graph;
     assert_eq!(vertices(&graph), "NaN \" Infinity=[nan, -inf] b=inf");
+    let gml = r#"graph [ node [ id 1 value +INF ] node [ id 2 value NAN ] node [ id 3 value "INF" ] ]"#;
+    assert_eq!(vertices(&load("", gml).unwrap().graph), "1=inf 2=nan 3=INF");
     assert_eq!(vertices(&load("", "[0, Infinity, []]").unwrap().graph), "0=inf");
     assert_reads(
         "",

@@ -107,6 +107,7 @@ fn a_dynamic_network_is_read_as_it_stands_after_its_last_event() {
             ("% asym dynamic\n1 2 +1 100\n2 1 +1 200\n2 1 -1 300\n", "1>2"),
             ("% asym dynamic\n1 2 -1 300\n1 2 +1 100\n2 3 +1 400\n2 3 -1 200\n", "2>3"),
             ("% asym dynamic\n1 2 1\n1 2 -1\n1 2 1\n1 2 1\n3 4 -1\n", "1>2"),
+            ("% asym unweighted\n1 2 1 100\n2 3 1 150\n1 2 -1 200\n", "2>3"),
             ("% bip dynamic\n1 2 +1 1\n2 1 -1 2\n", "L1-R2"),
             ("% asym signed\n1 2 -1 100\n", "1>2:-1"),
         ],

@@ -48,6 +48,9 @@ fn entry<'a>(cursor: &mut TextCursor<'a>) -> Result<GmlEntry<'a>> {
         return Ok(GmlEntry::List(key));
     }
     let (text, kind) = cursor.take(scalar).ok_or_else(|| cursor.expected(&format!("the value of `{key}`")))?;
+    // NetworkX and igraph write the floats that are not finite as bare words.
+    let is_float = ["nan", "inf"].iter().any(|word| text.trim_start_matches(['+', '-']).eq_ignore_ascii_case(word));
+    let kind = if is_float && kind == AttributeType::Untyped { AttributeType::Float } else { kind };
     Ok(GmlEntry::Scalar(Attribute::new(key, decode_html_entities(text), kind)))
 }
 

@@ -27,7 +27,9 @@ impl Preamble {
                     (preamble.directed, preamble.bipartite) =
                         (Some((kind == "asym", format!("`% {kind}`"))), kind == "bip");
                     (preamble.konect, preamble.third_is_weight) = (true, weights != ["unweighted"]);
-                    preamble.dynamic = weights.contains(&"dynamic");
+                    // Where a file can have no negative weight, a `-1` is a removal whatever the header says.
+                    let is_unsigned = matches!(weights, ["unweighted" | "positive"]);
+                    preamble.dynamic = weights.contains(&"dynamic") || is_unsigned && has_removal(text);
                 }
                 ["undirected", "graph", ..] => preamble.directed = Some((false, "`# Undirected graph`".into())),
                 ["directed", "graph", ..] => preamble.directed = Some((true, "`# Directed graph`".into())),
@@ -36,4 +38,9 @@ impl Preamble {
         }
         preamble
     }
+}
+
+fn has_removal(text: &str) -> bool {
+    let removes = |row: &str| !row.starts_with(['#', '%']) && row.split_ascii_whitespace().nth(2) == Some("-1");
+    text.contains("-1") && lines(text).any(removes)
 }
