@@ -20,7 +20,7 @@ fn faulty(source: &Source, graph: &Graph, plan: &FailurePlan) -> Result<(Report,
         steps.extend(faulty.advance()?);
         printed.extend(faulty.log().iter().map(|line| line.text.clone()));
     }
-    Ok((Report::new(faulty.run(), steps, Machine::default()), faulty.failure_log().clone(), printed))
+    Ok((source.report(faulty.run(), steps, Machine::default())?, faulty.failure_log().clone(), printed))
 }
 
 #[test]

@@ -40,7 +40,10 @@ fn why_follows_the_shortest_path() {
 fn a_trace_goes_through_gather_apply_and_scatter() {
     let mut case = asynchronous(&catalogue("gas-sssp"), "detour");
     let trace = case.ask(|debugger| debugger.trace(1, 1)).unwrap();
-    assert_eq!(trace.moments.iter().map(|moment| moment.line).collect::<Vec<_>>(), [8, 8, 11, 14, 15, 18, 18]);
+    assert_eq!(
+        trace.moments.iter().map(|moment| moment.line).collect::<Vec<_>>(),
+        [8, 22, 23, 8, 22, 23, 11, 14, 15, 18, 22, 23, 18, 22, 23]
+    );
     assert_eq!(trace.text, "It holds 7, and sent 2 signals.");
     assert_eq!(case.ask(|debugger| debugger.trace(2, 1)), None);
 }
@@ -86,7 +89,7 @@ fn colouring_oscillates_in_sync_and_depends_on_the_order_in_async() {
     let findings = case.ask(|debugger| debugger.check(None)).findings;
     let [finding] = &findings[..] else { panic!("{findings:?}") };
     let cycle = finding.cycle.unwrap();
-    assert_eq!((finding.kind, finding.line, cycle.period, cycle.proved), (FindingKind::Oscillates, Some(15), 2, true));
+    assert_eq!((finding.kind, finding.line, cycle.period, cycle.proved), (FindingKind::Oscillates, Some(18), 2, true));
     assert_eq!(case.ask(|debugger| debugger.shrink(findings, None)).edges.len(), 1);
     assert_eq!(kinds(&mut asynchronous(&catalogue("gas-coloring"), "karate")), [FindingKind::OrderDependent]);
 }

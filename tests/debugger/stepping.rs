@@ -27,7 +27,7 @@ fn diamond() -> Case {
 fn a_trace_has_each_line_with_locals_and_mail() {
     let trace = diamond().ask(|debugger| debugger.trace(0, 0)).unwrap();
     let steps: Vec<_> = trace.moments.iter().map(|moment| (moment.line, moment.sent)).collect();
-    assert_eq!(steps, [(5, 0), (6, 0), (7, 0), (8, 0), (9, 0), (9, 1), (10, 2)]);
+    assert_eq!(steps, [(5, 0), (6, 0), (7, 0), (8, 0), (9, 0), (8, 1), (9, 1), (8, 2), (10, 2)]);
     let local = |moment: usize, name: &str| {
         trace.moments[moment].locals.iter().find(|(known, _)| known == name).map(|(_, value)| &**value)
     };
@@ -50,7 +50,7 @@ fn lines_are_counted_and_name_their_vertices() {
     let mut case = diamond();
     let counts = case.ask(|debugger| debugger.line_counts(1));
     let counts: Vec<_> = counts.iter().map(|count| (count.line, count.times, count.vertices)).collect();
-    assert_eq!(counts, [(5, 2, 2), (6, 2, 2), (7, 2, 2), (8, 2, 2), (9, 2, 2), (10, 2, 2), (12, 1, 1)]);
+    assert_eq!(counts, [(5, 2, 2), (6, 2, 2), (7, 2, 2), (8, 4, 2), (9, 2, 2), (10, 2, 2), (12, 1, 1)]);
     assert_eq!(case.ask(|debugger| debugger.filter(Breakpoint::Line(7), 0)).slots, [0]);
     assert_eq!(case.ask(|debugger| debugger.filter(Breakpoint::Line(12), 1)).slots, [3]);
 }

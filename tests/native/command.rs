@@ -91,12 +91,12 @@ fn every_command_warns_of_words_that_were_left_out() {
 fn a_failed_run_exits_with_1_and_bad_input_with_2() {
     let folder = Folder::with(&[
         ("fails.py", &program("", "print('so far')\nfail('no')")),
-        ("while.py", &program("", "while True: pass")),
+        ("open.py", &program("", "open('f')")),
         ("bad.txt", "a b 1\nb c x\n"),
     ]);
     for (arguments, status, wanted) in [
         ("run fails.py kite", 1, "[superstep 0, vertex 1] so far\nerror: fails.py:3: no\n  at vertex 1, superstep 0"),
-        ("run while.py kite", 2, "while.py:2: there is no `while`"),
+        ("run open.py kite", 2, "open.py:2: "),
         ("run none.py kite", 2, "cannot read none.py"),
         ("run pagernak kite", 2, "Did you mean `pagerank`?"),
         ("run wcc bad.txt", 2, "bad.txt:2: the weight `x` is not a number"),

@@ -261,7 +261,7 @@ fn threads_and_workers_change_no_bit() {
 #[test]
 fn parameters_are_seen_everywhere() {
     let top = "PARAMS = {'k': 2, 'name': 'x', 'on': False, 'source': None}\nTWICE = 2 * PARAMS['k']";
-    let text = program(top, "vertex.value = [TWICE, PARAMS == vertex.params] + PARAMS.values()");
+    let text = program(top, "vertex.value = [TWICE, PARAMS == vertex.params] + list(PARAMS.values())");
     let with = |given: &[(&str, &str)], edges| {
         let source =
             given.iter().fold(Source::new("my.py", &text).unwrap(), |source, (key, value)| source.param(key, value));
@@ -290,7 +290,7 @@ fn the_log_has_the_master_then_each_vertex_with_what_its_init_printed() {
     while run.step().unwrap().is_some() {
         lines.push(run.log().iter().map(|line| &*line.text).collect::<Vec<_>>().join(" | "));
     }
-    let wanted = ["init: new 1 | 1<[] | init: new 2 | 2<[]", "init: new 0 | 0<[\"hi\"]"];
+    let wanted = ["init: new 1 | 1<[] | init: new 2 | 2<[]", "init: new 0 | 0<['hi']"];
     assert_eq!(lines, wanted.map(|rest| format!("0.3333333333333333 | {rest}")));
 }
 
@@ -299,7 +299,7 @@ fn a_failure_names_the_line_the_vertex_the_superstep_and_the_inbox() {
     let text =
         program("", "vertex.send_to_neighbors(vertex.id)\nif len(messages) > 1:\n    fail('too many:', len(messages))");
     let error = failure(&text, &graph("a c, b c"));
-    assert_eq!(error.to_string(), "my.py:4: too many: 2\n  at vertex c, superstep 1, inbox [\"a\", \"b\"]");
+    assert_says(&error, "my.py:4: too many: 2\n  at vertex c, superstep 1, inbox [\"a\", \"b\"]\nTraceback");
     assert!(error.fault().while_running);
 }
 
@@ -322,35 +322,27 @@ fn the_lowest_vertexs_failure_is_the_one_reported() {
 }
 
 #[test]
-fn expressions_give_what_the_reference_says() {
-    let cases = [
-        ("7 / 2, -7 // 2, -7 % 2, divmod(7, 2), 1 << 70", "(3.5, -4, 1, (3, 1), 1180591620717411303424)"),
-        ("sum([1, 2.5]), sum([True, True]), sum([[1]], []), sum([])", "(3.5, 2, [1], 0)"),
-        ("round(2.5), round(3.5), round(2.675, 2), round(1250, ndigits=-2)", "(2, 4, 2.67, 1200)"),
-        ("pow(2, 10), pow(2, -1), pow(4, 0.5)", "(1024, 0.5, 2.0)"),
-        ("math.floor(-1.5), math.ceil(1.2), math.sqrt(9), math.log(8, 2), math.gcd(12, -18)", "(-2, 2, 3.0, 3.0, 6)"),
-        ("math.isclose(0.1 + 0.2, 0.3), math.isinf(float('inf')), math.inf == inf", "(True, True, True)"),
-        (
-            "f'{1 / 3} {[1]}', str(0.1 + 0.2), '%d %s' % (1, 'a')",
-            r#"("0.3333333333333333 [1]", "0.30000000000000004", "1 a")"#,
-        ),
-        ("True == 1, 1 == 1.0, math.nan == math.nan, math.nan > inf", "(False, True, True, True)"),
-        (
-            "[type(x) for x in (None, True, 1, 1.0, '', [], (), set(), {})]",
-            r#"["NoneType", "bool", "int", "float", "string", "list", "tuple", "set", "dict"]"#,
-        ),
-        (
-            "reversed([1, 2]), zip([1], [2]), map(abs, [-1]), filter(None, [0, 1]), {1: 2}.items()",
-            "([2, 1], [(1, 2)], [1], [1], [(1, 2)])",
-        ),
-        ("sorted(set([1, 3]) | set([2]), reverse=True), list('ab'.elems())", r#"([3, 2, 1], ["a", "b"])"#),
-    ];
-    for (expression, wanted) in cases {
-        assert_eq!(
-            shown(&run(&program("", &format!("vertex.value = ({expression})")), &graph("1 1"))),
-            format!("1={wanted}")
-        );
-    }
+fn a_value_keeps_its_type_through_a_message_and_a_failure() {
+    let top = "from collections import Counter, deque, namedtuple
+from dataclasses import dataclass
+from enum import Enum
+Pair = namedtuple('Pair', 'a b')
+Side = Enum('Side', 'LEFT RIGHT')
+@dataclass
+class Box:
+    item: int
+def things():
+    return [Pair(1, 2), Side.RIGHT, Box(3), Counter('aa'), deque([4]), frozenset({5})]";
+    let body = "if vertex.superstep == 0:
+    vertex.value = things()
+    vertex.send(vertex.id, things())
+else:
+    for kept, sent, new in zip(vertex.value, messages[0], things()):
+        assert type(kept) is type(sent) is type(new) and kept == sent == new, new";
+    let folder = crate::support::Folder::with(&[("my.py", &program(top, body))]);
+    let got = folder.json("run my.py line:2 --checkpoint-every 1 --fail 0@1");
+    assert_eq!(got["values"]["0"], serde_json::json!([[1, 2], "RIGHT", {"item": 3}, {"a": 2}, [4], [5]]));
+    assert_eq!(got["supersteps"], 2);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use superstep_programs::Source;
 
-use crate::support::{assert_says, built_in, failure, program, run, shown};
+use crate::support::{Folder, assert_says, built_in, failure, program, run, shown};
 
 #[track_caller]
 fn assert_error(text: &str, line: usize, wanted: &str) {
@@ -14,9 +14,19 @@ fn assert_error(text: &str, line: usize, wanted: &str) {
 /// Each mistake is on the last line of a body of `compute`.
 #[track_caller]
 fn assert_taught(cases: &[(&str, &str)]) {
-    for (body, wanted) in cases {
-        assert_error(&program("", body), 1 + body.lines().count(), wanted);
-    }
+    let untaught = cases.iter().filter_map(|(body, wanted)| {
+        let error = failure(&program("", body), &built_in("detour"));
+        let is_taught = error.to_string().contains(wanted) && error.fault().line == Some(1 + body.lines().count());
+        (!is_taught).then(|| {
+            format!(
+                "{body}
+wanted {wanted:?} in: {error}
+"
+            )
+        })
+    });
+    let untaught: String = untaught.collect();
+    assert!(untaught.is_empty(), "{untaught}");
 }
 
 #[test]
@@ -30,10 +40,10 @@ fn a_misspelt_name_gets_a_suggestion() {
         ("x = mesages", "Did you mean `messages`?"),
         ("best = 1\nx = bset", "Did you mean `best`?"),
         ("x = superstep", "Did you mean `vertex.superstep`?"),
-        ("x = sqrt(2)", "Did you mean `math.sqrt`?"),
+        ("x = sqrt(2)", "from math import sqrt"),
         ("x = math.sqr(2)", "Did you mean `sqrt`?"),
         ("x = true", "Write `True`."),
-        ("x = vertex.params['k']", "there is no parameter called \"k\""),
+        ("x = vertex.params['k']", "declare it at the top"),
         ("vertex.aggregate('total', 1)", "AGGREGATORS = {\"total\": \"sum\"}"),
     ]);
     assert_error("def Compute(vertex, messages):\n    pass", 1, "Did you mean `compute`?");
@@ -48,47 +58,19 @@ fn a_misspelt_name_gets_a_suggestion() {
 }
 
 #[test]
-fn python_that_starlark_lacks_gets_the_way_to_write_it() {
-    assert_taught(&[
-        ("while messages: pass", "for _ in range("),
-        ("x = vertex.value is None", "`x == None`"),
-        ("import math", "`math` is there already"),
-        ("class Pair: pass", "Keep fields in a dict"),
-        ("try: pass", "table.get(key, default)"),
-        ("raise ValueError()", "fail("),
-        ("assert messages", "if not condition: fail("),
-        ("del messages[0]", "items.pop(index)"),
-        ("yield 1", "Build a list"),
-        ("with x: pass", "Remove it"),
-        ("match vertex.id:", "`if` and `elif`"),
-        ("@cache", "decorator"),
-        ("x = 2 ** 3", "pow(x, y)"),
-        ("x = 0 < 1 < 2", "a < b and b < c"),
-        ("a = b = 0", "a, b = 0, 0"),
-        ("x = (y := 1)", "Assign on a line of its own"),
-        ("x = 1_000", "`_` in a number"),
-        ("x = sum(m for m in messages)", "sum([x for x in items])"),
-        ("x = {m for m in messages}", "set([x for x in items])"),
-        ("x = {1, 2}", "set([1, 2])"),
-        ("x = [*messages, 1]", "Use `+` to join lists"),
-        ("a, *b = [1, 2]", "items[0], items[1:]"),
-        ("messages[0:1] = [5]", "A slice cannot be set"),
-        ("for m in messages: pass\nelse: pass", "A loop cannot have one"),
-        ("messages.sort()", "sorted(items)"),
-        ("messages.reverse()", "reversed(items)"),
-        ("x = messages.copy()", "list(items)"),
-        ("x = messages.count(1)", "len([x for x in items"),
-        ("x = max(messages, default=0)", "Add the default to the list"),
-        ("x = set() <= set()", "a.issubset(b)"),
-        ("x = list('abc')", "text.elems()"),
-        ("x = f'{1.5:.2f}'", "round(x, 2)"),
-        ("x = '%.2f' % 1.5", "round(x, 2)"),
-        ("x = '{:.2f}'.format(1.5)", "round(x, 2)"),
-        ("x = True + 1", "int(flag)"),
-        ("x = isinstance(1, int)", "type(x) == \"list\""),
-        ("x = random.choice([1])", "vertex.random()"),
-        ("x = [1]\nfor y in x: x.append(y)", "Loop over a copy"),
-    ]);
+fn what_is_left_out_is_refused_when_the_text_loads() {
+    for (body, wanted) in [
+        ("import numpy", "numpy"),
+        ("x = open('f')", "open"),
+        ("x = b'a'", "bytes"),
+        ("import random; random.seed(1)", "--seed"),
+        ("x = type(messages) == 'list'", "isinstance("),
+        ("x = 'ab'.elems()", "list('ab')"),
+    ] {
+        let error = Source::new("my.py", &program("", body)).unwrap_err();
+        assert_eq!((error.fault().line, error.fault().while_running), (Some(2), false), "{error}");
+        assert_says(error, wanted);
+    }
 }
 
 #[test]
@@ -114,7 +96,7 @@ fn misreadings_of_the_model_are_explained() {
     assert_taught(&[
         ("vertex.value += 1", "None until `init` returns one"),
         ("vertex.value.append(1)", "None until `init` returns one"),
-        ("vertex.value['seen'] = True", "Have `init` return one"),
+        ("vertex.value['seen'] = True", "None until `init` returns one"),
         ("x = min(messages)", "in superstep 0 it always is"),
         ("x = messages[0]", "test `if messages:` first"),
         ("x = messages < 3", "take its `min`, `max` or `sum`"),
@@ -130,7 +112,7 @@ fn misreadings_of_the_model_are_explained() {
         ("if vertex.superstep > 0: best = 1\nx = best", "do not last from one superstep to the next"),
         ("max = 3\nx = max(1, 2)", "hides the function"),
         ("x = range(4 / 2)", "Write `//`"),
-        ("for sender, x in [1]: pass", "send a tuple"),
+        ("messages = [1]\nfor sender, x in messages: pass", "send a tuple"),
     ]);
     assert_error("def compute(self, vertex, messages):\n    pass", 1, "def compute(vertex, messages):");
     assert_error("def compute(messages, vertex):\n    vertex.vote_to_halt()", 2, "the first parameter of compute");
@@ -145,13 +127,12 @@ fn what_would_silently_do_nothing_is_refused() {
     assert_taught(&[
         ("vertex.vote_to_halt", "Write `vote_to_halt()`"),
         ("vertex.value == 3", "write one `=`"),
-        ("x = type(vertex.id) == str", "Write `\"string\"`"),
         ("x = 'B' in vertex.edges", "no id is ever in it"),
     ]);
     assert_error(&program("", "vertex.edges.clear()"), 1, "vertex.remove_edges(target)");
     assert_error(
         &program("def init(vertex):\n    vertex.edges[0].value = 0\n    return 1", ""),
-        1,
+        2,
         "Move it to compute",
     );
     assert_error(&program("def combine(a, b):\n    min(a, b)", ""), 1, "combine returns nothing");
@@ -168,9 +149,11 @@ fn code_that_only_looks_like_a_slip_runs() {
 
 #[test]
 fn print_is_never_lost_in_silence() {
-    assert_error(&program("print('hello')", ""), 1, "it works in compute, init and master");
+    let output =
+        Folder::with(&[("my.py", &program("print('hello', end=' ')\nprint('you')", ""))]).superstep("run my.py line:2");
+    assert_eq!(output.stderr, "[superstep 0, vertex 0] load: hello you\n");
     let combine = "def combine(a, b):\n    print(a)\n    return a";
-    assert_error(&program(combine, "vertex.send('A', 1)"), 2, "it works in compute, init and master");
+    assert_error(&program(combine, "vertex.send('A', 1)"), 1, "print has no log in a function that merges");
     assert_error(
         &program("def init(vertex):\n    print('id', vertex.id)\n    fail('no')", ""),
         3,
@@ -183,7 +166,7 @@ fn changing_a_global_explains_that_vertices_share_no_memory() {
     let top = "count = 0\nseen = []\ntable = {}\nPARAMS = {'k': 1}";
     for body in [
         "count += 1",
-        "global count",
+        "global count; count = 1",
         "seen.append(1)",
         "table[1] = 1",
         "vertex.params['k'] = 2",
@@ -197,4 +180,22 @@ fn changing_a_global_explains_that_vertices_share_no_memory() {
 fn an_error_marks_the_characters_at_fault() {
     let error = Source::new("my.py", &program("", "x = 'é' + mesages")).unwrap_err();
     assert_eq!((error.fault().columns, error.fault().while_running), (Some((14, 21)), false));
+}
+
+#[test]
+fn a_failure_has_a_traceback_with_the_locals() {
+    let top = "def share(rank, parts):\n    return rank / parts";
+    let error = failure(&program(top, "vertex.value = 2\nshare(vertex.value, len(messages))"), &built_in("detour"));
+    let wanted = "my.py:2: ZeroDivisionError: division by zero
+  at vertex A, superstep 0, inbox []
+Traceback (most recent call last):
+  File \"my.py\", line 5, in compute
+    share(vertex.value, len(messages))
+      vertex.value = 2
+      messages = []
+  File \"my.py\", line 2, in share
+    return rank / parts
+      rank = 2
+      parts = 0";
+    assert_eq!(error.to_string(), wanted);
 }

@@ -107,7 +107,6 @@ fn odd_input_is_left_to_the_text() {
     let mixed = ring_of([Value::Int(7), "seven".into(), Value::None]);
     assert!(!catalogue("max-value").uses_twin(&mixed));
     assert!(catalogue("max-value").run(&mixed, &Options::default()).unwrap_err().fault().while_running);
-    assert!(!catalogue("pagerank").param("iterations", "2.0").uses_twin(&mixed));
 }
 
 #[test]

@@ -23,7 +23,9 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     }
     let mut history = match source.start(&graph, &scenario.options(&source, &graph)?) {
         Ok(start) => History::new(start, HISTORY_BYTES),
-        Err(error) if error.fault().while_running => return report(&scenario.program, scenario.json, &failed(&error), None),
+        Err(error) if error.fault().while_running => {
+            return report(&scenario.program, scenario.json, &failed(&error), None);
+        }
         Err(error) => return Err(error),
     };
     let debugger = Debugger::new(&source, &history)?;

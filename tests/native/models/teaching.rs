@@ -24,10 +24,10 @@ fn each_slip_is_told_what_to_write() {
         ("PARAMS = ", "GATHER_EDGES = 'both'\nPARAMS = ", "There is `in`, `out`, `all` and `none`"),
         ("vertex.value = total", "return total", "apply sets the value"),
         ("total is not None and ", "", "for a vertex without gather edges"),
-        ("return edge.source_value", "vertex.value = 1\n    return edge.source_value", "gather cannot change"),
-        ("+ edge.value\n", "+ edge.weight\n", "Write `edge.value`"),
+        ("return add(edge.source", "vertex.value = 1\n    return add(edge.source", "gather cannot change"),
+        (", edge.value)\n", ", edge.weight)\n", "Write `edge.value`"),
         ("vertex.value = total", "vertex.vote_to_halt()", "returning True from scatter"),
-        ("return vertex.value +", "edge.value = 2\n    return vertex.value +", "`edge.value` cannot be set"),
+        ("return add(vertex", "edge.value = 2\n    return add(vertex", "in compute `edge.value`, can be set"),
     ];
     let graphx = [
         ("INITIAL_MESSAGE = inf", "", "the program has no INITIAL_MESSAGE"),

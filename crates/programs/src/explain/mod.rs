@@ -3,9 +3,10 @@
 //! A hint follows from the kind of failure and from what the syntax tree has on its line, never from its wording.
 
 mod hints;
+mod syntax;
 
-use superstep_base::{Error, TracebackFrame, choices};
-use superstep_catalogue::names;
+use superstep_base::{Error, TracebackFrame, choices, suggestion};
+use superstep_catalogue::{WORDS, names};
 use superstep_language::{Access, Failure, FailureKind, StatementKind, TracebackEntry};
 
 use self::hints::{ATTRIBUTES, EDGE_PARTS, IS_NONE, NAMES, NO_SHARED_MEMORY};
@@ -23,6 +24,13 @@ pub(crate) fn plain(failure: Box<Failure>) -> Error {
     };
     let traceback = failure.traceback.iter().cloned().map(frame).collect();
     Error::from(failure).with(|fault| (fault.traceback, fault.is_limit) = (traceback, fault.is_limit || is_limit))
+}
+
+/// For a failure to parse `text`.
+pub(crate) fn unparsed(failure: Box<Failure>, text: &str) -> Error {
+    let place = failure.line.zip(failure.columns).filter(|_| failure.kind == FailureKind::Syntax);
+    let hint = place.and_then(|(line, (column, _))| syntax::hint(text, line, column));
+    plain(failure).hint(hint.map(str::to_owned))
 }
 
 /// `value` is the running vertex's, in brief.
@@ -66,17 +74,36 @@ fn hint(failure: &Failure, text: &ParsedText, value: Option<&str>) -> Option<Str
         written.any(|name| facts.statements[name.statement].function.is_none())
     };
     let locals = failure.traceback.last().map_or(&[][..], |frame| &frame.locals);
+    let line_has_name = |wanted: &str| facts.names.iter().any(|name| name.line == line && name.name == wanted);
+    let line_has_attribute = |wanted: &str| facts.attributes.iter().any(|it| it.line == line && it.name == wanted);
     let meets_none = || {
-        value == Some("None") && has_attribute("value")
-            || locals.iter().any(|(name, held)| held == "None" && has_name(name))
+        value == Some("None")
+            && facts.attributes.iter().any(|it| it.line == line && it.name == "value" && it.receiver.is_some())
+            || locals.iter().any(|(name, held)| held == "None" && line_has_name(name))
     };
-    let loops_over_edges = || {
-        let on_line = facts.attributes.iter().any(|attribute| attribute.line == line && attribute.name == "edges");
-        on_line && facts.statement_on(line).is_some_and(|statement| statement.kind == StatementKind::Loop)
+    let is_loop = || facts.statement_on(line).is_some_and(|statement| statement.kind == StatementKind::Loop);
+    let is_not_method = |name: &str| WORDS.iter().any(|word| word.owner == "vertex" && word.usage == name);
+    let called_attribute = || attributes().find(|it| it.access == Access::Called && is_not_method(&it.name));
+    let calls_a_local =
+        || used().any(|it| it.access == Access::Called && locals.iter().any(|(name, _)| *name == it.name));
+    let new_vertex_attribute = || {
+        let vertex = facts.function("compute")?.parameters.first();
+        let set = attributes().find(|it| it.access == Access::Written && it.receiver.as_ref() == vertex)?;
+        let is_known = ATTRIBUTES.iter().any(|(_, names, _)| names.contains(&&*set.name));
+        (!is_known && suggestion(&set.name, names("vertex")).is_none()).then_some(&set.name)
     };
     let class = match &failure.kind {
         FailureKind::UnknownName => return unknown_name(&used().next()?.name),
+        FailureKind::NotAValue if failure.hint.is_none() => {
+            return Some("Values and messages are data. Use its parts, such as `vertex.id` or `edge.target`.".into());
+        }
         FailureKind::Frozen => return Some(NO_SHARED_MEMORY.into()),
+        FailureKind::Exception(class)
+            if class == "AttributeError"
+                && let Some(name) = new_vertex_attribute() =>
+        {
+            return Some(format!("Keep more in a dict: `vertex.value = {{\"{name}\": …}}`."));
+        }
         FailureKind::Exception(class) if failure.hint.is_none() => class,
         _ => return None,
     };
@@ -96,7 +123,15 @@ fn hint(failure: &Failure, text: &ParsedText, value: Option<&str>) -> Option<Str
             "Variables do not last from one superstep to the next. Keep what must last in `vertex.value`."
         }
         "TypeError" | "AttributeError" if meets_none() => IS_NONE,
-        "TypeError" if loops_over_edges() => EDGE_PARTS,
+        "TypeError" if is_loop() && line_has_attribute("edges") => EDGE_PARTS,
+        "TypeError" | "ValueError" if is_loop() && inbox.is_some_and(|inbox| line_has_name(inbox)) => {
+            "A message is only what was sent. To unpack it into several names, send a tuple of as many items."
+        }
+        "TypeError" if let Some(called) = called_attribute() => {
+            return Some(format!("Write `vertex.{}` without the brackets.", called.name));
+        }
+        "TypeError" if calls_a_local() => "If a variable of this name hides the function, rename the variable.",
+        "TypeError" if has_name("range") => "`/` always gives a float, and so does a weight. Write `//`, or `int(x)`.",
         "TypeError" if has_inbox() => {
             "A list such as `messages` holds many values. Loop over it, or take its `min`, `max` or `sum`."
         }

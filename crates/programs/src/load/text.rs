@@ -19,7 +19,7 @@ pub(crate) struct ParsedText {
 }
 
 pub(super) fn parse(file: &str, text: &str) -> Result<SyntaxTree> {
-    SyntaxTree::parse(file, text).map_err(explain::plain)
+    SyntaxTree::parse(file, text).map_err(|failure| explain::unparsed(failure, text))
 }
 
 impl ParsedText {
