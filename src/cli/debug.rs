@@ -1,11 +1,13 @@
 //! The debugger's commands.
 
 mod check;
+mod findings;
 mod why;
 
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
+use superstep_answers::NamedVertex;
 use superstep_base::Result;
 use superstep_debug::{History, Job};
 
@@ -36,12 +38,15 @@ pub struct WhyArgs {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// A program whose final values should be the same
+    /// A program whose final values should be the same [default: the reference of a scenario's exercise]
     #[arg(long, value_name = "PROGRAM")]
     pub against: Option<String>,
     /// Cut the graph down to a smallest one that still shows the finding
     #[arg(long)]
     pub shrink: bool,
+    /// Stop shrinking after this long, and print the smallest graph so far
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    pub shrink_seconds: u64,
     #[command(flatten)]
     pub scenario: ScenarioArgs,
 }
@@ -64,4 +69,9 @@ fn finish<T>(mut job: Job<T>, history: &mut History) -> Result<T> {
             None => progress.show(|| job.progress().text.clone()),
         }
     }
+}
+
+/// The label for JSON, which gives one only if it is not the name.
+fn own_label(vertex: &NamedVertex) -> Option<&str> {
+    (vertex.label != vertex.name).then_some(&vertex.label)
 }

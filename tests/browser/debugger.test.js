@@ -191,7 +191,7 @@ test("breakpoints are run to, forwards and backwards", async () => {
 
   await add("vertex.valeu > 1");
   await user.press("Next hit");
-  await user.sees(/A condition has only failed so far.*valeu/);
+  await user.sees(/Cannot hit: in the condition.*valeu/);
   await user.button("Filter").last().click();
   await user.page.locator(".highlight", { hasText: "valeu" }).waitFor();
 });

@@ -17,6 +17,7 @@ fn reruns(source: Source, name: &str, conditions: Vec<Conditions>) -> Vec<Rerun>
 fn arrivals_differ_and_barriers_do_not() {
     let reruns = reruns(pagerank(4), "karate", assorted_conditions(4, 0));
     assert_travels(&reruns);
+    assert!(reruns.iter().all(Rerun::is_whole));
     assert!(reruns.iter().all(|rerun| rerun.barriers.len() == 5 && rerun.first_difference(&reruns[0]).is_none()));
     assert_eq!(reruns[0].barriers.iter().map(|barrier| barrier.fingerprint).collect::<BTreeSet<_>>().len(), 5);
 
@@ -54,6 +55,7 @@ def compute(vertex, messages):
 fn a_program_that_fails_does_so_every_time() {
     let text = "def compute(vertex, messages):\n    if vertex.superstep == 2 and vertex.id > 3:\n        fail('no')\n";
     let reruns = reruns(Source::new("bad.py", text).unwrap(), "ring:9", assorted_conditions(4, u64::MAX));
-    assert_eq!(reruns[0].error.as_ref().unwrap().fault().vertex.as_deref(), Some("4"));
-    assert!(reruns.iter().all(|rerun| rerun.error == reruns[0].error && rerun.first_difference(&reruns[0]).is_none()));
+    assert_eq!(reruns[0].end.clone().unwrap().unwrap_err().fault().vertex.as_deref(), Some("4"));
+    assert!(reruns.iter().all(|rerun| rerun.end == reruns[0].end && rerun.first_difference(&reruns[0]).is_none()));
+    assert!(!reruns.iter().any(Rerun::is_whole));
 }

@@ -58,3 +58,34 @@ fn bad_input_is_told_from_a_finding() {
         assert!(got == status && messages.contains(words), "{line}: {messages}");
     }
 }
+
+#[test]
+fn shrinking_comes_after_the_finding_and_stops_at_its_budget() {
+    let line = "check bug:swaps-labels ring:40 --shrink --shrink-seconds 0";
+    let (status, output, messages) = superstep(line);
+    assert!(status == 1 && messages.contains("--shrink-seconds"), "{messages}");
+    assert!(output.find("oscillates").unwrap() < output.find("stopped early").unwrap());
+    assert!(superstep(&format!("{line} --json")).2.starts_with("oscillates"));
+    let smallest = &answer(line, 1)["smallest"];
+    assert_eq!((smallest["edges"].as_array().unwrap().len(), &smallest["minimal"]), (40, &json!(false)));
+}
+
+#[test]
+fn check_holds_a_scenario_to_its_exercise() {
+    let folder = tempfile::tempdir().unwrap();
+    let idle = json!({"file": "idle.py", "text": "def compute(vertex, messages):\n    vertex.vote_to_halt()\n"});
+    let scenario =
+        json!({"superstep-scenario": 1, "graph": "detour", "program": idle, "exercise": {"reference": "sssp"}});
+    let path = folder.path().join("task.json");
+    std::fs::write(&path, scenario.to_string()).unwrap();
+    assert_eq!(answer(&format!("check {}", path.display()), 1)["findings"][0]["kind"], "differs");
+    assert_eq!(answer(&format!("check bfs {}", path.display()), 1)["findings"][0]["kind"], "differs");
+    assert_eq!(answer(&format!("check graphx-sssp {}", path.display()), 0)["findings"], json!([]));
+}
+
+#[test]
+fn why_says_when_its_run_was_cut_off() {
+    let line = "why sssp detour --vertex B --max-supersteps 2";
+    assert!(superstep(line).1.contains("cut off after 2 supersteps"));
+    assert_eq!(answer(line, 0)["status"], "limit");
+}

@@ -2,13 +2,17 @@
 
 #![cfg(feature = "cli")]
 
+mod breakpoints;
 mod command;
 mod diagnosis;
+mod labels;
 mod models;
 mod shrinking;
 mod stepping;
+mod verdicts;
 mod why;
 
+use superstep_answers::CallSite;
 use superstep_base::Result;
 use superstep_debug::{Debugger, History, Job};
 use superstep_graph::{Graph, GraphBuilder};
@@ -43,6 +47,10 @@ impl Case {
     fn ask<T>(&mut self, ask: impl FnOnce(&Debugger) -> Job<T>) -> T {
         self.attempt(ask).unwrap()
     }
+}
+
+fn compute(vertex: u32, superstep: u32) -> CallSite {
+    CallSite::Compute { vertex, superstep }
 }
 
 fn limited(max_supersteps: u32) -> Options {

@@ -5,7 +5,7 @@ use superstep_catalogue::entry;
 use superstep_model::{GasSchedule, Options, QueueOrder};
 use superstep_programs::Source;
 
-use crate::{Case, catalogue, graph, limited, program};
+use crate::{Case, catalogue, compute, graph, limited, program};
 
 fn asynchronous(source: &Source, name: &str) -> Case {
     let mut options: Options = limited(80);
@@ -39,10 +39,10 @@ fn why_follows_the_shortest_path() {
 #[test]
 fn a_trace_goes_through_gather_apply_and_scatter() {
     let mut case = asynchronous(&catalogue("gas-sssp"), "detour");
-    let trace = case.ask(|debugger| debugger.trace(1, 1)).unwrap();
+    let trace = case.ask(|debugger| debugger.trace(compute(1, 1))).unwrap();
     assert_eq!(trace.moments.iter().map(|moment| moment.line).collect::<Vec<_>>(), [8, 8, 11, 14, 15, 18, 18]);
     assert_eq!(trace.text, "It holds 7, and sent 2 signals.");
-    assert_eq!(case.ask(|debugger| debugger.trace(2, 1)), None);
+    assert_eq!(case.ask(|debugger| debugger.trace(compute(2, 1))), None);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn lines_are_counted_for_each_edge() {
     for (mut case, wanted) in
         [(gas, [(8, 9, 5), (11, 4, 4), (14, 6, 6)]), (graphx, [(10, 6, 6), (13, 9, 5), (15, 3, 1)])]
     {
-        let counts = case.ask(|debugger| debugger.line_counts(0));
+        let counts = case.ask(|debugger| debugger.line_counts(Some(0)));
         let counts: Vec<_> = counts.iter().map(|count| (count.line, count.times, count.vertices)).collect();
         assert!(wanted.iter().all(|count| counts.contains(count)), "{counts:?}");
     }
@@ -66,7 +66,10 @@ fn breakpoints_stop_at_an_update() {
         (Breakpoint::Changes(2), "In update 2, C went from ∞ to 2."),
         (condition, "In update 6, `old < inf and vertex.value < old` holds for vertex B."),
     ] {
-        assert_eq!(case.ask(|debugger| debugger.seek(vec![breakpoint], None, true)).unwrap().text, wanted);
+        assert_eq!(
+            case.ask(|debugger| debugger.seek(vec![breakpoint], None, true)).hits().next().unwrap().text,
+            wanted
+        );
     }
 }
 
@@ -87,7 +90,7 @@ fn colouring_oscillates_in_sync_and_depends_on_the_order_in_async() {
     let [finding] = &findings[..] else { panic!("{findings:?}") };
     let cycle = finding.cycle.unwrap();
     assert_eq!((finding.kind, finding.line, cycle.period, cycle.proved), (FindingKind::Oscillates, Some(15), 2, true));
-    assert_eq!(case.ask(|debugger| debugger.shrink(findings, None)).edges.len(), 1);
+    assert_eq!(case.ask(|debugger| debugger.shrink(findings, None, drop)).edges.len(), 1);
     assert_eq!(kinds(&mut asynchronous(&catalogue("gas-coloring"), "karate")), [FindingKind::OrderDependent]);
 }
 
@@ -105,5 +108,5 @@ fn check_passes_sound_programs_and_finds_each_fault() {
 
     let mut failing = Case::new(&edited("gas-sssp", "< edge.target_value", "< None"), &graph("detour"));
     assert_eq!(kinds(&mut failing), [FindingKind::Error]);
-    assert_eq!(failing.ask(|debugger| debugger.trace(0, 0)).unwrap().error.unwrap().fault().line, Some(18));
+    assert_eq!(failing.ask(|debugger| debugger.trace(compute(0, 0))).unwrap().error.unwrap().fault().line, Some(18));
 }

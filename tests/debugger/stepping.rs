@@ -2,7 +2,7 @@ use superstep_answers::Breakpoint;
 
 use super::*;
 
-const PATHS: &str = "
+pub const PATHS: &str = "
 PARAMS = {'source': None, 'far': 0}
 def init(vertex):
     return inf
@@ -19,13 +19,13 @@ def is_far(x):
     return x > PARAMS['far']
 ";
 
-fn diamond() -> Case {
+pub fn diamond() -> Case {
     Case::new(&program(PATHS).param("far", "2"), &edges("A B 1, A C 2, B D 5, C D 1, D E 1"))
 }
 
 #[test]
 fn a_trace_has_each_line_with_locals_and_mail() {
-    let trace = diamond().ask(|debugger| debugger.trace(0, 0)).unwrap();
+    let trace = diamond().ask(|debugger| debugger.trace(compute(0, 0))).unwrap();
     let steps: Vec<_> = trace.moments.iter().map(|moment| (moment.line, moment.sent)).collect();
     assert_eq!(steps, [(5, 0), (6, 0), (7, 0), (8, 0), (9, 0), (9, 1), (10, 2)]);
     let local = |moment: usize, name: &str| {
@@ -33,57 +33,41 @@ fn a_trace_has_each_line_with_locals_and_mail() {
     };
     assert_eq!([local(0, "best"), local(1, "best")], [None, Some("0")]);
     assert_eq!([local(2, "vertex.value"), local(3, "vertex.value")], [Some("inf"), Some("0")]);
-    assert_eq!((&*trace.sent[1].0.name, &*trace.sent[1].1, trace.halted), ("C", "2.0", true));
-    assert_eq!(diamond().ask(|debugger| debugger.trace(0, 1)), None);
+    assert_eq!((&*trace.sent[1].0.name, &*trace.sent[1].1), ("C", "2.0"));
+    assert_eq!(diamond().ask(|debugger| debugger.trace(compute(0, 1))), None);
 }
 
 #[test]
 fn the_call_that_failed_can_be_traced() {
     let mut case = Case::new(&bug("shares-memory"), &graph("line:3"));
-    let trace = case.ask(|debugger| debugger.trace(0, 0)).unwrap();
+    let trace = case.ask(|debugger| debugger.trace(compute(0, 0))).unwrap();
     assert!(trace.error.is_some() && trace.moments.last().unwrap().line == 5);
-    assert_eq!(case.ask(|debugger| debugger.line_counts(0))[0].vertices, 1);
+    assert_eq!(case.ask(|debugger| debugger.line_counts(Some(0)))[0].vertices, 1);
 }
 
 #[test]
 fn lines_are_counted_and_name_their_vertices() {
     let mut case = diamond();
-    let counts = case.ask(|debugger| debugger.line_counts(1));
+    let counts = case.ask(|debugger| debugger.line_counts(Some(1)));
     let counts: Vec<_> = counts.iter().map(|count| (count.line, count.times, count.vertices)).collect();
     assert_eq!(counts, [(5, 2, 2), (6, 2, 2), (7, 2, 2), (8, 2, 2), (9, 2, 2), (10, 2, 2), (12, 1, 1)]);
-    assert_eq!(case.ask(|debugger| debugger.filter(Breakpoint::Line(7), 0)).slots, [0]);
-    assert_eq!(case.ask(|debugger| debugger.filter(Breakpoint::Line(12), 1)).slots, [3]);
+    assert_eq!(case.ask(|debugger| debugger.filter(Breakpoint::Line(7), Some(0))).slots, [0]);
+    assert_eq!(case.ask(|debugger| debugger.filter(Breakpoint::Line(12), Some(1))).slots, [3]);
 }
 
 #[test]
 fn a_twin_is_counted_through_its_text() {
     let mut case = Case::new(&catalogue("wcc"), &graph("grid:900"));
     for superstep in [0, 7] {
-        let first = case.ask(|debugger| debugger.line_counts(superstep)).remove(0);
+        let first = case.ask(|debugger| debugger.line_counts(Some(superstep))).remove(0);
         assert_eq!(first.times, case.history.step_log().steps[superstep as usize].ran);
     }
 }
 
 #[test]
-fn breakpoints_are_found_in_both_directions() {
-    let mut case = diamond();
-    let mut seek = |breakpoint: &Breakpoint, from, forwards| {
-        let hit = case.ask(|debugger| debugger.seek(vec![breakpoint.clone()], from, forwards));
-        hit.map(|hit| (hit.superstep, hit.slots))
-    };
-    assert_eq!(seek(&Breakpoint::Changes(3), None, true), Some((2, vec![3])));
-    assert_eq!(seek(&Breakpoint::Changes(3), Some(2), true), None);
-    assert_eq!(seek(&Breakpoint::Line(9), Some(99), false), Some((2, vec![3])));
-    let far = Breakpoint::Condition("vertex.value != old and is_far(vertex.value)".into());
-    assert_eq!(seek(&far, None, true), Some((2, vec![3])));
-    assert_eq!(seek(&far, Some(2), true), Some((3, vec![4])));
-    assert_eq!(seek(&far, Some(2), false), None);
-}
-
-#[test]
 fn conditions_filter_and_bad_ones_say_why() {
     let mut case = diamond();
-    let mut filter = |text: &str| case.attempt(|debugger| debugger.filter(Breakpoint::Condition(text.into()), 1));
+    let mut filter = |text: &str| case.attempt(|debugger| debugger.filter(Breakpoint::Condition(text.into()), Some(1)));
     assert_eq!(filter("vertex.value < inf").unwrap().slots, [0, 1, 2]);
     assert_eq!(filter("halted and not ran  # asleep").unwrap().slots, [0, 3, 4]);
     assert_eq!(filter("messages[0] == 2").unwrap().slots, [2]);

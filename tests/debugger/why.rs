@@ -221,6 +221,6 @@ fn questions_about_nothing_are_errors() {
     assert!(case.attempt(|debugger| debugger.why(Question::Aggregate { index: 0, superstep: 1 })).is_err());
     assert!(case.attempt(|debugger| debugger.causes(Question::Mail { sender: 0, superstep: 3, target: 1 })).is_err());
     assert!(case.attempt(|debugger| debugger.why_awake(0, u32::MAX)).is_err());
-    assert!(case.attempt(|debugger| debugger.line_counts(u32::MAX)).is_err());
-    assert_eq!(case.ask(|debugger| debugger.trace(99, 0)), None);
+    assert!(case.attempt(|debugger| debugger.line_counts(Some(u32::MAX))).is_err());
+    assert_eq!(case.ask(|debugger| debugger.trace(compute(99, 0))), None);
 }

@@ -67,3 +67,14 @@ fn any_sketch_survives_its_text_and_its_graph() {
         assert_eq!(shown(&Sketch::from_graph(&sketch.to_graph().unwrap()).unwrap()), shown(&sketch));
     }
 }
+
+#[test]
+fn the_text_view_uses_labels_that_name_one_vertex() {
+    let mut sketch = Sketch::new(true).with_text("1 2\n2 3\n3 4").unwrap();
+    for (vertex, label) in sketch.vertices.iter_mut().zip(["New York", "Bern", "twin", "twin"]) {
+        vertex.label = Some(label.into());
+    }
+    assert_eq!(sketch.to_text(), "\"New York\" Bern\nBern 3\n3 4\n");
+    let edited = sketch.with_text(&(sketch.to_text() + "Bern 1")).unwrap();
+    assert_eq!((&edited.vertices, edited.edges[3].ends), (&sketch.vertices, [1, 0]));
+}

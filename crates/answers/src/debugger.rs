@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 use superstep_base::{Error, Result, Value};
-use superstep_graph::{Graph, GraphBuilder};
+use superstep_graph::{Graph, GraphBuilder, SketchVertex};
 
 /// How far a job has got.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,7 +18,10 @@ pub struct JobProgress {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NamedVertex {
     pub slot: u32,
+    /// Its id, as text.
     pub name: String,
+    /// What the user sees: its label, or else its name.
+    pub label: String,
 }
 
 /// What "why" can be asked about. Start with `Value`: each [`Cause`] brings the question that opens it.
@@ -109,67 +112,6 @@ pub struct NeighborAction {
     pub vertex: NamedVertex,
     pub ran: bool,
     pub line: Option<usize>,
-    pub text: String,
-}
-
-/// One call of `compute`, line by line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Trace {
-    pub vertex: NamedVertex,
-    pub superstep: u32,
-    pub moments: Vec<TraceStep>,
-    /// Whether the call went on after the last moment.
-    pub cut: bool,
-    /// Target and message, in the order of sending. A very long list is cut.
-    pub sent: Vec<(NamedVertex, String)>,
-    pub all_sent: usize,
-    /// The value at the end.
-    pub value: String,
-    pub halted: bool,
-    pub error: Option<Error>,
-    /// How the call ended.
-    pub text: String,
-}
-
-/// The moment before a statement runs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TraceStep {
-    pub line: usize,
-    /// 0 in `compute` itself, and one more in each function that it calls.
-    pub depth: usize,
-    /// Names and values, `vertex.value` among them.
-    pub locals: Vec<(String, String)>,
-    /// The number of messages sent so far.
-    pub sent: usize,
-}
-
-/// How often a line ran in one superstep.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LineCount {
-    pub line: usize,
-    pub times: u64,
-    /// How many vertices took it. A line of `combine` counts for the receiver, and one of `master` for nobody.
-    pub vertices: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Breakpoint {
-    /// This line runs.
-    Line(usize),
-    /// The value of the vertex in this slot changes, or it is added or removed.
-    Changes(u32),
-    /// This expression is true of a vertex that has just run. It sees `vertex` as the superstep leaves it, the
-    /// `messages` that it read, its `old` value, whether it `ran` and is `halted`, and the program's own names.
-    Condition(String),
-}
-
-/// The vertices that meet a breakpoint in one superstep.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Hit {
-    pub superstep: u32,
-    /// Ascending.
-    pub slots: Vec<u32>,
-    pub first: Option<NamedVertex>,
     pub text: String,
 }
 
@@ -267,25 +209,30 @@ pub struct Comparison {
     pub text: String,
 }
 
-/// A graph from which no vertex or edge can be taken without losing a finding.
+/// A graph that still shows some findings, cut down from a larger one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Smallest {
-    /// Names and first values.
-    pub vertices: Vec<(String, Value)>,
+    pub vertices: Vec<SketchVertex>,
     /// Places in `vertices`, and the weight.
     pub edges: Vec<(usize, usize, f64)>,
     pub directed: bool,
     pub weighted: bool,
     /// Whether vertices were merged, so that this is no subgraph of the original.
     pub merged: bool,
+    /// Whether it is known that no single vertex or edge can be taken away.
+    pub minimal: bool,
     pub text: String,
 }
 
 impl Smallest {
     pub fn graph(&self) -> Result<Graph> {
         let mut builder = GraphBuilder::new();
-        self.vertices.iter().try_for_each(|(name, value)| builder.vertex(name, value.clone()))?;
-        let name = |place: usize| self.vertices.get(place).map_or("", |(name, _)| name);
+        for SketchVertex { name, label, first_value, .. } in &self.vertices {
+            let number = builder.number(name)?;
+            builder.set_label(number, label.as_deref().unwrap_or_default());
+            builder.set_first_value(number, first_value.clone());
+        }
+        let name = |place: usize| self.vertices.get(place).map_or("", |vertex| &vertex.name);
         for &(source, target, weight) in &self.edges {
             builder.edge(name(source), name(target), self.weighted.then_some(weight))?;
         }

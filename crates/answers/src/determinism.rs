@@ -1,8 +1,8 @@
 //! Reruns under other conditions, barrier by barrier.
 
 use serde::{Deserialize, Serialize};
-use superstep_base::Error;
-use superstep_model::{Arrivals, CallSchedule, Network};
+use superstep_base::Result;
+use superstep_model::{Arrivals, CallSchedule, Network, Status};
 use superstep_partition::Partition;
 
 /// All that must have no say in a result.
@@ -28,18 +28,24 @@ pub struct Rerun {
     pub conditions: Option<Conditions>,
     /// By superstep.
     pub barriers: Vec<BarrierDigest>,
-    /// The program's error, if that is how the run ended.
-    pub error: Option<Error>,
-    pub is_done: bool,
+    /// `None` while it goes on.
+    pub end: Option<Result<Status>>,
 }
 
 impl Rerun {
+    /// Whether it has halted. Only such a run has a result.
+    pub fn is_whole(&self) -> bool {
+        self.end == Some(Ok(Status::Halted))
+    }
+
     /// The first superstep after which the two differ, as far as both have got.
     pub fn first_difference(&self, other: &Self) -> Option<u32> {
         let (short, long) = if self.barriers.len() <= other.barriers.len() { (self, other) } else { (other, self) };
         let differs = short.barriers.iter().zip(&long.barriers).position(|(a, b)| a.fingerprint != b.fingerprint);
         let ends_alone =
-            short.barriers.len() < long.barriers.len() || long.is_done && short.error.is_some() != long.error.is_some();
-        differs.or((short.is_done && ends_alone).then_some(short.barriers.len())).map(|superstep| superstep as u32)
+            short.barriers.len() < long.barriers.len() || long.end.is_some() && short.is_whole() != long.is_whole();
+        differs
+            .or((short.end.is_some() && ends_alone).then_some(short.barriers.len()))
+            .map(|superstep| superstep as u32)
     }
 }

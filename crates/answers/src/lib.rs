@@ -8,17 +8,19 @@ mod determinism;
 mod interval;
 mod placement;
 mod recovery;
+mod stepping;
 mod sums;
 mod timing;
 
 pub use contrast::{Convergence, Dialect, Dialects, ErrorCurve, SeedRun, Spread};
 pub use debugger::{
-    AwakeReason, Breakpoint, Cause, CauseKind, Chain, ChainLink, Comparison, Cycle, Diagnosis, Divergence, Finding,
-    FindingKind, Hit, JobProgress, LineCount, NamedVertex, NeighborAction, Question, Smallest, Trace, TraceStep,
+    AwakeReason, Cause, CauseKind, Chain, ChainLink, Comparison, Cycle, Diagnosis, Divergence, Finding, FindingKind,
+    JobProgress, NamedVertex, NeighborAction, Question, Smallest,
 };
 pub use determinism::{BarrierDigest, Conditions, Rerun};
 pub use interval::{ExpectedCost, FailureRisk};
 pub use placement::{EdgePlacement, Trial, VertexCut};
 pub use recovery::{CheckpointSize, FailureLog, Recovery};
-pub use sums::{CostSums, Crossover, Lane};
+pub use stepping::{Breakpoint, BreakpointOutcome, BreakpointReport, CallSite, Hit, LineCount, Trace, TraceStep};
+pub use sums::{CostSums, Crossover, Lane, RunCost};
 pub use timing::{Fit, Prediction, TimingSample};

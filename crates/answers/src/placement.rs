@@ -6,7 +6,7 @@ use superstep_partition::Quality;
 
 use crate::CostSums;
 
-/// A whole run on one cluster.
+/// A run that has halted, on one cluster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     pub workers: usize,
@@ -19,8 +19,7 @@ pub struct Trial {
 impl Trial {
     /// How many times as fast as `base` it is predicted to be.
     pub fn speed_up(&self, base: &Self, machine: Machine) -> f64 {
-        let (base, own) = (base.sums.cost(machine), self.sums.cost(machine));
-        if base == own { 1.0 } else { base / own }
+        if self.sums.lead(&base.sums, machine) == 0.0 { 1.0 } else { base.sums.cost(machine) / self.sums.cost(machine) }
     }
 }
 

@@ -32,6 +32,9 @@ pub struct Fault {
     pub asynchronous: bool,
     /// The name of the vertex whose call failed.
     pub vertex: Option<String>,
+    /// That vertex's label, if it has one.
+    #[serde(default)]
+    pub label: Option<String>,
     /// That vertex's inbox, abridged.
     pub inbox: Option<String>,
 }
@@ -103,7 +106,7 @@ impl Fault {
     pub fn call(&self) -> Option<String> {
         let unit = if self.asynchronous { "update" } else { "superstep" };
         let parts = [
-            self.vertex.as_ref().map(|name| format!("vertex {name}")),
+            self.label.as_ref().or(self.vertex.as_ref()).map(|name| format!("vertex {name}")),
             self.superstep.map(|superstep| format!("{unit} {superstep}")),
             self.inbox.as_ref().map(|inbox| format!("inbox {inbox}")),
         ];

@@ -41,7 +41,7 @@ impl DeterminismCheck {
         options: &Options,
         conditions: Vec<Conditions>,
     ) -> Self {
-        let rerun = |conditions| Rerun { conditions, barriers: Vec::new(), error: None, is_done: false };
+        let rerun = |conditions| Rerun { conditions, barriers: Vec::new(), end: None };
         let reruns = std::iter::once(None).chain(conditions.into_iter().map(Some)).map(rerun).collect();
         Self { start: Box::new(start), options: options.clone(), reruns, running: None }
     }
@@ -53,29 +53,25 @@ impl DeterminismCheck {
 
     /// Starts one run, or does one superstep. Returns whether there is more to do.
     pub fn advance(&mut self) -> bool {
-        let Some(rerun) = self.reruns.iter_mut().find(|rerun| !rerun.is_done) else { return false };
-        let going_on = match self.running.take() {
-            Some(mut run) => superstep(&mut *run, rerun).map(|ran| ran.then_some(run)),
+        let Some(rerun) = self.reruns.iter_mut().find(|rerun| rerun.end.is_none()) else { return false };
+        let run = match self.running.take() {
+            Some(mut run) => superstep(&mut *run, rerun).map(|()| run),
             None => {
                 let mut options = self.options.clone();
                 if let Some(Conditions { workers, partition, .. }) = &rerun.conditions {
                     (options.workers, options.partition) = (*workers, partition.clone());
                 }
                 let lack = "there are none to compare, and the order of its updates is free to change the result";
-                (self.start)(&options).and_then(|run| run.setup().require_barriers(lack).map(|()| Some(run.phased())))
+                (self.start)(&options).and_then(|run| run.setup().require_barriers(lack).map(|()| run.phased()))
             }
         };
-        match going_on {
-            Ok(run) => self.running = run,
-            Err(error) => rerun.error = Some(error),
-        }
-        rerun.is_done = self.running.is_none();
-        self.reruns.iter().any(|rerun| !rerun.is_done)
+        rerun.end = run.as_ref().map(|run| run.run().status()).map_err(Clone::clone).transpose();
+        self.running = run.ok().filter(|_| rerun.end.is_none());
+        self.reruns.iter().any(|rerun| rerun.end.is_none())
     }
 }
 
-/// Returns whether there was one to run.
-fn superstep(run: &mut dyn Phased, rerun: &mut Rerun) -> Result<bool> {
+fn superstep(run: &mut dyn Phased, rerun: &mut Rerun) -> Result<()> {
     let arrivals = match &rerun.conditions {
         None => run.step()?.map(|_| Arrivals::default()),
         Some(Conditions { schedule, network, .. }) => match run.compute(*schedule)? {
@@ -83,7 +79,6 @@ fn superstep(run: &mut dyn Phased, rerun: &mut Rerun) -> Result<bool> {
             None => None,
         },
     };
-    let Some(arrivals) = arrivals else { return Ok(false) };
-    rerun.barriers.push(BarrierDigest { fingerprint: run.run().fingerprint(), arrivals });
-    Ok(true)
+    rerun.barriers.extend(arrivals.map(|arrivals| BarrierDigest { fingerprint: run.run().fingerprint(), arrivals }));
+    Ok(())
 }

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use superstep_answers::{CostSums, Trial};
-use superstep_base::Result;
+use superstep_base::{Error, Result, counted};
 use superstep_engine::Simulation;
 use superstep_graph::Graph;
-use superstep_model::{Options, Straggler};
+use superstep_model::{Options, Status, Straggler};
 use superstep_partition::{Partition, Partitioner, Quality};
 
 use crate::start::StartRun;
@@ -15,6 +15,8 @@ pub struct Sweep {
     start: StartRun,
     graph: Graph,
     slow: Option<Straggler>,
+    /// Whether the trial on one worker is what speed-ups are measured against. That worker is never slow.
+    has_baseline: bool,
     /// The first is being worked on.
     waiting: VecDeque<Options>,
     work: Option<TrialState>,
@@ -55,11 +57,11 @@ impl Sweep {
             };
             options.on_workers(workers, partition)
         };
-        Self::new(Box::new(start), graph, counts.iter().map(with).collect(), slow)
+        Self { has_baseline: true, ..Self::new(Box::new(start), graph, counts.iter().map(with).collect(), slow) }
     }
 
     fn new(start: StartRun, graph: &Graph, waiting: VecDeque<Options>, slow: Option<Straggler>) -> Self {
-        Self { start, graph: graph.clone(), slow, waiting, work: None, trials: Vec::new() }
+        Self { start, graph: graph.clone(), slow, has_baseline: false, waiting, work: None, trials: Vec::new() }
     }
 
     /// Those that are finished.
@@ -97,10 +99,14 @@ impl Sweep {
             }
             Some(TrialState::Running(mut run, mut trial)) => {
                 let Some(step) = run.step()? else {
+                    if run.status() != Some(Status::Halted) {
+                        let took = counted(run.supersteps(), "superstep");
+                        return Err(Error::input(format!("the run is cut off after {took}, so it has no total cost")));
+                    }
                     self.trials.push(trial);
                     return Ok(None);
                 };
-                trial.sums.add(&step, self.slow);
+                trial.sums.add(&step, self.slow.filter(|_| !(self.has_baseline && workers == 1)));
                 TrialState::Running(run, trial)
             }
         }))

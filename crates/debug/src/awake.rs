@@ -5,10 +5,11 @@ use superstep_base::{Result, Value, counted, listed};
 use superstep_engine::VertexCall;
 use superstep_programs::Detail;
 
-use crate::debuggee::{Debuggee, on_line, said, some_of};
+use crate::debuggee::Debuggee;
 use crate::job::{each, report_progress};
 use crate::past;
 use crate::past::{BackwardReader, VertexSnapshot, in_neighbours, reach, require, with_state};
+use crate::wording::{in_sentence, on_line, vertex_list};
 
 const MOST_OTHERS: usize = 100;
 
@@ -18,7 +19,7 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
         require(superstep).await?;
     }
     let (vertex, mut past) = (debuggee.known(slot)?, BackwardReader::new(debuggee));
-    let name = vertex.name.clone();
+    let name = vertex.label.clone();
     report_progress(format!("Looking back at {name}"), None);
     let now = past.snapshot(slot, superstep).await.vertex_status;
     let voted = |a: &VertexSnapshot, b: &VertexSnapshot| {
@@ -49,10 +50,10 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
         senders.extend(past.mail(slot, superstep).await?.into_iter().map(|(sender, _)| sender));
         senders.dedup();
     }
-    let from = some_of(&senders.iter().map(|&sender| debuggee.named(sender)).collect::<Vec<_>>());
+    let from = vertex_list(&senders.iter().map(|&sender| debuggee.named(sender)).collect::<Vec<_>>());
     let others = if ran { senders } else { with_state(earlier, |state| in_neighbours(debuggee, state, slot)).await };
     answer.all_others = others.len();
-    answer.others = deeds(debuggee, slot, earlier, &others[..others.len().min(MOST_OTHERS)]).await?;
+    answer.others = actions(debuggee, slot, earlier, &others[..others.len().min(MOST_OTHERS)]).await?;
 
     answer.text = match last_call.filter(|watched| watched.effects.halted != now.active) {
         None => format!("{name} is awake because it was added at the barrier of superstep {earlier}."),
@@ -81,20 +82,21 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
 }
 
 /// What each of `others` did about `slot` in `superstep`.
-async fn deeds(debuggee: &Debuggee, slot: u32, superstep: u32, others: &[u32]) -> Result<Vec<NeighborAction>> {
+async fn actions(debuggee: &Debuggee, slot: u32, superstep: u32, others: &[u32]) -> Result<Vec<NeighborAction>> {
     let asleep = |&other: &u32| {
-        let text = format!("{} was asleep in superstep {superstep}.", debuggee.name(other));
+        let text = format!("{} was asleep in superstep {superstep}.", debuggee.label(other));
         NeighborAction { vertex: debuggee.named(other), ran: false, line: None, text }
     };
-    let mut deeds: Vec<NeighborAction> = others.iter().map(asleep).collect();
+    let mut actions: Vec<NeighborAction> = others.iter().map(asleep).collect();
     let (inputs, calls) = past::calls(debuggee, superstep, Some(others)).await?;
-    let deed = |(call, inbox): &(VertexCall, Vec<Value>)| {
+    let action = |(call, inbox): &(VertexCall, Vec<Value>)| {
         let watched = debuggee.watch(Detail::Effects, &inputs, call, inbox);
-        let (name, sent) = (debuggee.name(call.slot), &watched.effects.sent);
+        let (name, sent) = (debuggee.label(call.slot), &watched.effects.sent);
         let here: Vec<_> = sent.iter().filter(|(target, _)| *target == slot).map(|(_, message)| message).collect();
         if !here.is_empty() {
             let line = watched.line_of_send(debuggee, |target| target == slot);
-            let what = if here.len() > 3 { counted(here.len(), "message") } else { listed(here.into_iter().map(said)) };
+            let what =
+                if here.len() > 3 { counted(here.len(), "message") } else { listed(here.into_iter().map(in_sentence)) };
             return (line, format!("{name} sent it {what} in superstep {superstep}{}.", on_line(line)));
         }
         let kept = if watched.effects.value == call.value { "kept" } else { "took" };
@@ -106,14 +108,14 @@ async fn deeds(debuggee: &Debuggee, slot: u32, superstep: u32, others: &[u32]) -
             Some(line) if sent.is_empty() => format!(": line {line} led it past the send"),
             _ => on_line(line),
         };
-        let value = said(&watched.effects.value);
+        let value = in_sentence(&watched.effects.value);
         (line, format!("{name} ran in superstep {superstep}, {kept} the value {value} and sent {mail}{place}."))
     };
-    each(&calls, deed, |(call, _), (line, text)| {
-        if let Some(deed) = deeds.iter_mut().find(|deed| deed.vertex.slot == call.slot) {
-            (deed.ran, deed.line, deed.text) = (true, line, text);
+    each(&calls, action, |(call, _), (line, text)| {
+        if let Some(action) = actions.iter_mut().find(|action| action.vertex.slot == call.slot) {
+            (action.ran, action.line, action.text) = (true, line, text);
         }
     })
     .await;
-    Ok(deeds)
+    Ok(actions)
 }

@@ -48,7 +48,7 @@ pub async fn check(
         (None, _) => diagnosis.findings.push(endless::of_limit(debuggee).await?),
     }
     match (against, settled) {
-        (Some(other), Some(until)) => go_against(debuggee, other, until, &mut diagnosis).await?,
+        (Some(other), Some(until)) => check_against(debuggee, other, until, &mut diagnosis).await?,
         (Some(_), None) => diagnosis.notes.push("The run has no final values to compare.".into()),
         (None, _) => {}
     }
@@ -61,6 +61,8 @@ async fn vary_delivery(
     diagnosis: &mut Diagnosis,
 ) -> Result<()> {
     let combine = debuggee.start.setup().combines;
+    // Any rerun can end at a limit.
+    let wanted = |kind| wanted(kind) || wanted(FindingKind::Limit);
     if wanted(FindingKind::OrderDependent) {
         let work: u64 = history(|history| history.step_log().steps.iter().map(|step| step.ran + step.sent).sum());
         let shuffles = (SHUFFLED_WORK / work.max(1)).clamp(SHUFFLES.0, SHUFFLES.1);
@@ -83,7 +85,7 @@ async fn vary_delivery(
     Ok(())
 }
 
-async fn go_against(debuggee: &Debuggee, other: &Source, until: u32, diagnosis: &mut Diagnosis) -> Result<()> {
+async fn check_against(debuggee: &Debuggee, other: &Source, until: u32, diagnosis: &mut Diagnosis) -> Result<()> {
     let Compared { comparison, other_end } = compare(debuggee, other, until).await?;
     let kind = match other_end? {
         Status::Halted if comparison.differing.is_empty() => {

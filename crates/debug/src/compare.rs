@@ -7,10 +7,11 @@ use superstep_graph::Id;
 use superstep_model::Status;
 use superstep_programs::Source;
 
-use crate::debuggee::{Debuggee, contrasted, said, some_of};
+use crate::debuggee::Debuggee;
 use crate::job::{history, pause, report_progress};
 use crate::past::{reach, with_state};
 use crate::tolerance::{Tolerance, all_ids};
+use crate::wording::{contrasted, in_sentence, vertex_list};
 
 pub struct Compared {
     pub comparison: Comparison,
@@ -31,7 +32,11 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
         if !going && theirs.supersteps() < state {
             break;
         }
-        if in_step && divergence.is_none() && failure.is_none() {
+        // A run that has halted keeps its values. Of one that failed or was cut off, nothing more is known.
+        let is_known = (going || state > until || history(|history| history.end() == Some(&Ok(Status::Halted))))
+            && failure.is_none()
+            && (theirs.supersteps() == state || theirs.status() == Some(Status::Halted));
+        if in_step && divergence.is_none() && is_known {
             let superstep = state.checked_sub(1);
             let when = superstep.map_or(format!("before {unit} 0"), |superstep| format!("in {unit} {superstep}"));
             with_state(state.min(until), |ours| {
@@ -40,8 +45,11 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
                 let ids =
                     ran.take().filter(|_| !ours.reshaped() && !theirs.reshaped()).unwrap_or_else(|| all_ids(both));
                 divergence = alike.differences(both, ids).first().map(|(id, values)| {
-                    let text = format!("The values first part {when}, where {}.", two_values(id, values));
-                    Divergence { superstep, vertex: debuggee.adopt(id), text }
+                    let text = format!(
+                        "The values first part {when}, where {}.",
+                        two_values(&debuggee.named_by_id(id).label, values)
+                    );
+                    Divergence { superstep, vertex: debuggee.named_by_id(id), text }
                 });
                 let due = both.map(due_ids);
                 if divergence.is_none() && waking.is_none() {
@@ -49,10 +57,11 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
                         |i: usize| due[i].iter().find(|id| due[1 - i].binary_search(id).is_err()).map(|id| (id, i));
                     waking = [alone(0), alone(1)].into_iter().flatten().min().map(|(id, i)| {
                         let text = format!(
-                            "The runs first part {when}, which leaves {id} awake only {}.",
+                            "The runs first part {when}, which leaves {} awake only {}.",
+                            debuggee.named_by_id(id).label,
                             ["here", "in the other run"][i]
                         );
-                        Divergence { superstep, vertex: debuggee.adopt(id), text }
+                        Divergence { superstep, vertex: debuggee.named_by_id(id), text }
                     });
                 }
                 ran = Some(due.concat());
@@ -66,6 +75,7 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
     let (supersteps, mut sentences) = (until.min(history(|history| history.supersteps())), Vec::new());
     let our_end = history(|history| history.end().cloned()).filter(|_| until == u32::MAX);
     let other_end = failure.map_or(Ok(theirs.status().unwrap_or(Status::Limit)), Err);
+    let are_whole = matches!(our_end, None | Some(Ok(Status::Halted))) && other_end == Ok(Status::Halted);
     for (whose, end, took, unit) in [
         ("This", our_end, supersteps, unit),
         ("The other", Some(other_end.clone()), theirs.supersteps(), theirs.setup().unit()),
@@ -77,20 +87,26 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
         });
     }
     let mut differing: Vec<NamedVertex> = Vec::new();
-    // A failed run stands half-way through a superstep.
-    if other_end.is_ok() {
+    if are_whole {
         let differences = with_state(supersteps, |ours| {
             Tolerance::for_values(ours).differences([ours, &*theirs], all_ids([ours, &*theirs]))
         })
         .await;
-        differing = differences.iter().map(|(id, _)| debuggee.adopt(id)).collect();
+        differing = differences.iter().map(|(id, _)| debuggee.named_by_id(id)).collect();
         sentences.push(differences.first().map_or("The last values are the same.".into(), |(id, values)| {
-            format!("The last values differ at {}: {}.", some_of(&differing), two_values(id, values))
+            format!(
+                "The last values differ at {}: {}.",
+                vertex_list(&differing),
+                two_values(&debuggee.named_by_id(id).label, values)
+            )
         }));
+    } else {
+        sentences.push("So their results cannot be compared.".into());
     }
     sentences.push(match divergence.as_ref().or(waking.as_ref()) {
         Some(first) => first.text.clone(),
         None if !in_step => "Only one of them has barriers, so they cannot be compared on the way.".into(),
+        None if !are_whole => "They agree as far as both have got.".into(),
         None if theirs.setup().asynchronous => "They agree after every update.".into(),
         None => "They agree at every barrier.".into(),
     });
@@ -104,12 +120,12 @@ fn due_ids(state: &dyn Simulation) -> Vec<Id> {
     ids
 }
 
-fn two_values(id: &Id, values: &[Option<Value>; 2]) -> String {
+fn two_values(name: &str, values: &[Option<Value>; 2]) -> String {
     match values {
         [Some(ours), Some(theirs)] => {
-            format!("{id} has {} in the other run", contrasted(ours, theirs).join(" here and "))
+            format!("{name} has {} in the other run", contrasted(ours, theirs).join(" here and "))
         }
-        [Some(ours), None] => format!("{id} has {} here and is missing from the other run", said(ours)),
-        [None, _] => format!("{id} exists only in the other run"),
+        [Some(ours), None] => format!("{name} has {} here and is missing from the other run", in_sentence(ours)),
+        [None, _] => format!("{name} exists only in the other run"),
     }
 }

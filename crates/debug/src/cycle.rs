@@ -13,14 +13,14 @@ use crate::debuggee::Debuggee;
 use crate::job::{history, pause, report_progress};
 use crate::past::{reach, with_state};
 
-/// Random draws can repeat a small state by chance, but hardly this many times running.
-const LUCK: usize = 24;
+/// With random draws a small state can repeat by chance, so it must repeat this many times in a row.
+const REPEATS_FOR_RANDOM: usize = 24;
 
 /// All that the future of a run can depend on, beside the superstep's number and `random()`.
 #[derive(Clone, Copy)]
 struct CycleState<'a> {
     run: &'a dyn Simulation,
-    /// A total that nobody reads can grow for ever and change nothing.
+    /// False if the program reads no aggregate: one could then grow for ever without any effect.
     with_aggregates: bool,
 }
 
@@ -43,7 +43,7 @@ impl<'a> CycleState<'a> {
 }
 
 /// A hash of each state in turn, at a cost that follows the activity. It can miss what requests do to a sleeping
-/// vertex, so equal prints only say where to compare.
+/// vertex, so equal fingerprints only say where to compare.
 #[derive(Default)]
 struct Fingerprints {
     by_slot: Vec<u64>,
@@ -86,15 +86,15 @@ pub async fn find(debuggee: &Debuggee) -> Option<(Cycle, u32)> {
     };
 
     let limit = debuggee.start.setup().limit();
-    let (mut prints, mut all, mut latest) = (Fingerprints::default(), Vec::new(), HashMap::default());
+    let (mut fingerprints, mut all, mut latest) = (Fingerprints::default(), Vec::new(), HashMap::default());
     for state in 0..=limit {
         if !reach(state).await {
             return None;
         }
-        let print = with_state(state, |run| prints.next(CycleState { run, with_aggregates })).await;
-        all.push(print);
+        let fingerprint = with_state(state, |run| fingerprints.next(CycleState { run, with_aggregates })).await;
+        all.push(fingerprint);
         if provable
-            && let Some(from) = latest.insert(print, state)
+            && let Some(from) = latest.insert(fingerprint, state)
             && same(from, state).await
         {
             return Some((Cycle { from, period: state - from, proved: true }, from));
@@ -108,16 +108,16 @@ pub async fn find(debuggee: &Debuggee) -> Option<(Cycle, u32)> {
     if ending() != Some(Ok(Status::Limit)) {
         return None;
     }
-    let (period, length) = last_repeat(&all, if by_chance { LUCK } else { 0 })?;
+    let (period, length) = last_repeat(&all, if by_chance { REPEATS_FOR_RANDOM } else { 0 })?;
     let (period, from) = (period as u32, (all.len() - length) as u32);
     // Only the last turn is known to be typical: an early one may still take a branch for its superstep.
-    let activation = limit - period;
-    same(activation, limit).await.then_some((Cycle { from, period, proved: false }, activation))
+    let round_start = limit - period;
+    same(round_start, limit).await.then_some((Cycle { from, period, proved: false }, round_start))
 }
 
-/// The period and length of the longest end of `prints` that makes two whole turns, and `least` repeats.
-fn last_repeat(prints: &[u64], least: usize) -> Option<(usize, usize)> {
-    let back: Vec<u64> = prints.iter().rev().copied().collect();
+/// The period and length of the longest end of `fingerprints` that makes two whole turns, and `least` repeats.
+fn last_repeat(fingerprints: &[u64], least: usize) -> Option<(usize, usize)> {
+    let back: Vec<u64> = fingerprints.iter().rev().copied().collect();
     // The Z algorithm: `agree[p]` is how far `back` agrees with itself when shifted by `p`.
     let (mut agree, mut start, mut end) = (vec![0; back.len()], 0, 0);
     for p in 1..back.len() {

@@ -1,7 +1,10 @@
-//! The program under question. Single calls always go through its text, even if a twin made the run.
+//! The program that is being debugged. Single calls always go through its text, even if compiled code made the run.
 
+use std::sync::OnceLock;
+
+use foldhash::HashSet;
 use superstep_answers::NamedVertex;
-use superstep_base::{Error, Result, Value, counted, grouped, listed};
+use superstep_base::{Error, Result, Value};
 use superstep_engine::{Aggregator, Combiner, Effects, Program, Simulation, StepInputs, VertexCall, call_again};
 use superstep_graph::Id;
 use superstep_model::{Model, Options};
@@ -12,9 +15,11 @@ pub struct Debuggee {
     pub script: Script,
     pub start: Box<dyn Simulation>,
     pub aggregators: Vec<Aggregator>,
+    /// The labels that several vertices have.
+    shared_labels: OnceLock<HashSet<String>>,
 }
 
-/// A call that was made again and watched.
+/// A call that was made again and traced.
 pub struct TracedCall {
     pub effects: Effects,
     pub ended: Result<()>,
@@ -24,7 +29,8 @@ pub struct TracedCall {
 impl Debuggee {
     pub fn new(source: &Source, start: &dyn Simulation) -> Result<Self> {
         let script = source.script(start.setup().graph())?;
-        Ok(Self { source: source.clone(), aggregators: script.rules().aggregators, script, start: start.fork() })
+        let (aggregators, shared_labels) = (script.rules().aggregators, OnceLock::new());
+        Ok(Self { source: source.clone(), script, start: start.fork(), aggregators, shared_labels })
     }
 
     /// Whether it is a GAS or GraphX program.
@@ -39,8 +45,7 @@ impl Debuggee {
 
     /// Whether the text might use the attribute `name`. It errs towards yes.
     pub fn mentions(&self, name: &str) -> bool {
-        let mut words = self.script.code().split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.any(|word| word == name || word == "getattr")
+        words(self.script.code()).any(|word| word == name || word == "getattr")
     }
 
     /// Whether every `send` in the text is to some `edge.target`. It errs towards no.
@@ -59,17 +64,34 @@ impl Debuggee {
     }
 
     pub fn named(&self, slot: u32) -> NamedVertex {
-        NamedVertex { slot, name: self.name(slot) }
+        NamedVertex { slot, name: self.start.setup().id(slot).to_string(), label: self.label(slot) }
     }
 
-    /// Names a vertex of another run, which this one may never have heard of.
-    pub fn adopt(&self, id: &Id) -> NamedVertex {
-        let slot = self.start.setup().ids.slot(id);
-        NamedVertex { slot: slot.unwrap_or(u32::MAX), name: id.to_string() }
+    /// Names a vertex of another run. Its slot is `u32::MAX` if this run has no such vertex.
+    pub fn named_by_id(&self, id: &Id) -> NamedVertex {
+        let unknown = || NamedVertex { slot: u32::MAX, name: id.to_string(), label: id.to_string() };
+        self.start.setup().slot(id).map_or_else(unknown, |slot| self.named(slot))
     }
 
-    pub fn name(&self, slot: u32) -> String {
-        self.start.setup().id(slot).to_string()
+    /// What a sentence calls a vertex: its label, or else its name. A label that others share is followed by the name.
+    pub fn label(&self, slot: u32) -> String {
+        let (setup, label) = (self.start.setup(), self.start.setup().label(slot));
+        let shared = self.shared_labels.get_or_init(|| {
+            let labels = (0..setup.graph().num_vertices()).filter_map(|position| setup.graph().label(position));
+            let mut seen = HashSet::default();
+            labels.filter(|label| !seen.insert(*label)).map(str::to_owned).collect()
+        });
+        if shared.contains(&label) { format!("{label} ({})", setup.id(slot)) } else { label }
+    }
+
+    /// `In superstep 3`, to open a sentence. `None` is before the first.
+    pub fn when(&self, superstep: Option<u32>) -> String {
+        let unit = self.start.setup().unit();
+        superstep.map_or(format!("Before {unit} 0"), |superstep| format!("In {unit} {superstep}"))
+    }
+
+    pub fn is_in_function(&self, line: usize, name: &str) -> bool {
+        self.source.outline().function(name).is_some_and(|function| (function.first..=function.last).contains(&line))
     }
 
     pub fn call(&self, inputs: &StepInputs, call: &VertexCall, inbox: &[Value]) -> Result<Effects> {
@@ -92,37 +114,12 @@ pub fn inbox<'a>(script: &Script, combine: bool, mut mail: impl Iterator<Item = 
     }
 }
 
-/// A value in a sentence.
-pub fn said(value: &Value) -> String {
-    match value {
-        Value::Float(x) if x.is_finite() && x.fract() != 0.0 => {
-            Value::Float(format!("{x:.5e}").parse().unwrap_or(*x)).to_string()
-        }
-        Value::Text(_) => superstep_base::abridged(&value.repr(), 60),
-        _ => value.brief(60),
-    }
+/// The names and keywords in some code.
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
-/// Two values in a sentence, with enough digits to tell them apart.
-pub fn contrasted(a: &Value, b: &Value) -> [String; 2] {
-    if said(a) == said(b) { [a, b].map(superstep_programs::shown) } else { [a, b].map(said) }
-}
-
-/// `vertex A`, `vertices A and B`, `9 vertices (A, B, C, D and 5 more)`.
-pub fn some_of(vertices: &[NamedVertex]) -> String {
-    let names = vertices.iter().map(|vertex| vertex.name.clone());
-    match vertices.len() {
-        0 => "no vertex".into(),
-        1 => format!("vertex {}", listed(names)),
-        2..=6 => format!("vertices {}", listed(names)),
-        all => {
-            let more = format!("{} more", grouped(all - 4));
-            format!("{} ({})", counted(all, "vertex"), listed(names.take(4).chain([more])))
-        }
-    }
-}
-
-/// ` on line 7`, if the line is known.
-pub fn on_line(line: Option<usize>) -> String {
-    line.map_or(String::new(), |line| format!(" on line {line}"))
+/// Whether a run was stopped by a limit on steps or memory, and not by a mistake in the program.
+pub fn is_limit(error: &Error) -> bool {
+    error.fault().message.contains("past the limit")
 }

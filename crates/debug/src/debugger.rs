@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use superstep_answers::{
-    AwakeReason, Breakpoint, Chain, ChainLink, Comparison, Diagnosis, Finding, Hit, LineCount, Question, Smallest,
-    Trace,
+    AwakeReason, Breakpoint, BreakpointReport, CallSite, Chain, ChainLink, Comparison, Diagnosis, Finding, Hit,
+    LineCount, Question, Smallest, Trace,
 };
 use superstep_base::Result;
 use superstep_programs::Source;
 
 use crate::debuggee::Debuggee;
-use crate::{History, Job, awake, breakpoints, check, compare, edgewise, lines, shrink, why};
+use crate::{History, Job, awake, breakpoints, check, compare, edgewise, lines, shrink, trace, why};
 
 /// Answers questions about one run. Each job must be driven with the [`History`] that this was made for,
 /// and takes the run as much further as it needs.
@@ -45,24 +45,30 @@ impl Debugger {
         })
     }
 
-    /// `None` if the vertex did not run. The superstep in which a run failed can be traced too.
-    pub fn trace(&self, vertex: u32, superstep: u32) -> Job<Option<Trace>> {
-        self.job(async move |debuggee| lines::trace(debuggee, vertex, superstep).await)
+    /// `None` if there is no such call. The superstep in which a run failed can be traced too.
+    pub fn trace(&self, site: CallSite) -> Job<Option<Trace>> {
+        self.job(async move |debuggee| trace::trace(debuggee, site).await)
     }
 
-    /// The lines that ran, ascending.
-    pub fn line_counts(&self, superstep: u32) -> Job<Vec<LineCount>> {
-        self.job(async move |debuggee| Ok(lines::count(debuggee, superstep, None).await?.0))
+    /// The lines that ran, ascending. Here and below, a superstep of `None` is the start, where `init` runs.
+    pub fn line_counts(&self, superstep: Option<u32>) -> Job<Vec<LineCount>> {
+        self.job(async move |debuggee| lines::count(debuggee, superstep).await)
     }
 
-    /// The vertices that took a line, changed, or meet a condition. Here those that slept can meet it too.
-    pub fn filter(&self, test: Breakpoint, superstep: u32) -> Job<Hit> {
+    /// The vertices that took a line, changed, or meet a condition. Here those that slept can meet any condition.
+    pub fn filter(&self, test: Breakpoint, superstep: Option<u32>) -> Job<Hit> {
         self.job(async move |debuggee| breakpoints::filter(debuggee, &test, superstep).await)
     }
 
-    /// The nearest hit of any of `breakpoints` after `from`, or before it. `None` stands before superstep 0.
-    pub fn seek(&self, breakpoints: Vec<Breakpoint>, from: Option<u32>, forwards: bool) -> Job<Option<Hit>> {
-        self.job(async move |debuggee| breakpoints::seek(debuggee, &breakpoints, from, forwards).await)
+    /// What each breakpoint does in one superstep.
+    pub fn hits(&self, breakpoints: Vec<Breakpoint>, superstep: Option<u32>) -> Job<BreakpointReport> {
+        self.job(async move |debuggee| breakpoints::report(debuggee, &breakpoints, superstep).await)
+    }
+
+    /// The same for the nearest superstep with a hit, from `first` on or back. If there is none the report has no hit,
+    /// and after a search forwards it says which breakpoints hit nowhere in the run.
+    pub fn seek(&self, breakpoints: Vec<Breakpoint>, first: Option<u32>, forwards: bool) -> Job<BreakpointReport> {
+        self.job(async move |debuggee| breakpoints::seek(debuggee, &breakpoints, first, forwards).await)
     }
 
     /// Looks for every kind of finding. `Differs` needs a program to go `against`.
@@ -76,7 +82,13 @@ impl Debugger {
     }
 
     /// A smallest graph that still shows all of `findings`, which `check` gave for the same `against`.
-    pub fn shrink(&self, findings: Vec<Finding>, against: Option<Source>) -> Job<Smallest> {
-        self.job(async move |debuggee| shrink::shrink(debuggee, &findings, against).await)
+    /// `keep` is given the smallest so far, whenever that changes, for a caller that stops the job early.
+    pub fn shrink(
+        &self,
+        findings: Vec<Finding>,
+        against: Option<Source>,
+        keep: impl Fn(Smallest) + 'static,
+    ) -> Job<Smallest> {
+        self.job(async move |debuggee| shrink::shrink(debuggee, &findings, against, &keep).await)
     }
 }

@@ -1,4 +1,4 @@
-//! Says what keeps a run alive: which vertices, and by which line.
+//! Says what keeps a run from ending: which vertices, and by which line.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,10 +10,11 @@ use superstep_programs::Detail;
 
 use crate::blame::first_line_with;
 use crate::cycle::is_shuffled;
-use crate::debuggee::{Debuggee, TracedCall, contrasted, on_line, said, some_of};
+use crate::debuggee::{Debuggee, TracedCall};
 use crate::job::{history, pause, report_progress};
 use crate::past;
 use crate::past::{VertexSnapshot, with_state};
+use crate::wording::{contrasted, in_sentence, on_line, vertex_list};
 
 /// What the vertices do in some supersteps. Each map gives the first superstep in which a vertex did it.
 #[derive(Default)]
@@ -23,15 +24,15 @@ struct Activity {
     never_voting: BTreeSet<u32>,
 }
 
-async fn habits(from: u32, supersteps: u32) -> Result<Activity> {
-    let (mut run, mut habits) = (with_state(from, |state| state.fork()).await, Activity::default());
+async fn activity(from: u32, supersteps: u32) -> Result<Activity> {
+    let (mut run, mut activity) = (with_state(from, |state| state.fork()).await, Activity::default());
     // The other models have no votes: only signals or mail can keep them going.
     if run.setup().model == Model::Pregel {
-        habits.never_voting = run.due().into_iter().filter(|&slot| run.vertex_status(slot).active).collect();
+        activity.never_voting = run.due().into_iter().filter(|&slot| run.vertex_status(slot).active).collect();
     }
     for superstep in from..from + supersteps {
         report_progress(
-            "Looking at what keeps the run alive".into(),
+            "Looking at what keeps the run from ending".into(),
             Some((superstep - from) as f32 / supersteps as f32),
         );
         // A request can change a vertex that sleeps.
@@ -40,38 +41,38 @@ async fn habits(from: u32, supersteps: u32) -> Result<Activity> {
         let mut record = Record::default();
         run.recorded_step(&mut record)?;
         for (slot, _) in before.into_iter().filter(|(slot, old)| VertexSnapshot::of(&*run, *slot).value != *old) {
-            habits.changing.entry(slot).or_insert(superstep);
+            activity.changing.entry(slot).or_insert(superstep);
         }
         for sending in
             record.mail.iter().filter(|mail| mail.targets(run.setup()).iter().any(|&to| run.vertex_status(to).exists))
         {
-            habits.sending.entry(sending.sender).or_insert(superstep);
+            activity.sending.entry(sending.sender).or_insert(superstep);
         }
-        habits.never_voting.retain(|&slot| run.vertex_status(slot).active);
+        activity.never_voting.retain(|&slot| run.vertex_status(slot).active);
         pause().await;
     }
-    Ok(habits)
+    Ok(activity)
 }
 
 async fn watch(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result<Option<(TracedCall, superstep_base::Value)>> {
     past::watch(debuggee, Detail::Effects, slot, superstep).await
 }
 
-/// The findings for a `cycle`, from the turn that starts at state `activation`.
-pub async fn of_cycle(debuggee: &Debuggee, cycle: Cycle, activation: u32) -> Result<Vec<Finding>> {
-    let Activity { changing, sending, never_voting } = habits(activation, cycle.period).await?;
-    let never_voting = never_voting.into_iter().map(|slot| (slot, activation)).collect();
-    // Values that go round need their mail, so then the mail is no finding of its own.
+/// The findings for a `cycle`, from the turn that starts at state `round_start`.
+pub async fn of_cycle(debuggee: &Debuggee, cycle: Cycle, round_start: u32) -> Result<Vec<Finding>> {
+    let Activity { changing, sending, never_voting } = activity(round_start, cycle.period).await?;
+    let never_voting = never_voting.into_iter().map(|slot| (slot, round_start)).collect();
+    // Values that oscillate always come with endless mail, so that is not reported as well.
     let sending = if changing.is_empty() { sending } else { BTreeMap::new() };
     let mut findings = Vec::new();
-    for (kind, culprits) in [
+    for (kind, involved) in [
         (FindingKind::Oscillates, changing),
         (FindingKind::NeverHalts, never_voting),
         (FindingKind::EndlessMessages, sending),
     ] {
-        let Some((&slot, &superstep)) = culprits.first_key_value() else { continue };
-        let vertices: Vec<NamedVertex> = culprits.keys().map(|&slot| debuggee.named(slot)).collect();
-        let (who, name, call) = (some_of(&vertices), debuggee.name(slot), watch(debuggee, slot, superstep).await?);
+        let Some((&slot, &superstep)) = involved.first_key_value() else { continue };
+        let vertices: Vec<NamedVertex> = involved.keys().map(|&slot| debuggee.named(slot)).collect();
+        let (who, name, call) = (vertex_list(&vertices), debuggee.label(slot), watch(debuggee, slot, superstep).await?);
         let (line, text) = match kind {
             FindingKind::Oscillates => {
                 let call = call.filter(|(watched, old)| watched.effects.value != *old);
@@ -96,8 +97,9 @@ pub async fn of_cycle(debuggee: &Debuggee, cycle: Cycle, activation: u32) -> Res
                 let sent = call.and_then(|(watched, _)| watched.effects.sent.into_iter().next());
                 let signals = debuggee.start.setup().model == Model::Gas;
                 let example = sent.map_or(String::new(), |(target, message)| {
-                    let deed = if signals { "signalling".into() } else { format!("sending {} to", said(&message)) };
-                    format!(": {name} keeps {deed} {}{}", debuggee.name(target), on_line(line))
+                    let action =
+                        if signals { "signalling".into() } else { format!("sending {} to", in_sentence(&message)) };
+                    format!(": {name} keeps {action} {}{}", debuggee.label(target), on_line(line))
                 });
                 let flow = if signals {
                     format!("signals from {who} never stop")
@@ -143,17 +145,17 @@ pub async fn of_limit(debuggee: &Debuggee) -> Result<Finding> {
         cycle: None,
         text: String::new(),
     };
-    let (after, who) = (counted(limit, debuggee.start.setup().unit()), some_of(&finding.vertices));
+    let (after, who) = (counted(limit, debuggee.start.setup().unit()), vertex_list(&finding.vertices));
     finding.text = format!("After {after} the run has neither ended nor settled into a repeat: {who} would run next.");
     if let Some(last) = finding.superstep
-        && let Some((slot, _)) = habits(last, 1).await?.changing.pop_first()
+        && let Some((slot, _)) = activity(last, 1).await?.changing.pop_first()
         && let Some((watched, old)) = watch(debuggee, slot, last).await?
         && watched.effects.value != old
     {
         (finding.vertex, finding.line) = (Some(debuggee.named(slot)), watched.line_of_change(debuggee));
         let change = contrasted(&old, &watched.effects.value).join(" to ");
         finding.text +=
-            &format!(" Values still change: {} went from {change}{}.", debuggee.name(slot), on_line(finding.line));
+            &format!(" Values still change: {} went from {change}{}.", debuggee.label(slot), on_line(finding.line));
     }
     Ok(finding)
 }

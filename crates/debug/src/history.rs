@@ -7,7 +7,7 @@ use superstep_base::{Error, Result};
 use superstep_engine::{Record, Simulation, Traffic};
 use superstep_model::{LogLine, Status, Step, StepLog};
 
-/// What a barrier counts for, beside calls and messages.
+/// A barrier counts as this many calls or messages.
 const BARRIER_WORK: usize = 64;
 /// Without this, a small graph would have a checkpoint after every update.
 const LEAST_ASYNC_WORK: usize = 256;
@@ -25,11 +25,12 @@ pub struct History {
     checkpoint_bytes: usize,
     budget: usize,
     /// Checkpoints are this many times as far apart as at first.
-    sparseness: usize,
+    spacing_factor: usize,
     work_since_checkpoint: usize,
-    /// The state that was replayed last, for the next is usually wanted next.
+    /// The state that was replayed last. It is kept because the one after it is usually wanted next.
     cursor: Option<Box<dyn Simulation>>,
     foreseen: Option<Error>,
+    failed_replays: usize,
 }
 
 /// One superstep, run again and watched.
@@ -37,7 +38,7 @@ pub struct ReplayedStep {
     pub before: Box<dyn Simulation>,
     pub after: Box<dyn Simulation>,
     pub record: Record,
-    /// `None` if the master halted the run instead.
+    /// `None` if the master halted the run instead. After an error, `after` is the same as `before`.
     pub step: Result<Option<Step>>,
 }
 
@@ -52,10 +53,11 @@ impl History {
             end,
             checkpoints,
             budget,
-            sparseness: 1,
+            spacing_factor: 1,
             work_since_checkpoint: 0,
             cursor: None,
             foreseen: None,
+            failed_replays: 0,
         }
     }
 
@@ -91,7 +93,7 @@ impl History {
         self.checkpoint_bytes
     }
 
-    /// The share of the budget that checkpoints leave to the debugger's own notes.
+    /// The share of the budget that checkpoints leave to the debugger's own records.
     pub fn spare_bytes(&self) -> usize {
         self.budget / 8
     }
@@ -147,7 +149,7 @@ impl History {
     fn consider_checkpoint(&mut self) {
         let latest_bytes = self.checkpoints.last_key_value().map_or(0, |(_, (_, bytes))| *bytes);
         let least = if self.head.setup().asynchronous { LEAST_ASYNC_WORK } else { 0 };
-        if self.work_since_checkpoint < (latest_bytes / 32).max(least).saturating_mul(self.sparseness) {
+        if self.work_since_checkpoint < (latest_bytes / 32).max(least).saturating_mul(self.spacing_factor) {
             return;
         }
         self.work_since_checkpoint = 0;
@@ -158,12 +160,12 @@ impl History {
             let mut keep = [true, false].into_iter().cycle();
             self.checkpoints.retain(|_, _| keep.next() == Some(true));
             self.checkpoint_bytes = self.checkpoints.values().map(|(_, bytes)| bytes).sum();
-            self.sparseness = self.sparseness.saturating_mul(2);
+            self.spacing_factor = self.spacing_factor.saturating_mul(2);
         }
     }
 
     /// State `superstep`, if it takes no replay.
-    fn at_hand(&self, superstep: u32) -> Option<&dyn Simulation> {
+    fn without_replay(&self, superstep: u32) -> Option<&dyn Simulation> {
         let head = self.end.is_none().then_some(&*self.head);
         let states = [Some(self.checkpoint(superstep)), head, self.cursor.as_deref()];
         states.into_iter().flatten().find(|state| state.supersteps() == superstep)
@@ -172,30 +174,59 @@ impl History {
     /// Replays at most one superstep on the way to state `superstep`. Returns whether more are needed.
     pub fn approach(&mut self, superstep: u32) -> bool {
         let wanted = superstep.min(self.supersteps());
-        if self.at_hand(wanted).is_some() {
+        if self.without_replay(wanted).is_some() {
             return false;
         }
         let from = self.checkpoint(wanted).supersteps();
         let usable = self.cursor.take().filter(|cursor| (from..=wanted).contains(&cursor.supersteps()));
-        let cursor = usable.unwrap_or_else(|| self.checkpoint(wanted).fork());
-        let cursor = self.cursor.insert(cursor);
-        // These supersteps have run before, so only a limit on time or memory could stop one now.
-        cursor.step().is_ok_and(|step| step.is_some()) && cursor.supersteps() < wanted
-    }
-
-    /// Lends the states of `range`, as far as the run has got, in order.
-    pub fn visit(&mut self, range: RangeInclusive<u32>, mut visit: impl FnMut(&dyn Simulation)) {
-        for wanted in *range.start()..=self.supersteps().min(*range.end()) {
-            while self.approach(wanted) {}
-            visit(self.at_hand(wanted).or(self.cursor.as_deref()).unwrap_or(self.checkpoint(wanted)));
+        let mut cursor = usable.unwrap_or_else(|| self.checkpoint(wanted).fork());
+        let replayed = cursor.supersteps();
+        match cursor.step() {
+            Ok(step) => step.is_some() && self.cursor.insert(cursor).supersteps() < wanted,
+            Err(error) => {
+                self.end_in_replay(replayed, error);
+                true
+            }
         }
     }
 
-    /// A copy of state `superstep`, or of the last state if the run has not got so far.
+    /// A superstep that has run before can still meet a limit on memory when it is replayed. Nothing after it can be
+    /// shown then, so the run ends there.
+    fn end_in_replay(&mut self, superstep: u32, error: Error) {
+        let StepLog { steps, aggregates, updated } = &mut self.step_log;
+        steps.truncate(superstep as usize);
+        aggregates.truncate(superstep as usize);
+        updated.truncate(superstep as usize);
+        self.checkpoints.retain(|&state, _| state <= superstep);
+        self.checkpoint_bytes = self.checkpoints.values().map(|(_, bytes)| bytes).sum();
+        (self.head, self.cursor) = (self.start().fork(), None);
+        (self.end, self.foreseen) = (Some(Err(error.clone())), Some(error));
+        self.failed_replays += 1;
+    }
+
+    /// How often a failed replay has shortened the run. Whatever was read from it before is then out of date.
+    pub fn failed_replays(&self) -> usize {
+        self.failed_replays
+    }
+
+    /// Calls `visit` with the states of `range`, as far as the run has got, in order.
+    pub fn visit(&mut self, range: RangeInclusive<u32>, mut visit: impl FnMut(&dyn Simulation)) {
+        for wanted in range {
+            while wanted <= self.supersteps() && self.approach(wanted) {}
+            let Some(state) = self.without_replay(wanted) else { return };
+            visit(state);
+        }
+    }
+
+    /// Calls `work` with state `superstep`, or with the last state if the run has not got so far.
+    pub fn with_state<R>(&mut self, superstep: u32, work: impl FnOnce(&dyn Simulation) -> R) -> R {
+        while self.approach(superstep) {}
+        work(self.without_replay(superstep.min(self.supersteps())).expect("the state has just been replayed"))
+    }
+
+    /// A copy of that state.
     pub fn state(&mut self, superstep: u32) -> Box<dyn Simulation> {
-        let (superstep, mut found) = (superstep.min(self.supersteps()), None);
-        self.visit(superstep..=superstep, |state| found = Some(state.fork()));
-        found.expect("the state is in range")
+        self.with_state(superstep, |state| state.fork())
     }
 
     /// Runs `superstep` again, keeping what it sent and printed, and its traffic.
@@ -204,6 +235,12 @@ impl History {
         let (mut after, mut record) =
             (before.fork(), Record { traffic: Some(Traffic::default()), ..Record::default() });
         let step = after.recorded_step(&mut record);
+        if let Err(error) = &step {
+            (after, record) = (before.fork(), Record::default());
+            if before.supersteps() < self.supersteps() {
+                self.end_in_replay(before.supersteps(), error.clone());
+            }
+        }
         ReplayedStep { before, after, record, step }
     }
 }

@@ -1,7 +1,7 @@
 //! Long work in short pieces.
 //!
-//! A job is a future that nobody wakes: `async` serves only to keep its place between pieces. Its owner needs the
-//! history between them, so the history is lent to the thread for one piece at a time.
+//! A job is a future that its owner polls by hand: `async` only keeps its place between pieces. The owner needs the
+//! history between pieces, so a job gets it through a thread-local variable, for one piece at a time.
 
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
@@ -24,20 +24,29 @@ scoped_thread_local!(static mut PROGRESS: JobProgress);
 pub struct Job<T> {
     rest: Option<Pin<Box<dyn Future<Output = Result<T>>>>>,
     progress: JobProgress,
+    /// The history's count of failed replays when the job began.
+    failed_replays: Option<usize>,
 }
 
 impl<T> Job<T> {
     pub fn new(work: impl Future<Output = Result<T>> + 'static) -> Self {
-        Self { rest: Some(Box::pin(work)), progress: JobProgress::default() }
+        Self { rest: Some(Box::pin(work)), progress: JobProgress::default(), failed_replays: None }
     }
 
     /// Does one piece: about a superstep, or a few hundred calls. `None` while there is more to do.
     pub fn work(&mut self, history: &mut History) -> Option<Result<T>> {
         let Some(rest) = &mut self.rest else { return Some(Err(Error::input("this job has ended"))) };
+        let failed_replays = *self.failed_replays.get_or_insert(history.failed_replays());
+        let replay_error = |history: &History| {
+            history.end().filter(|_| history.failed_replays() != failed_replays)?.clone().err().map(Err)
+        };
         let piece = || rest.as_mut().poll(&mut Context::from_waker(Waker::noop()));
-        let Poll::Ready(answer) = HISTORY.set(history, || PROGRESS.set(&mut self.progress, piece)) else { return None };
-        self.rest = None;
-        Some(answer)
+        let answer = replay_error(history).or_else(|| {
+            let polled = HISTORY.set(history, || PROGRESS.set(&mut self.progress, piece));
+            replay_error(history).or(if let Poll::Ready(answer) = polled { Some(answer) } else { None })
+        });
+        self.rest.take_if(|_| answer.is_some());
+        answer
     }
 
     pub fn progress(&self) -> &JobProgress {
@@ -59,7 +68,7 @@ impl<T> Job<T> {
         T: 'static,
     {
         let rest = self.rest.map(|rest| Box::pin(async move { rest.await.map(change) }) as _);
-        Job { rest, progress: self.progress }
+        Job { rest, progress: self.progress, failed_replays: self.failed_replays }
     }
 }
 

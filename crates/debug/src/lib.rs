@@ -8,6 +8,7 @@ mod blame;
 mod breakpoints;
 mod check;
 mod compare;
+mod condition;
 mod contrast;
 mod cycle;
 mod debuggee;
@@ -22,8 +23,10 @@ mod past;
 mod reruns;
 mod shrink;
 mod tolerance;
+mod trace;
 mod weigh;
 mod why;
+mod wording;
 
 pub use contrast::{ConvergenceJob, DialectsJob, SpreadJob};
 pub use debugger::Debugger;

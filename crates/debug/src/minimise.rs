@@ -1,4 +1,4 @@
-//! Delta debugging: takes ever smaller runs of items away, for as long as something still holds of the rest.
+//! Delta debugging: removes ever smaller groups of items, for as long as something still holds of the rest.
 
 /// A part of `items` that `holds` of, and from which no single item can go. The last items are taken away first.
 /// `holds` returns `None` to call the search off.

@@ -1,4 +1,4 @@
-//! Reads the history in pieces: states, calls, mail, and the life of one vertex.
+//! Reads the history in pieces: states, calls, mail, and one vertex over time.
 
 use std::collections::VecDeque;
 
@@ -24,17 +24,12 @@ pub async fn reach(state: u32) -> bool {
     }
 }
 
-/// Lends a state, or the last if the run has not got so far.
+/// Calls `work` with a state, or with the last if the run has not got so far.
 pub async fn with_state<R>(state: u32, work: impl FnOnce(&dyn Simulation) -> R) -> R {
     while history(|history| history.approach(state)) {
         pause().await;
     }
-    let (mut work, mut result) = (Some(work), None);
-    history(|history| {
-        let state = state.min(history.supersteps());
-        history.visit(state..=state, |state| result = work.take().map(|work| work(state)));
-    });
-    result.expect("the state is in range")
+    history(|history| history.with_state(state, work))
 }
 
 fn is_checkpoint(state: u32) -> bool {
@@ -81,7 +76,7 @@ pub async fn calls(debuggee: &Debuggee, superstep: u32, among: Option<&[u32]>) -
     .await
 }
 
-/// The turn of one vertex, made again and watched, and its value before. `None` if it did not run.
+/// The call of one vertex, made again and traced, and its value before. `None` if it did not run.
 pub async fn watch(
     debuggee: &Debuggee,
     detail: Detail,
@@ -121,41 +116,41 @@ impl VertexSnapshot {
     }
 }
 
-/// One superstep, replayed and noted.
+/// One superstep, replayed and recorded.
 struct RecordedStep {
     inputs: StepInputs,
-    /// By slot. Not noted where a checkpoint holds the same.
+    /// By slot. Left out where a checkpoint holds the same.
     calls: Option<Vec<VertexCall>>,
     mail: Vec<SentMessage>,
     bytes: usize,
 }
 
-/// For walking backwards. Replay runs only forwards, so this notes each stretch between two checkpoints as it passes.
-/// The notes grow with what happened in the stretch, not with the graph, and a whole walk costs about one run.
+/// For walking backwards. Replay runs only forwards, so this records the supersteps between two checkpoints at once.
+/// The records grow with what happened in them, not with the graph, and a whole walk costs about one run.
 pub struct BackwardReader<'a> {
     debuggee: &'a Debuggee,
     steps: VecDeque<RecordedStep>,
-    /// A slot, the state of its last glimpse, and the glimpses that lead up to that.
-    life: (u32, u32, VecDeque<VertexSnapshot>),
+    /// A slot, a state, and the snapshots of that vertex in the states up to that one.
+    snapshots: (u32, u32, VecDeque<VertexSnapshot>),
 }
 
 impl<'a> BackwardReader<'a> {
     pub fn new(debuggee: &'a Debuggee) -> Self {
-        Self { debuggee, steps: VecDeque::new(), life: (0, 0, VecDeque::new()) }
+        Self { debuggee, steps: VecDeque::new(), snapshots: (0, 0, VecDeque::new()) }
     }
 
     pub async fn snapshot(&mut self, slot: u32, state: u32) -> VertexSnapshot {
-        let (known, last, snapshots) = &mut self.life;
+        let (known, last, snapshots) = &mut self.snapshots;
         if *known != slot || last.checked_sub(state).is_none_or(|back| back as usize >= snapshots.len()) {
             (*known, *last, *snapshots) = (slot, state, VecDeque::new());
-            let (from, room) = history(|history| (history.checkpoint(state).supersteps(), history.spare_bytes() / 2));
+            let (from, budget) = history(|history| (history.checkpoint(state).supersteps(), history.spare_bytes() / 2));
             let size = |snapshot: &VertexSnapshot| {
                 size_of::<VertexSnapshot>() + snapshot.value.as_ref().map_or(0, Value::heap_bytes)
             };
             let mut bytes = 0;
             for state in from..=state {
                 let snapshot = with_state(state, |state| VertexSnapshot::of(state, slot)).await;
-                while bytes > room {
+                while bytes > budget {
                     bytes -= snapshots.pop_front().as_ref().map_or(bytes, size);
                 }
                 bytes += size(&snapshot);
@@ -194,7 +189,7 @@ impl<'a> BackwardReader<'a> {
             return Ok(&self.steps[place]);
         }
         self.steps.clear();
-        let (mut run, room) = history(|history| (history.checkpoint(superstep).fork(), history.spare_bytes() / 2));
+        let (mut run, budget) = history(|history| (history.checkpoint(superstep).fork(), history.spare_bytes() / 2));
         let (from, mut bytes) = (run.supersteps(), 0);
         for now in from..=superstep {
             let calls: Option<Vec<_>> = (now > from || with_calls)
@@ -206,7 +201,7 @@ impl<'a> BackwardReader<'a> {
             let size =
                 size_of::<RecordedStep>() + sizes.chain(calls.iter().flatten().map(VertexCall::bytes)).sum::<usize>();
             bytes += size;
-            while bytes > room
+            while bytes > budget
                 && let Some(oldest) = self.steps.pop_front()
             {
                 bytes -= oldest.bytes;
@@ -255,7 +250,7 @@ impl<'a> BackwardReader<'a> {
         Ok(mail)
     }
 
-    /// Calling only the in-neighbours spares an interpreted superstep. `None` unless that is sure to be all the mail.
+    /// Calling only the in-neighbours is cheaper than an interpreted superstep. `None` unless that is sure to be all the mail.
     async fn mail_from_neighbours(&self, slot: u32, sent_in: u32) -> Option<Vec<(u32, Value)>> {
         let debuggee = self.debuggee;
         let combines = debuggee.start.setup().combines;

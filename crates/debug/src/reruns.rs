@@ -10,10 +10,11 @@ use superstep_graph::Id;
 use superstep_model::Status;
 use superstep_programs::{Detail, inbox_text};
 
-use crate::debuggee::{Debuggee, contrasted, inbox, on_line, said, some_of};
+use crate::debuggee::{Debuggee, inbox, is_limit};
 use crate::job::{each, history, pause, report_progress};
 use crate::past::calls_in;
 use crate::tolerance::{Tolerance, all_ids};
+use crate::wording::{contrasted, in_sentence, on_line, vertex_list};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Order {
@@ -69,7 +70,7 @@ fn start(debuggee: &Debuggee) -> Result<Box<dyn Simulation>> {
     debuggee.source.start(debuggee.start.setup().graph(), &debuggee.options().with(|it| it.combiner = false))
 }
 
-/// The finding, if `delivery` changes the result of the run, which has halted.
+/// The finding, if `delivery` changes the result of the run, which has halted, or if the rerun gives no result.
 pub async fn rerun(debuggee: &Debuggee, delivery: MailOrder) -> Result<Option<Finding>> {
     let (mut run, mut ended, took) = (start(debuggee)?, Ok(()), history(|history| history.supersteps()));
     while run.status().is_none() && ended.is_ok() {
@@ -78,11 +79,12 @@ pub async fn rerun(debuggee: &Debuggee, delivery: MailOrder) -> Result<Option<Fi
         ended = delivery.step(&mut *run);
         pause().await;
     }
+    let is_whole = ended.is_ok() && run.status() == Some(Status::Halted);
+    // Mail that is not combined may be too much for a call, which says nothing about the call's result.
+    let is_too_much = !delivery.combine && ended.as_ref().is_err_and(is_limit);
     let (vertices, outcome) = match ended {
-        // Mail that is not combined may be too much for a call, which says nothing about its result.
-        Err(error) if error.fault().message.contains("past the limit") && !delivery.combine => return Ok(None),
         Err(error) => (Vec::new(), format!("the run fails: {}", error.fault().message.trim_end_matches('.'))),
-        Ok(()) if run.status() == Some(Status::Limit) => {
+        Ok(()) if !is_whole => {
             (Vec::new(), format!("the run has not ended after {}", counted(run.supersteps(), "superstep")))
         }
         Ok(()) => match difference(debuggee, &*history(|history| history.last()), &*run) {
@@ -91,8 +93,19 @@ pub async fn rerun(debuggee: &Debuggee, delivery: MailOrder) -> Result<Option<Fi
         },
     };
     drop(run);
-    let Some(OrderEvidence { vertex, superstep, line, text }) = witness(debuggee, delivery, took).await? else {
-        return Ok(None);
+    let found = if is_too_much { None } else { evidence(debuggee, delivery, took).await? };
+    let Some(OrderEvidence { vertex, superstep, line, text }) = found else {
+        let text = format!("{}, {outcome}. So it is not known whether that changes the result.", delivery.described());
+        let kind = FindingKind::Limit;
+        return Ok((!is_whole).then_some(Finding {
+            kind,
+            vertex: None,
+            superstep: None,
+            line: None,
+            vertices,
+            cycle: None,
+            text,
+        }));
     };
     let kind =
         if delivery.order == Order::AsSent { FindingKind::CombinerChangesResult } else { FindingKind::OrderDependent };
@@ -107,14 +120,14 @@ pub fn difference(
     other: &dyn Simulation,
 ) -> Option<(Vec<NamedVertex>, String)> {
     let differences = Tolerance::for_values(usual).differences([other, usual], all_ids([usual, other]));
-    let vertices: Vec<NamedVertex> = differences.iter().map(|(id, _)| debuggee.adopt(id)).collect();
-    if let Some((id, values)) = differences.first() {
+    let vertices: Vec<NamedVertex> = differences.iter().map(|(id, _)| debuggee.named_by_id(id)).collect();
+    if let Some((NamedVertex { label, .. }, (_, values))) = vertices.first().zip(differences.first()) {
         let example = match values {
-            [Some(now), Some(usual)] => format!("{id} has {}", contrasted(now, usual).join(", not ")),
-            [None, _] => format!("{id} is gone"),
-            [Some(_), None] => format!("{id} is there"),
+            [Some(now), Some(usual)] => format!("{label} has {}", contrasted(now, usual).join(", not ")),
+            [None, _] => format!("{label} is gone"),
+            [Some(_), None] => format!("{label} is there"),
         };
-        let text = format!("the result changes at {}: {example}", some_of(&vertices));
+        let text = format!("the result changes at {}: {example}", vertex_list(&vertices));
         return Some((vertices, text));
     }
     let alike = Tolerance { floor: 1e-12, ordered: false };
@@ -132,12 +145,12 @@ struct OrderEvidence {
 
 /// The first call of the usual run that `delivery` changes. One that only reorders a set, a dict or its own
 /// sends serves if there is no other.
-async fn witness(debuggee: &Debuggee, delivery: MailOrder, took: u32) -> Result<Option<OrderEvidence>> {
+async fn evidence(debuggee: &Debuggee, delivery: MailOrder, took: u32) -> Result<Option<OrderEvidence>> {
     let usual = MailOrder { order: Order::AsSent, combine: debuggee.start.setup().combines };
-    // Calls are made in the slots of the subject, so the run that they are read from must share them.
+    // Slots differ between runs, so the calls of this rerun need a debuggee of their own.
     let run = start(debuggee)?;
-    let subject_there = Debuggee::new(&debuggee.source, &*run)?;
-    let (there, mut run, mut weak) = (&subject_there, run, None);
+    let rerun_debuggee = Debuggee::new(&debuggee.source, &*run)?;
+    let (there, mut run, mut weak) = (&rerun_debuggee, run, None);
     for superstep in 0..took {
         report_progress(format!("Looking for the call that depends on it: superstep {}", grouped(superstep)), None);
         let inputs = master_again(&there.script, &*run)?;
@@ -162,8 +175,8 @@ async fn witness(debuggee: &Debuggee, delivery: MailOrder, took: u32) -> Result<
             let (call, mail) = found?;
             let [a, b] = inboxes(&call, &mail).map(Result::unwrap_or_default);
             let [watched, other] = [&a, &b].map(|inbox| there.watch(Detail::Effects, &inputs, &call, inbox));
-            let (name, [given, varied]) = (there.name(call.slot), [a, b].map(|inbox| inbox_text(&inbox)));
-            let (line, deed, instead) = match (&watched.effects.value, &other.effects.value) {
+            let (name, [given, varied]) = (there.label(call.slot), [a, b].map(|inbox| inbox_text(&inbox)));
+            let (line, action, instead) = match (&watched.effects.value, &other.effects.value) {
                 _ if other.ended.is_err() => {
                     (other.ended.err().and_then(|error| error.fault().line), "gets through".into(), "fails".into())
                 }
@@ -173,16 +186,16 @@ async fn witness(debuggee: &Debuggee, delivery: MailOrder, took: u32) -> Result<
                 }
                 (value, _) => {
                     let line = watched.line_of_send(there, |_| true).or(other.line_of_send(there, |_| true));
-                    (line, format!("ends with {}", said(value)), "sends, aggregates or votes otherwise".into())
+                    (line, format!("ends with {}", in_sentence(value)), "sends, aggregates or votes otherwise".into())
                 }
             };
             // The fault is more often where the mail is read than where its result is stored.
             let line = watched.line_reading_mail(there).or(line);
             let text = format!(
-                "It starts in superstep {superstep}, where {name} reads {given}{} and {deed}; given {varied} it {instead}.",
+                "It starts in superstep {superstep}, where {name} reads {given}{} and {action}; given {varied} it {instead}.",
                 on_line(line)
             );
-            Some(OrderEvidence { vertex: debuggee.adopt(&there.start.setup().id(call.slot)), superstep, line, text })
+            Some(OrderEvidence { vertex: debuggee.named_by_id(&there.start.setup().id(call.slot)), superstep, line, text })
         });
         if strongly.is_some() {
             return Ok(strongly);

@@ -10,7 +10,7 @@ const ROUNDING: f64 = 1e-9;
 /// Equality as a program has it, but for rounding.
 #[derive(Clone, Copy)]
 pub struct Tolerance {
-    /// A difference that is rounding however small the floats are, since they may be what is left of larger ones.
+    /// Differences up to this are ignored even between tiny floats, which may be left over from cancelling large ones.
     pub floor: f64,
     /// Whether the order within sets and dicts counts.
     pub ordered: bool,

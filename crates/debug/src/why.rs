@@ -5,21 +5,22 @@ use superstep_base::{Error, Result, Value, counted, grouped, listed};
 use superstep_engine::{Effects, Fold, StepInputs, VertexCall};
 use superstep_programs::Detail;
 
-use crate::debuggee::{Debuggee, TracedCall, contrasted, inbox, on_line, said};
+use crate::debuggee::{Debuggee, TracedCall, inbox};
 use crate::job::{each, history, pause, report_progress};
 use crate::past::{BackwardReader, VertexSnapshot, reach, require, with_state};
 use crate::tolerance::distance;
 use crate::weigh::{Effort, strength, weigh};
+use crate::wording::{contrasted, in_sentence, on_line};
 use crate::{edgewise, past};
 
-const IN_A_CHAIN: Effort = Effort { singly: 48, listed: 5, calls: 80 };
-const BY_ITSELF: Effort = Effort { singly: 400, listed: 100, calls: 600 };
+const CHAIN_EFFORT: Effort = Effort { singly: 48, listed: 5, calls: 80 };
+const SINGLE_LINK_EFFORT: Effort = Effort { singly: 400, listed: 100, calls: 600 };
 
 pub async fn chain(debuggee: &Debuggee, question: Question) -> Result<Chain> {
-    let mut inquiry = CallAnalysis { debuggee, past: BackwardReader::new(debuggee), thorough: false };
+    let mut analysis = CallAnalysis { debuggee, past: BackwardReader::new(debuggee), thorough: false };
     let (mut links, mut next) = (Vec::<ChainLink>::new(), Some(question));
     while let Some(question) = next
-        && let Some(link) = inquiry.link(question).await?
+        && let Some(link) = analysis.link(question).await?
     {
         let (now, last) = (link.superstep.unwrap_or(0), links.first().and_then(|link| link.superstep));
         let share = last.map(|last| 1.0 - now as f32 / last.max(1) as f32);
@@ -67,7 +68,7 @@ impl Aspect {
         let told = |items: &[Value]| match (items, actual.items()) {
             ([], _) => "nothing".to_owned(),
             ([one], Some([real])) => contrasted(one, real)[0].clone(),
-            _ => said(result),
+            _ => in_sentence(result),
         };
         match (self, result.items().unwrap_or_default()) {
             (Self::Value, _) => format!("the value is {}", contrasted(result, actual)[0]),
@@ -99,7 +100,7 @@ struct CallAnalysis<'a> {
 impl CallAnalysis<'_> {
     async fn link(&mut self, question: Question) -> Result<Option<ChainLink>> {
         if self.debuggee.is_edgewise() {
-            let effort = if self.thorough { BY_ITSELF } else { IN_A_CHAIN };
+            let effort = if self.thorough { SINGLE_LINK_EFFORT } else { CHAIN_EFFORT };
             return edgewise::why::link(self.debuggee, &mut self.past, question, effort).await.map(Some);
         }
         let (sender, superstep, aspect) = match question {
@@ -134,7 +135,7 @@ impl CallAnalysis<'_> {
         reach(state).await;
         let state = state.min(history(|history| history.supersteps()));
         let (vertex, question) = (self.debuggee.known(slot)?, Question::Value { vertex: slot, after });
-        let name = vertex.name.clone();
+        let name = vertex.label.clone();
         let (value, text) = (Value::None, String::new());
         let mut link =
             ChainLink { question, vertex, superstep: None, value, line: None, text, causes: vec![], more: false };
@@ -142,7 +143,9 @@ impl CallAnalysis<'_> {
         let Some((superstep, _, after)) = self.past.last(slot, state, |a, b| a.value != b.value).await else {
             link.value = self.debuggee.start.value(slot);
             link.text = match self.debuggee.start.vertex_status(slot).exists {
-                true => format!("{name} still has its first value, {}: no call has changed it.", said(&link.value)),
+                true => {
+                    format!("{name} still has its first value, {}: no call has changed it.", in_sentence(&link.value))
+                }
                 false => format!("{name} has never been a vertex."),
             };
             return Ok(link);
@@ -152,7 +155,7 @@ impl CallAnalysis<'_> {
         {
             return Ok(self.explain(question, &original).await);
         }
-        let done = after.value.as_ref().map_or("removed".into(), |value| format!("added with {}", said(value)));
+        let done = after.value.as_ref().map_or("removed".into(), |value| format!("added with {}", in_sentence(value)));
         link.causes.extend(self.requester(slot, superstep, &after.value).await?);
         let by = link.causes.first().map_or(String::new(), |cause| format!(" {}", cause.text));
         link.text = format!("{name} was {done} at the barrier of superstep {superstep}.{by}");
@@ -167,12 +170,12 @@ impl CallAnalysis<'_> {
             debuggee.call(&inputs, call, inbox).is_ok_and(|effects| effects.requested.contains(&(slot, value.clone())))
         };
         each(&calls, asks, |(call, _), asks| found = found.or(asks.then_some(call.slot))).await;
-        let cause = |kind, sender, value, deed: &str, question| Cause {
+        let cause = |kind, sender, value, action: &str, question| Cause {
             kind,
             vertex: Some(debuggee.named(sender)),
             value,
             strength: f64::INFINITY,
-            text: format!("{} {deed}.", debuggee.name(sender)),
+            text: format!("{} {action}.", debuggee.label(sender)),
             question: Some(question),
         };
         if let Some(sender) = found {
@@ -228,7 +231,7 @@ impl CallAnalysis<'_> {
         let (debuggee, superstep) = (self.debuggee, inputs.superstep);
         let (mut causes, more) = self.messages(original).await;
         let mattered = causes.len();
-        // This one looks far back, so a chain asks only if it has no message to follow.
+        // Finding the earlier value is slow, so a chain does it only if it has no message to follow.
         if self.thorough || mattered == 0 {
             causes.extend(self.earlier_value(original, mattered > 0).await);
         }
@@ -239,12 +242,12 @@ impl CallAnalysis<'_> {
                 vertex: Some(debuggee.named(*sender)),
                 value: message.clone(),
                 strength: 0.0,
-                text: format!("Mail from {} woke it, but what that said did not matter.", debuggee.name(*sender)),
+                text: format!("Mail from {} woke it, but what that said did not matter.", debuggee.label(*sender)),
                 question: Some(Question::Mail { sender: *sender, superstep: superstep - 1, target: call.slot }),
             });
         }
-        let (line, deed) = deed(debuggee, original);
-        let text = format!("In superstep {superstep}, {} {deed}{}", debuggee.name(call.slot), on_line(line))
+        let (line, action) = action(debuggee, original);
+        let text = format!("In superstep {superstep}, {} {action}{}", debuggee.label(call.slot), on_line(line))
             + &reasons(&causes, mattered, more, mail.len());
         let (vertex, value) = (debuggee.named(call.slot), watched.effects.value.clone());
         ChainLink { question, vertex, superstep: Some(superstep), value, line, text, causes, more }
@@ -261,7 +264,8 @@ impl CallAnalysis<'_> {
             }
             Some(aspect.of(&debuggee.call(inputs, call, &inbox).ok()?))
         };
-        let (weights, more) = weigh(mail, actual, result, if self.thorough { BY_ITSELF } else { IN_A_CHAIN }).await;
+        let (weights, more) =
+            weigh(mail, actual, result, if self.thorough { SINGLE_LINK_EFFORT } else { CHAIN_EFFORT }).await;
         let causes = weights.into_iter().map(|weight| {
             let (sender, message) = mail[weight.place].clone();
             let effect = match weight.strength {
@@ -270,7 +274,7 @@ impl CallAnalysis<'_> {
             };
             Cause {
                 kind: CauseKind::Message,
-                text: format!("{} sent {}: {effect}.", debuggee.name(sender), said(&message)),
+                text: format!("{} sent {}: {effect}.", debuggee.label(sender), in_sentence(&message)),
                 vertex: Some(debuggee.named(sender)),
                 value: message,
                 strength: weight.strength,
@@ -302,7 +306,7 @@ impl CallAnalysis<'_> {
             vertex: Some(self.debuggee.named(call.slot)),
             value: call.value.clone(),
             strength,
-            text: format!("It had held {} since superstep {changed_in}.", said(&call.value)),
+            text: format!("It had held {} since superstep {changed_in}.", in_sentence(&call.value)),
             question: Some(Question::Value { vertex: call.slot, after: Some(changed_in) }),
         })
     }
@@ -329,9 +333,9 @@ impl CallAnalysis<'_> {
             text: format!(
                 "The aggregate `{}` was {}{}: with {} {}.",
                 aggregator.name,
-                said(seen),
+                in_sentence(seen),
                 if by_master { ", as the master set it" } else { "" },
-                said(&other),
+                in_sentence(&other),
                 aspect.otherwise(actual, &result)
             ),
             question: (!by_master && !untouched).then_some(Question::Aggregate { index, superstep: inputs.superstep }),
@@ -340,34 +344,35 @@ impl CallAnalysis<'_> {
 }
 
 /// What the call did, and on which line.
-fn deed(debuggee: &Debuggee, Original { aspect, call, watched, actual, .. }: &Original) -> (Option<usize>, String) {
+fn action(debuggee: &Debuggee, Original { aspect, call, watched, actual, .. }: &Original) -> (Option<usize>, String) {
     let [old, new] = contrasted(&call.value, &watched.effects.value);
     let change = format!("went from {old} to {new}");
     let what = match actual.items() {
         Some([]) => "nothing".into(),
-        Some([one]) => said(one),
-        _ => said(actual),
+        Some([one]) => in_sentence(one),
+        _ => in_sentence(actual),
     };
-    let (line, deed) = match *aspect {
+    let (line, action) = match *aspect {
         Aspect::Value => return (watched.line_of_change(debuggee), change),
-        Aspect::MailTo(slot) => {
-            (watched.line_of_send(debuggee, |target| target == slot), format!("sent {what} to {}", debuggee.name(slot)))
-        }
+        Aspect::MailTo(slot) => (
+            watched.line_of_send(debuggee, |target| target == slot),
+            format!("sent {what} to {}", debuggee.label(slot)),
+        ),
         Aspect::Contribution(index) => (
             watched.line_with(debuggee, ".aggregate("),
             format!("gave {what} to `{}`", debuggee.aggregators[index].name),
         ),
         Aspect::RequestFor(slot) => {
-            (watched.line_with(debuggee, "_vertex("), format!("made its request about {}", debuggee.name(slot)))
+            (watched.line_with(debuggee, "_vertex("), format!("made its request about {}", debuggee.label(slot)))
         }
     };
-    (line, if watched.effects.value == call.value { deed } else { format!("{change} and {deed}") })
+    (line, if watched.effects.value == call.value { action } else { format!("{change} and {action}") })
 }
 
 /// The end of a link's sentence. The first `mattered` causes are messages, out of `mail`.
 fn reasons(causes: &[Cause], mattered: usize, more: bool, mail: usize) -> String {
     let reason = |(i, cause): (usize, &Cause)| {
-        let (value, sender) = (said(&cause.value), cause.vertex.as_ref().map_or("", |vertex| &vertex.name));
+        let (value, sender) = (in_sentence(&cause.value), cause.vertex.as_ref().map_or("", |vertex| &vertex.label));
         let all = counted(mail, "message");
         Some(match &cause.kind {
             CauseKind::Message if i > 0 => return None,

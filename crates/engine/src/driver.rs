@@ -102,8 +102,8 @@ impl<P: ComputeModel> Driver<P> {
         let aggregates: Vec<Value> = rules.aggregators.iter().map(Aggregator::start).collect();
         let totals = Totals { vertices: graph.num_vertices(), arcs: setup.arcs().outgoing.count() };
         let shared = Arc::new(Shared { program, setup, rules, tuning, full_broadcast: OnceLock::new() });
-        let vertices =
-            Vertices::new(&shared.program, &shared.phase(shared.context(0, totals, &aggregates)), placement)?;
+        let vertices = Vertices::new(&shared.program, &shared.phase(shared.context(0, totals, &aggregates)), placement)
+            .map_err(|error| shared.setup.with_label(error))?;
         // Only a Pregel program has a master, which runs even without vertices.
         let end = match vertices.frontier.is_empty() && model != Model::Pregel {
             true => Some(Ok(Status::Halted)),
@@ -157,7 +157,7 @@ impl<P: ComputeModel> Driver<P> {
 
     /// Ends the run with `error`, and returns that with its superstep.
     pub fn fail(&mut self, error: Error) -> Error {
-        let error = error.in_step(self.superstep, self.shared.setup.asynchronous);
+        let error = self.shared.setup.with_label(error).in_step(self.superstep, self.shared.setup.asynchronous);
         self.end = Some(Err(error.clone()));
         error
     }

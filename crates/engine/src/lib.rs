@@ -38,7 +38,8 @@ pub use mail::Traffic;
 pub use master::Master;
 pub use phased::{Checkpoint, Phased};
 pub use pregel::{
-    Effects, Inspectable, Program, Run, StepInputs, Vertex, VertexCall, call_again, master_again, start_pregel,
+    Effects, Inspectable, Program, Run, StepInputs, Vertex, VertexCall, call_again, init_again, master_again,
+    start_pregel,
 };
 pub use record::{EvaluatedTriplet, GatherCall, Record, ScatterCall, SentMessage};
 pub use rules::{Combiner, Data, Missing, Rules, Storable};

@@ -33,6 +33,11 @@ impl Ids {
         self.own + self.added().len() as u32
     }
 
+    /// What the vertex is called in a drawing: its label, or else its name.
+    pub fn label(&self, slot: u32) -> String {
+        self.graph.label(slot as usize).map_or_else(|| self.id(slot).to_string(), str::to_owned)
+    }
+
     #[inline]
     pub fn id(&self, slot: u32) -> Id {
         slot.checked_sub(self.own).map_or_else(|| self.graph.id(slot as usize), |i| self.added()[i as usize].clone())

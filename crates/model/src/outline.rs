@@ -38,6 +38,8 @@ pub struct Outline {
     pub model: Model,
     /// In the order of the text.
     pub functions: Vec<Function>,
+    /// The lines on which a statement inside a function starts, ascending. A docstring is no statement.
+    pub statement_lines: Vec<usize>,
 }
 
 impl Outline {

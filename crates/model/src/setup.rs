@@ -64,6 +64,17 @@ impl Setup {
         self.ids.id(slot)
     }
 
+    /// What the vertex is called in a drawing: its label, or else its name.
+    pub fn label(&self, slot: u32) -> String {
+        self.ids.label(slot)
+    }
+
+    /// Adds to an error the label of the vertex that it names.
+    pub fn with_label(&self, error: Error) -> Error {
+        let slot = error.fault().vertex.as_ref().and_then(|name| self.find(name));
+        error.with(|fault| fault.label = slot.and_then(|slot| self.graph().label(slot as usize)).map(str::to_owned))
+    }
+
     pub fn slot(&self, id: &Id) -> Option<u32> {
         self.ids.find(id)
     }

@@ -19,7 +19,8 @@ fn number(number: f64) -> String {
     Value::Float(number).brief(12)
 }
 
-pub fn cost_chart(steps: &[Step], machine: Machine, theme: &Theme, platform: &dyn Platform) -> Scene {
+/// `is_whole` says that the run has halted, so that the steps add up to its total.
+pub fn cost_chart(steps: &[Step], is_whole: bool, machine: Machine, theme: &Theme, platform: &dyn Platform) -> Scene {
     let per_bar = steps.len().div_ceil(MAX_BARS).max(1);
     let mean =
         |some: &[Step], of: fn(&Step) -> u64| some.iter().map(|step| of(step) as f64).sum::<f64>() / some.len() as f64;
@@ -30,7 +31,8 @@ pub fn cost_chart(steps: &[Step], machine: Machine, theme: &Theme, platform: &dy
     let mut out = SceneBuilder::new(platform, SIZE, Some(theme.paper));
 
     let total = number(machine.total(steps));
-    let title = format!("Cost per superstep, with g = {} and L = {}. Total {total}", machine.g, machine.l);
+    let total = if is_whole { format!("Total {total}") } else { format!("Unfinished, at {total}") };
+    let title = format!("Cost per superstep, with g = {} and L = {}. {total}", machine.g, machine.l);
     out.text(&title, BOLD, Point::new(20.0 + out.measure(&title, BOLD).width / 2.0, 24.0), theme.ink, None);
     for (i, name) in ["w", "h·g", "L"].into_iter().enumerate() {
         let at = Point::new(SIZE.width - 150.0 + 50.0 * i as f64, 24.0);

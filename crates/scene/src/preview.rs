@@ -38,6 +38,7 @@ pub fn preview(scenario: &Scenario, theme: Theme) -> Option<SceneInput> {
         graph: Arc::new(GraphInfo { summary, names: graph.names().clone(), labels: graph.labels().clone() }),
         info: Arc::new(RunInfo {
             outline: Outline::default(),
+            params: Vec::new(),
             aggregators: Vec::new(),
             combines: false,
             asynchronous: false,

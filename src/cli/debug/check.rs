@@ -1,48 +1,151 @@
 //! `superstep check`.
 
-use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use serde::Serialize;
-use superstep_answers::{Diagnosis, Finding, FindingKind, NamedVertex, Smallest};
-use superstep_base::{Error, Result, Value, counted};
-use superstep_debug::{Debugger, History};
+use superstep_answers::{Diagnosis, Finding, NamedVertex, Smallest};
+use superstep_base::{Error, Result, listed};
+use superstep_debug::{Debugger, History, Job};
 use superstep_programs::Source;
+use superstep_scenario::Exercise;
 
+use super::findings::{json, write_findings, write_smallest};
 use super::{CheckArgs, HISTORY_BYTES, finish};
-use crate::{input, terminal, watchdog};
+use crate::terminal::Spinner;
+use crate::{input, watchdog};
+
+/// Where standard error is no terminal, progress is a line this often.
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
+
+/// What has been found so far. The watchdog prints it if it has to end the command.
+#[derive(Default)]
+struct CheckOutput {
+    program: String,
+    is_json: bool,
+    diagnosis: Option<Diagnosis>,
+    smallest: Option<Smallest>,
+}
+
+impl CheckOutput {
+    /// Prints the findings at once, unless they must wait for the rest of the JSON.
+    fn set_diagnosis(&mut self, diagnosis: Diagnosis) -> Result<()> {
+        let diagnosis = self.diagnosis.insert(diagnosis);
+        if self.is_json { Ok(()) } else { crate::print(|out| write_findings(&self.program, diagnosis, out)).map(drop) }
+    }
+
+    /// Prints the rest.
+    fn finish(&self) -> Result<ExitCode> {
+        let diagnosis = self.diagnosis.clone().unwrap_or_default();
+        match self.is_json {
+            true => crate::print_json(&json(&diagnosis, self.smallest.as_ref())),
+            false => crate::print(|out| self.smallest.iter().try_for_each(|smallest| write_smallest(smallest, out))),
+        }?;
+        Ok(if diagnosis.findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    /// For a failure that leaves no run to look into. One during shrinking leaves the findings as they are.
+    fn fail(&mut self, error: &Error) -> Result<ExitCode> {
+        if self.diagnosis.is_none() {
+            let (name, label) = (error.fault().vertex.clone(), error.fault().label.clone());
+            let vertex = name.map(|name| NamedVertex { slot: u32::MAX, label: label.unwrap_or(name.clone()), name });
+            let finding = Finding { vertices: vertex.iter().cloned().collect(), vertex, ..Finding::of_error(error) };
+            self.set_diagnosis(Diagnosis { findings: vec![finding], notes: Vec::new() })?;
+        }
+        self.finish()
+    }
+}
+
+fn lock(output: &Mutex<CheckOutput>) -> MutexGuard<'_, CheckOutput> {
+    output.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let scenario = &args.scenario;
-    let (source, against) = programs(args)?;
+    let exercise = exercise(args)?;
+    let (source, against) = programs(args, &exercise)?;
     let graph = input::graph(&scenario.graph)?.graph;
-    let (program, json) = (scenario.program.clone(), scenario.json);
-    watchdog::before_exit(move |error| {
-        drop(error.fault().while_running.then(|| report(&program, json, &failed(error), None)))
-    });
+    let output = CheckOutput { program: scenario.program.clone(), is_json: scenario.json, ..CheckOutput::default() };
+    let output = Arc::new(Mutex::new(output));
+    let shared = output.clone();
+    watchdog::before_exit(move |error| drop(error.fault().while_running.then(|| lock(&shared).fail(error))));
     if let Some(other) = &against {
         // Bad input should not wait for a long diagnosis.
         other.start(&graph, &scenario.options(&source, &graph)?)?;
     }
     let mut history = match source.start(&graph, &scenario.options(&source, &graph)?) {
         Ok(start) => History::new(start, HISTORY_BYTES),
-        Err(error) if error.fault().while_running => return report(&scenario.program, json, &failed(&error), None),
+        Err(error) if error.fault().while_running => return lock(&output).fail(&error),
         Err(error) => return Err(error),
     };
     let debugger = Debugger::new(&source, &history)?;
-    let diagnosis = finish(debugger.check(against.clone()), &mut history)?;
-    let shrinking = (args.shrink && !diagnosis.findings.is_empty())
-        .then(|| finish(debugger.shrink(diagnosis.findings.clone(), against), &mut history));
-    let smallest =
-        shrinking.and_then(|done| done.map_err(|error| terminal::warn(format!("cannot shrink: {error}"))).ok());
-    report(&scenario.program, json, &diagnosis, smallest.as_ref())
+    let mut diagnosis = finish(debugger.check(against.clone()), &mut history)?;
+    if !exercise.graphs.is_empty() {
+        diagnosis
+            .notes
+            .push(format!("The exercise is also marked on {}, which this did not try.", listed(exercise.graphs)));
+    }
+    let findings = diagnosis.findings.clone();
+    lock(&output).set_diagnosis(diagnosis)?;
+
+    if args.shrink && !findings.is_empty() {
+        let progress = Spinner::new();
+        if scenario.json {
+            findings.iter().for_each(|finding| progress.note(&format!("{}: {}", finding.kind.name(), finding.text)));
+        }
+        let shared = output.clone();
+        let job = debugger.shrink(findings, against, move |so_far| lock(&shared).smallest = Some(so_far));
+        match shrink(job, &mut history, Duration::from_secs(args.shrink_seconds), &progress) {
+            Some(Ok(smallest)) => lock(&output).smallest = Some(smallest),
+            Some(Err(error)) => {
+                lock(&output).smallest = None;
+                progress.note(&format!("warning: cannot shrink: {error}"));
+            }
+            None => progress.note("warning: shrinking ran out of time (--shrink-seconds)"),
+        }
+    }
+    lock(&output).finish()
 }
 
-/// The program and the one to go against. Each gets the parameters that it declares.
-fn programs(CheckArgs { against, scenario, .. }: &CheckArgs) -> Result<(Source, Option<Source>)> {
-    let Some(against) = against else { return Ok((input::source(scenario)?, None)) };
-    let (mut ours, mut theirs) = (input::program(&scenario.program, scenario)?, input::program(against, scenario)?);
+/// `None` if the time runs out.
+fn shrink(
+    mut job: Job<Smallest>,
+    history: &mut History,
+    budget: Duration,
+    progress: &Spinner,
+) -> Option<Result<Smallest>> {
+    let (started, is_terminal, mut next_line) = (Instant::now(), io::stderr().is_terminal(), PROGRESS_INTERVAL);
+    loop {
+        let (answer, elapsed) = (job.work(history), started.elapsed());
+        if answer.is_some() || elapsed >= budget {
+            return answer;
+        }
+        progress.show(|| job.progress().text.clone());
+        if !is_terminal && elapsed >= next_line {
+            progress.note(&job.progress().text);
+            next_line = elapsed + PROGRESS_INTERVAL;
+        }
+    }
+}
+
+/// That of the scenario which gives the graph, or else the program. Empty if there is none, or `--against` is given.
+fn exercise(CheckArgs { against, scenario, .. }: &CheckArgs) -> Result<Exercise> {
+    let mut found = None;
+    for path in [scenario.graph.graph.as_path(), scenario.program.as_ref()].into_iter().filter(|_| against.is_none()) {
+        found = found.or(crate::scenario::at(path)?.and_then(|scenario| scenario.exercise));
+    }
+    Ok(found.unwrap_or_default())
+}
+
+/// The program and the one to compare it with. Each gets the parameters that it declares.
+fn programs(CheckArgs { against, scenario, .. }: &CheckArgs, exercise: &Exercise) -> Result<(Source, Option<Source>)> {
+    let mut theirs = match (against, &exercise.reference) {
+        (Some(against), _) => input::program(against, scenario)?,
+        (None, Some(reference)) => reference.resolve().and_then(|(file, text)| Source::new(&file, &text))?,
+        (None, None) => return Ok((input::source(scenario)?, None)),
+    };
+    let mut ours = input::program(&scenario.program, scenario)?;
     for (name, value) in &scenario.param {
         let declares = |source: &Source| source.outline().params.iter().any(|(known, _)| known == name);
         if declares(&ours) || !declares(&theirs) {
@@ -53,105 +156,4 @@ fn programs(CheckArgs { against, scenario, .. }: &CheckArgs) -> Result<(Source, 
         }
     }
     Ok((ours, Some(theirs)))
-}
-
-/// For a failure that leaves no run to look into.
-fn failed(error: &Error) -> Diagnosis {
-    let vertex = error.fault().vertex.clone().map(|name| NamedVertex { slot: u32::MAX, name });
-    let finding = Finding { vertices: vertex.iter().cloned().collect(), vertex, ..Finding::of_error(error) };
-    Diagnosis { findings: vec![finding], notes: Vec::new() }
-}
-
-fn report(program: &str, as_json: bool, diagnosis: &Diagnosis, smallest: Option<&Smallest>) -> Result<ExitCode> {
-    match as_json {
-        true => crate::print_json(&json(diagnosis, smallest)),
-        false => crate::print(|out| summarise(program, diagnosis, smallest, out)),
-    }?;
-    Ok(if diagnosis.findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn summarise(program: &str, diagnosis: &Diagnosis, smallest: Option<&Smallest>, out: &mut dyn Write) -> io::Result<()> {
-    for Finding { kind, line, text, .. } in &diagnosis.findings {
-        let line = line.map_or(String::new(), |line| format!(":{line}"));
-        writeln!(out, "{program}{line}: {}\n  {}\n", kind.name(), text.replace(". ", ".\n  "))?;
-    }
-    diagnosis.notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
-    match diagnosis.findings.len() {
-        0 => writeln!(out, "No findings.")?,
-        all => writeln!(out, "{}.", counted(all, "finding"))?,
-    }
-    let Some(Smallest { vertices, edges, directed, weighted, text, .. }) = smallest else { return Ok(()) };
-    writeln!(out, "\n{text}")?;
-    if !edges.is_empty() {
-        writeln!(out, "Edges, {}:", if *directed { "directed" } else { "undirected" })?;
-    }
-    for &(source, target, weight) in edges {
-        let weight = if *weighted { format!(" {weight}") } else { String::new() };
-        writeln!(out, "  {} {}{weight}", vertices[source].0, vertices[target].0)?;
-    }
-    let alone = |place: usize| edges.iter().all(|&(source, target, _)| source != place && target != place);
-    if vertices.iter().enumerate().any(|(place, (_, value))| alone(place) || *value != Value::None) {
-        writeln!(out, "Vertices:")?;
-        for (name, value) in vertices {
-            if *value == Value::None { writeln!(out, "  {name}") } else { writeln!(out, "  {name} {value}") }?;
-        }
-    }
-    Ok(())
-}
-
-fn json<'a>(diagnosis: &'a Diagnosis, smallest: Option<&'a Smallest>) -> impl Serialize {
-    #[derive(Serialize)]
-    struct CheckJson<'a, F, S> {
-        findings: Vec<F>,
-        notes: &'a [String],
-        #[serde(skip_serializing_if = "Option::is_none")]
-        smallest: Option<S>,
-    }
-    let findings = diagnosis.findings.iter().map(finding_json).collect();
-    CheckJson { findings, notes: &diagnosis.notes, smallest: smallest.map(smallest_json) }
-}
-
-fn finding_json(finding: &Finding) -> impl Serialize {
-    #[derive(Serialize)]
-    struct FindingJson<'a> {
-        kind: FindingKind,
-        vertex: Option<&'a str>,
-        superstep: Option<u32>,
-        line: Option<usize>,
-        text: &'a str,
-        vertices: Vec<&'a str>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        period: Option<u32>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        proved: Option<bool>,
-    }
-    FindingJson {
-        kind: finding.kind,
-        vertex: finding.vertex.as_ref().map(|vertex| &*vertex.name),
-        superstep: finding.superstep,
-        line: finding.line,
-        text: &finding.text,
-        vertices: finding.vertices.iter().map(|vertex| &*vertex.name).collect(),
-        period: finding.cycle.map(|cycle| cycle.period),
-        proved: finding.cycle.map(|cycle| cycle.proved),
-    }
-}
-
-fn smallest_json(Smallest { vertices, edges, directed, merged, .. }: &Smallest) -> impl Serialize {
-    #[derive(Serialize)]
-    struct SmallestJson<'a, V> {
-        vertices: Vec<&'a str>,
-        edges: Vec<(&'a str, &'a str, f64)>,
-        directed: bool,
-        merged: bool,
-        values: BTreeMap<&'a str, V>,
-    }
-    let given = vertices.iter().filter(|(_, value)| *value != Value::None);
-    SmallestJson {
-        vertices: vertices.iter().map(|(name, _)| &**name).collect(),
-        edges: edges.iter().map(|&(from, to, weight)| (&*vertices[from].0, &*vertices[to].0, weight)).collect(),
-        directed: *directed,
-        merged: *merged,
-        values: given.map(|(name, value)| (&**name, value.json())).collect(),
-    }
 }

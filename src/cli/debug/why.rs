@@ -9,7 +9,7 @@ use superstep_base::{Error, Result, counted, grouped};
 use superstep_debug::{Debugger, History};
 use superstep_model::Status;
 
-use super::{HISTORY_BYTES, WhyArgs, finish};
+use super::{HISTORY_BYTES, WhyArgs, finish, own_label};
 use crate::input;
 use crate::terminal::{self, Spinner};
 
@@ -27,7 +27,7 @@ pub fn why(WhyArgs { vertex, superstep, scenario }: &WhyArgs) -> Result<ExitCode
     }
     drop(progress);
 
-    let took = history.supersteps();
+    let (took, mut cut_off) = (history.supersteps(), None);
     if took <= last {
         match (history.end().cloned().transpose(), superstep) {
             (Err(error), _) if took > 0 => {
@@ -45,6 +45,8 @@ pub fn why(WhyArgs { vertex, superstep, scenario }: &WhyArgs) -> Result<ExitCode
                     "the run was stopped at the limit of {} (--max-supersteps)",
                     counted(took, unit)
                 ));
+                cut_off =
+                    Some(format!("The run was cut off after {}, so this value is not final.", counted(took, unit)));
             }
             _ => {}
         }
@@ -55,7 +57,12 @@ pub fn why(WhyArgs { vertex, superstep, scenario }: &WhyArgs) -> Result<ExitCode
     let slot = slot.ok_or_else(|| Error::input(format!("there is no vertex called `{vertex}`")))?;
     let question = Question::Value { vertex: slot, after: Some(last) };
     let chain = finish(Debugger::new(&source, &history)?.why(question), &mut history)?;
-    if scenario.json { crate::print_json(&json(&chain)) } else { crate::print(|out| summarise(&chain, out)) }
+    if scenario.json {
+        return crate::print_json(&json(&chain, cut_off.is_some()));
+    }
+    crate::print(|out| {
+        summarise(&chain, out).and_then(|()| cut_off.iter().try_for_each(|text| writeln!(out, "\n{text}")))
+    })
 }
 
 fn summarise(Chain { links }: &Chain, out: &mut dyn Write) -> io::Result<()> {
@@ -67,23 +74,27 @@ fn summarise(Chain { links }: &Chain, out: &mut dyn Write) -> io::Result<()> {
         }
     }
     let Some(last) = links.last().filter(|last| !last.causes.is_empty()) else { return Ok(()) };
-    writeln!(out, "\nWhat mattered to {}:", last.vertex.name)?;
+    writeln!(out, "\nWhat mattered to {}:", last.vertex.label)?;
     last.causes.iter().try_for_each(|cause| writeln!(out, "  {}", cause.text))?;
     if last.more { writeln!(out, "  … and weaker messages") } else { Ok(()) }
 }
 
-fn json(chain: &Chain) -> impl Serialize {
+fn json(chain: &Chain, is_cut_off: bool) -> impl Serialize {
     #[derive(Serialize)]
     struct WhyJson<L> {
         chain: Vec<L>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        status: Option<Status>,
     }
-    WhyJson { chain: chain.links.iter().map(link_json).collect() }
+    WhyJson { chain: chain.links.iter().map(link_json).collect(), status: is_cut_off.then_some(Status::Limit) }
 }
 
 fn link_json(link: &ChainLink) -> impl Serialize {
     #[derive(Serialize)]
     struct ChainLinkJson<'a, V, C> {
         vertex: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        label: Option<&'a str>,
         superstep: u32,
         value: V,
         line: Option<usize>,
@@ -92,6 +103,7 @@ fn link_json(link: &ChainLink) -> impl Serialize {
     }
     ChainLinkJson {
         vertex: &link.vertex.name,
+        label: own_label(&link.vertex),
         superstep: link.superstep.unwrap_or(0),
         value: link.value.json(),
         line: link.line,
@@ -107,6 +119,8 @@ fn cause_json(cause: &Cause) -> impl Serialize {
         #[serde(skip_serializing_if = "Option::is_none")]
         vertex: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        label: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         aggregator: Option<&'a str>,
         value: V,
         text: &'a str,
@@ -119,5 +133,6 @@ fn cause_json(cause: &Cause) -> impl Serialize {
         CauseKind::Request => ("request", None),
     };
     let vertex = cause.vertex.as_ref().map(|vertex| &*vertex.name);
-    CauseJson { kind, vertex, aggregator, value: cause.value.json(), text: &cause.text }
+    let label = cause.vertex.as_ref().and_then(own_label);
+    CauseJson { kind, vertex, label, aggregator, value: cause.value.json(), text: &cause.text }
 }

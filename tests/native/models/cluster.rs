@@ -60,7 +60,7 @@ fn no_barrier_depends_on_the_cluster() {
     assert_eq!(check.reruns()[0].first_difference(&check.reruns()[1]), Some(0));
 
     let check = reruns(catalogue("gas-wcc"), &asynchronous(QueueOrder::Fifo, 0), Vec::new());
-    assert_says(check.reruns()[0].error.as_ref().unwrap(), "an async run has no barriers");
+    assert_says(check.reruns()[0].end.clone().and_then(Result::err).unwrap(), "an async run has no barriers");
 }
 
 #[test]

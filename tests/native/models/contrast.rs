@@ -76,3 +76,23 @@ fn the_dialects_differ_in_where_a_sinks_rank_goes() {
     assert!(sums[0] < 0.9 && (sums[1] - 1.0).abs() < 1e-12 && (sums[2] - 8.0).abs() < 1e-12, "{sums:?}");
     assert_eq!(job.result().sinks, [web.position("done").unwrap() as u32]);
 }
+
+#[test]
+fn the_dialects_keep_to_a_tolerance() {
+    let web = built_in("web");
+    let mut job = DialectsJob::new(&web, &[("tolerance".into(), "0.05".into())]).unwrap();
+    while job.advance().unwrap() {}
+    for column in &job.result().columns[..2] {
+        let ranks = |source: Source| values(&source.run(&web, &Options::default()).unwrap());
+        let wanted = ranks(catalogue(&column.program).param("tolerance", "0.05"));
+        assert_ne!(wanted, ranks(catalogue(&column.program)));
+        assert_eq!(column.ranks, wanted.iter().map(|rank| rank.as_f64().unwrap()).collect::<Vec<_>>());
+    }
+    assert!(job.result().columns[2].text.contains("no `tolerance`"));
+}
+
+#[test]
+fn seeds_whose_runs_are_cut_off_give_no_verdict() {
+    let scenario = (catalogue("gas-pagerank"), built_in("web"), Options::default().with(|it| it.max_supersteps = 1));
+    assert_says(spread(&scenario).text, "cannot be compared");
+}

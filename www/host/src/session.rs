@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use superstep_base::{Error, Result};
+use superstep_base::{Error, Result, Value};
 use superstep_debug::History;
 use superstep_engine::{Simulation, in_pool, threads_used};
 use superstep_graph::Graph;
 use superstep_model::{Outline, Status};
 use superstep_partition::Quality;
+use superstep_programs::Source;
 use superstep_wire::{Cell, End, Reply, Request, RunInfo, RunProgress, Scenario, View};
 use web_time::Instant;
 
@@ -25,7 +26,8 @@ const SMALL_RUN: u64 = 2000;
 
 pub struct Session {
     history: History,
-    outline: Outline,
+    source: Source,
+    params: Vec<(String, Value)>,
     /// How much longer to run without being asked for a superstep.
     look_ahead: Duration,
     /// What the page was last told: the number of supersteps, whether the run is running, and whether it has ended.
@@ -48,17 +50,19 @@ impl Session {
         let source = load(&scenario.program, &scenario.params).map_err(|error| (None, error))?;
         let outline = source.outline().clone();
         let start = source.start(graph, &scenario.options).map_err(|error| (Some(outline.clone()), error))?;
+        let params = source.params(graph).map_err(|error| (Some(outline), error))?;
         let mut history = History::new(start, HISTORY_BYTES);
         known_failure.into_iter().for_each(|error| history.foresee(error));
         let jobs = Jobs::new(RunInputs {
-            source,
+            source: source.clone(),
             params: scenario.params.clone(),
             graph: graph.clone(),
             options: scenario.options.clone(),
         });
         Ok(Self {
             history,
-            outline,
+            source,
+            params,
             look_ahead: LOOK_AHEAD,
             reported: None,
             view_requests: Vec::new(),
@@ -75,8 +79,13 @@ impl Session {
         let (start, workers) = (self.start(), self.start().setup().options.workers);
         let worker_of: Vec<u16> =
             (0..start.setup().graph().num_vertices() as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect();
+        let param = |(name, value): &(String, Value)| {
+            let vertex = start.setup().find(&value.to_string()).filter(|_| name == "source");
+            (name.clone(), vertex.map_or_else(|| value.to_string(), |slot| start.setup().label(slot)))
+        };
         RunInfo {
-            outline: self.outline.clone(),
+            outline: self.source.outline().clone(),
+            params: self.params.iter().map(param).collect(),
             aggregators: start.setup().aggregators.clone(),
             combines: start.setup().combines,
             asynchronous: start.setup().asynchronous,
@@ -115,7 +124,8 @@ impl Session {
         let (ready, waiting) =
             std::mem::take(&mut self.view_requests).into_iter().partition(|request| can_answer(&self.history, request));
         self.view_requests = waiting;
-        ready.into_iter().filter_map(|request| self.answer(request, layout)).chain(job_replies).for_each(reply);
+        ready.into_iter().filter_map(|request| self.answer(request, layout)).chain(job_replies).for_each(&mut *reply);
+        self.report_progress(running, reply);
         running || !self.jobs.is_empty()
     }
 
@@ -143,6 +153,10 @@ impl Session {
             return;
         }
         let known = std::mem::replace(&mut self.reported, now).map_or(0, |(steps, ..)| steps);
+        // A replay that fails shortens the run.
+        let known = known.min(self.history.supersteps() as usize);
+        let last = self.history.end().is_some_and(Result::is_ok).then(|| self.history.last());
+        let missed_tolerance = last.and_then(|last| self.source.missed_tolerance(&self.params, &*last));
         let (end, step_log) = (self.end(), self.history.step_log());
         let aggregates =
             step_log.aggregates.iter().skip(known).map(|values| values.iter().map(Cell::from).collect()).collect();
@@ -152,6 +166,7 @@ impl Session {
             updated: step_log.updated.get(known..).unwrap_or_default().to_vec(),
             aggregates,
             end,
+            missed_tolerance,
             running,
             threads_used: threads_used(),
         }));

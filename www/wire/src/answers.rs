@@ -7,7 +7,7 @@ use superstep_model::Machine;
 
 use crate::Point;
 
-/// The determinism check and the timer go no further than this many supersteps.
+/// The timer goes no further than this many supersteps.
 pub const MOST_RERUN: u32 = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -22,10 +22,11 @@ pub use scenario::*;
 
 // The types that these messages hold, for the page, which depends on no other crate for them.
 pub use superstep_answers::{
-    AwakeReason, BarrierDigest, Breakpoint, Cause, Chain, ChainLink, CheckpointSize, Comparison, Conditions,
-    Convergence, CostSums, Diagnosis, Dialect, Dialects, Divergence, EdgePlacement, ErrorCurve, ExpectedCost,
-    FailureRisk, Finding, FindingKind, Hit, JobProgress, Lane, LineCount, NamedVertex, NeighborAction, Question,
-    Recovery, Rerun, SeedRun, Smallest, Spread, Trace, Trial, VertexCut,
+    AwakeReason, BarrierDigest, Breakpoint, BreakpointOutcome, BreakpointReport, CallSite, Cause, Chain, ChainLink,
+    CheckpointSize, Comparison, Conditions, Convergence, CostSums, Diagnosis, Dialect, Dialects, Divergence,
+    EdgePlacement, ErrorCurve, ExpectedCost, FailureRisk, Finding, FindingKind, Hit, JobProgress, Lane, LineCount,
+    NamedVertex, NeighborAction, Question, Recovery, Rerun, RunCost, SeedRun, Smallest, Spread, Trace, Trial,
+    VertexCut,
 };
 pub use superstep_base::{Error, File, Result, Value, abridged, counted, grouped, listed};
 pub use superstep_catalogue::{CALL_SECONDS, Look};
@@ -120,6 +121,8 @@ pub struct GraphInfo {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunInfo {
     pub outline: Outline,
+    /// The value of each parameter in this run, as text. A `source` is given by its label.
+    pub params: Vec<(String, String)>,
     pub aggregators: Vec<String>,
     pub combines: bool,
     /// Whether a step is one update. Whatever speaks of supersteps then counts those.
@@ -168,6 +171,8 @@ pub struct RunProgress {
     pub updated: Vec<u32>,
     pub aggregates: Vec<Vec<Cell>>,
     pub end: Option<End>,
+    /// A sentence, if the run has ended short of its `tolerance`.
+    pub missed_tolerance: Option<String>,
     pub running: bool,
     pub threads_used: u32,
 }

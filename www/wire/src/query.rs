@@ -4,9 +4,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AwakeReason, Breakpoint, Chain, ChainLink, Comparison, Convergence, CostShare, Diagnosis, Dialects, EdgePlacement,
-    Export, FailureOutcome, FailurePlan, Finding, Hit, Lesson, LineCount, Marking, Measurement, Partition, ProgramText,
-    Question, Rerun, Sketch, Smallest, Spread, Straggler, Trace, Trial, VertexCut, VertexOutcome, Walkthrough,
+    AwakeReason, Breakpoint, BreakpointReport, CallSite, Chain, ChainLink, Comparison, Convergence, CostShare,
+    Diagnosis, Dialects, EdgePlacement, Export, FailureOutcome, FailurePlan, Finding, Hit, Lesson, LineCount, Marking,
+    Measurement, Partition, ProgramText, Question, Rerun, Sketch, Smallest, Spread, Straggler, Trace, Trial, VertexCut,
+    VertexOutcome, Walkthrough,
 };
 
 /// A question, tied to the type of its answer.
@@ -52,11 +53,13 @@ queries! {
     /// One link of a chain again, with more of its causes.
     RankCauses { question: Question } -> ChainLink;
     ExplainWaking { vertex: u32, superstep: u32 } -> AwakeReason;
-    /// `None` if the vertex does not run in that superstep.
-    TraceCall { vertex: u32, superstep: u32 } -> Option<Trace>;
+    /// `None` if the run makes no such call.
+    TraceCall { site: CallSite } -> Option<Trace>;
     CountLines { superstep: u32 } -> Vec<LineCount>;
     FilterVertices { filter: VertexFilter } -> Hit;
-    SeekHit { breakpoints: Vec<Breakpoint>, from: Option<u32>, forwards: bool } -> Option<Hit>;
+    /// A superstep of `None` is the start.
+    ListHits { breakpoints: Vec<Breakpoint>, superstep: Option<u32> } -> BreakpointReport;
+    SeekHit { breakpoints: Vec<Breakpoint>, first: Option<u32>, forwards: bool } -> BreakpointReport;
     CheckProgram { against: Option<ProgramText> } -> Diagnosis;
     CompareProgram { against: ProgramText } -> Comparison;
     ShrinkGraph { findings: Vec<Finding>, against: Option<ProgramText> } -> Smallest;
@@ -87,10 +90,25 @@ queries! {
     MarkProgram { program: ProgramText, reference: ProgramText, graphs: Vec<String> } -> Marking;
 }
 
+impl AnyQuery {
+    /// Whether the answer depends on the open program or its parameters, and not on the graph alone.
+    pub fn is_about_run(&self) -> bool {
+        !matches!(
+            self,
+            Self::TracePartitioner(_)
+                | Self::ReadPartition(_)
+                | Self::CutVertices(_)
+                | Self::SketchGraph(_)
+                | Self::ExportText(ExportText { export: Export::Loaded(_) })
+                | Self::PrepareLesson(_)
+        )
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum VertexFilter {
-    /// The vertices that hit a breakpoint in a superstep.
-    Hitting(Breakpoint, u32),
+    /// The vertices that hit a breakpoint in a superstep, or at the start.
+    Hitting(Breakpoint, Option<u32>),
     /// The vertices behind a part of a superstep's cost.
     Causing(CostShare),
 }

@@ -12,7 +12,7 @@ const MOST_POINTS: usize = 256;
 /// The reference has a `tolerance` that is this many times as fine, so that neither curve ends at 0 by definition.
 const FINER: f64 = 1000.0;
 /// A run is cut off after this many times the updates of the reference.
-const PATIENCE: u64 = 20;
+const MOST_UPDATES_FACTOR: u64 = 20;
 
 pub struct ConvergenceJob {
     source: Source,
@@ -63,7 +63,7 @@ impl ConvergenceJob {
         self.sample(&runner, true);
         match self.result.curves.last_mut() {
             Some(curve) => curve.status = runner.run.status().or(Some(Status::Limit)),
-            None => self.adopt_reference(&runner),
+            None => self.set_reference(&runner),
         }
         let Some(&schedule) = GasSchedule::ALL.get(self.result.curves.len()) else { return Ok(false) };
         let runner = PiecewiseRun::start(&self.source, &self.graph, &self.options.with(|it| it.schedule = schedule))?;
@@ -75,9 +75,9 @@ impl ConvergenceJob {
         Ok(true)
     }
 
-    fn adopt_reference(&mut self, runner: &PiecewiseRun) {
-        (self.reference, self.most_updates) = (runner.values().collect(), PATIENCE * runner.updates);
-        // Labels and colours are whole, and no nearer for being close. Distances start out infinite.
+    fn set_reference(&mut self, runner: &PiecewiseRun) {
+        (self.reference, self.most_updates) = (runner.values().collect(), MOST_UPDATES_FACTOR * runner.updates);
+        // A distance means nothing between labels or colours, and is infinite for values that start at infinity.
         let is_fraction = |value: &Value| matches!(value, Value::Float(x) if x.is_finite());
         self.result.sums_distances = self.reference.iter().all(is_fraction)
             && PiecewiseRun::start(&self.source, &self.graph, &self.options)

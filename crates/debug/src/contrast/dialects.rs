@@ -1,9 +1,9 @@
 //! The three PageRanks of the catalogue, on one graph.
 
 use superstep_answers::{Dialect, Dialects};
-use superstep_base::{Result, counted};
+use superstep_base::{Error, Result, counted};
 use superstep_graph::Graph;
-use superstep_model::Options;
+use superstep_model::{Options, Status};
 use superstep_programs::Source;
 
 use super::runner::PiecewiseRun;
@@ -23,9 +23,9 @@ pub struct DialectsJob {
 }
 
 impl DialectsJob {
-    /// Of `params`, all three get `iterations` and `damping`. Any others are ignored.
+    /// Each gets those of `params` that it declares.
     pub fn new(graph: &Graph, params: &[(String, String)]) -> Result<Self> {
-        let params = params.iter().filter(|(name, _)| name == "iterations" || name == "damping").cloned().collect();
+        let params = params.to_vec();
         let outgoing = &graph.arcs(false).outgoing;
         let sinks: Vec<u32> = (0..graph.num_vertices() as u32).filter(|&slot| outgoing.ends(slot).is_empty()).collect();
         let text = match sinks.len() {
@@ -48,9 +48,20 @@ impl DialectsJob {
             self.runner = Some(runner);
         } else {
             let (program, text) = DIALECTS[self.result.columns.len()];
+            if runner.run.status() != Some(Status::Halted) {
+                let took = counted(runner.run.supersteps(), "superstep");
+                return Err(Error::input(format!(
+                    "{program} has not ended after {took}, so it has no ranks to compare"
+                )));
+            }
             let ranks: Vec<f64> = runner.values().map(|rank| rank.as_f64().unwrap_or(f64::NAN)).collect();
-            let sum = ranks.iter().sum();
-            self.result.columns.push(Dialect { program: program.into(), ranks, sum, text: text.into() });
+            let (sum, mut text) = (ranks.iter().sum(), text.to_owned());
+            if self.params.iter().any(|(name, _)| name == "tolerance")
+                && !declares(&Source::catalogue(program)?, "tolerance")
+            {
+                text += " It has no `tolerance`, and always does all its `iterations`.";
+            }
+            self.result.columns.push(Dialect { program: program.into(), ranks, sum, text });
             self.start_next()?;
         }
         Ok(self.runner.is_some())
@@ -58,9 +69,14 @@ impl DialectsJob {
 
     fn start_next(&mut self) -> Result<()> {
         let Some((name, _)) = DIALECTS.get(self.result.columns.len()) else { return Ok(()) };
-        let source =
-            self.params.iter().fold(Source::catalogue(name)?, |source, (name, value)| source.param(name, value));
+        let plain = Source::catalogue(name)?;
+        let given = self.params.iter().filter(|(name, _)| declares(&plain, name));
+        let source = given.fold(plain.clone(), |source, (name, value)| source.param(name, value));
         self.runner = Some(PiecewiseRun::start(&source, &self.graph, &Options::default())?);
         Ok(())
     }
+}
+
+fn declares(source: &Source, param: &str) -> bool {
+    source.outline().params.iter().any(|(name, _)| name == param)
 }

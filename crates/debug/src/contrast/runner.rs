@@ -15,7 +15,7 @@ pub(super) struct PiecewiseRun {
 }
 
 impl PiecewiseRun {
-    /// Nobody will look at its costs, so it spares the partitioner.
+    /// Its costs are not used, so it runs on one worker and needs no partition.
     pub fn start(source: &Source, graph: &Graph, options: &Options) -> Result<Self> {
         let options = options.on_one_worker();
         Ok(Self { run: source.start(graph, &options)?, updates: 0 })

@@ -79,6 +79,12 @@ impl SpreadJob {
 
     fn described(&self) -> String {
         let Spread { runs, differing, ranges, .. } = &self.result;
+        if let cut @ 1.. = runs.iter().filter(|run| run.status != Status::Halted).count() {
+            return format!(
+                "The limit cut off {cut} of {}, so their results cannot be compared.",
+                counted(runs.len(), "run")
+            );
+        }
         let (seeds, varying) = (counted(runs.len(), "seed"), differing.iter().filter(|runs| **runs > 0).count());
         let mut text = match self.outcomes.len() {
             1 => format!("The result is the same for {seeds}."),
@@ -88,9 +94,6 @@ impl SpreadJob {
         if widest > 0.0 && matches!(self.first.first(), Some(Value::Float(_))) {
             text += &format!(" No value moves by more than {widest:.1e}.");
         }
-        match runs.iter().filter(|run| run.status != Status::Halted).count() {
-            0 => text,
-            cut => format!("{text} The limit stopped {}.", counted(cut, "run")),
-        }
+        text
     }
 }

@@ -6,9 +6,10 @@ use superstep_model::Model;
 use superstep_programs::Detail;
 
 use super::{StepStates, record};
-use crate::debuggee::{Debuggee, on_line, some_of};
+use crate::debuggee::Debuggee;
 use crate::job::{history, pause, report_progress};
 use crate::past::{BackwardReader, reach, require, with_state};
+use crate::wording::{on_line, vertex_list};
 
 const MOST_OTHERS: usize = 100;
 
@@ -17,7 +18,7 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
         require(superstep).await?;
     }
     let (vertex, start) = (debuggee.known(slot)?, &*debuggee.start);
-    let (name, unit, around) = (vertex.name.clone(), start.setup().unit(), start.setup().neighbourhood(slot));
+    let (name, unit, around) = (vertex.label.clone(), start.setup().unit(), start.setup().neighbourhood(slot));
     report_progress(format!("Looking back at {name}"), None);
     let (ran, place) = with_state(superstep, |state| {
         (state.vertex_status(slot).due(), state.queue().iter().position(|&waiting| waiting == slot))
@@ -56,7 +57,7 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
         for other in concerned.into_iter().take(MOST_OTHERS - others.len()) {
             let watched = states.watch(debuggee, Detail::Effects, other).map(|(watched, _)| watched);
             let line = watched.as_ref().and_then(|watched| watched.line_of_send(debuggee, |target| target == slot));
-            let (who, when) = (debuggee.name(other), format!("in {unit} {step}{}", on_line(line)));
+            let (who, when) = (debuggee.label(other), format!("in {unit} {step}{}", on_line(line)));
             let text = match (gas, place.is_some(), watched.is_some()) {
                 (true, true, _) => format!("{who} signalled it {when}."),
                 (true, false, true) => format!("{who} ran {when}, and did not signal it."),
@@ -74,8 +75,8 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
     senders.dedup();
     let because = match last_call {
         None => "every vertex is at first".to_owned(),
-        Some(_) if gas => format!("{} signalled it", some_of(&senders)),
-        Some(_) => format!("its triplets with {} sent it mail", some_of(&senders)),
+        Some(_) if gas => format!("{} signalled it", vertex_list(&senders)),
+        Some(_) => format!("its triplets with {} sent it mail", vertex_list(&senders)),
     };
     let text = match place {
         Some(_) if ran => format!("{name} is scheduled because {because}."),

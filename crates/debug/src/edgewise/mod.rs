@@ -4,6 +4,7 @@ pub mod awake;
 pub mod order;
 pub mod why;
 
+use superstep_answers::CallSite;
 use superstep_base::{Result, Value};
 use superstep_engine::{EdgeProgram, Effects, Record, SentMessage, Simulation, StepReplay};
 use superstep_model::Model;
@@ -18,7 +19,7 @@ async fn state(step: u32) -> Box<dyn Simulation> {
 }
 
 /// What a step that has ended did.
-async fn record(step: u32) -> Result<Record> {
+pub async fn record(step: u32) -> Result<Record> {
     let mut record = Record::default();
     state(step).await.recorded_step(&mut record).map(|_| record)
 }
@@ -63,7 +64,7 @@ impl StepStates {
 }
 
 /// Hands `tally` the line counts of each turn of a step, and then those of `merge_msg` for each receiver.
-pub async fn count(debuggee: &Debuggee, step: u32, mut tally: impl FnMut(Option<u32>, Vec<u64>)) -> Result<()> {
+pub async fn count(debuggee: &Debuggee, step: u32, mut tally: impl FnMut(CallSite, Vec<u64>)) -> Result<()> {
     let states = StepStates::of(step).await?;
     // As in the run, the vertices above one that failed are skipped. Each might take as long to fail.
     let failed = history(|history| history.end().cloned()?.err().filter(|_| history.supersteps() == step));
@@ -71,7 +72,10 @@ pub async fn count(debuggee: &Debuggee, step: u32, mut tally: impl FnMut(Option<
     let mut due = states.0.before().due();
     due.retain(|&slot| last.is_none_or(|last| slot <= last));
     let watch = |&slot: &u32| states.watch(debuggee, Detail::Counts, slot).map(|(watched, _)| watched.notes.counts);
-    each(&due, watch, |&slot, counts| tally(Some(slot), counts.unwrap_or_default())).await;
+    each(&due, watch, |&vertex, counts| {
+        tally(CallSite::Compute { vertex, superstep: step }, counts.unwrap_or_default())
+    })
+    .await;
     if debuggee.start.setup().model == Model::Graphx && failed.is_none() {
         let mut mail = record(step).await?.mail;
         mail.sort_by_key(|sending| sending.target);
@@ -80,7 +84,8 @@ pub async fn count(debuggee: &Debuggee, step: u32, mut tally: impl FnMut(Option<
             let messages = inbox.iter().map(|sending| sending.message.clone());
             debuggee.script.traced(Detail::Counts, |script| script.merge_all(messages)).1.counts
         };
-        each(&inboxes, fold, |inbox, counts| tally(inbox[0].target, counts)).await;
+        let site = |inbox: &[SentMessage]| CallSite::Combine { vertex: inbox[0].target.unwrap_or(0), superstep: step };
+        each(&inboxes, fold, |inbox, counts| tally(site(inbox), counts)).await;
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ const SEEDS: u64 = 8;
 const PIECE: u32 = 64;
 /// A program with a `tolerance` stops short of its fixed point, at a place that the order decides.
 /// Floats that are within this many tolerances count as the same.
-const SLACK: f64 = 100.0;
+const TOLERANCE_FACTOR: f64 = 100.0;
 
 /// For a run that has halted.
 pub async fn vary(debuggee: &Debuggee, diagnosis: &mut Diagnosis) -> Result<()> {
@@ -49,11 +49,11 @@ pub async fn vary(debuggee: &Debuggee, diagnosis: &mut Diagnosis) -> Result<()> 
 
 fn within_tolerance(debuggee: &Debuggee, a: &dyn Simulation, b: &dyn Simulation) -> bool {
     let tolerance = debuggee.script.param("tolerance").and_then(Value::as_f64).filter(|_| a.setup().asynchronous);
-    let alike = Tolerance { floor: SLACK * tolerance.unwrap_or(0.0), ordered: false };
+    let alike = Tolerance { floor: TOLERANCE_FACTOR * tolerance.unwrap_or(0.0), ordered: false };
     (0..a.setup().slots()).all(|slot| alike.values(&a.value(slot), &b.value(slot)))
 }
 
-/// The finding, if `run` ends otherwise than the subject's. It is put on the first line of `function`.
+/// The finding, if `run` ends otherwise than the debugged run. It is put on the first line of `function`.
 async fn rerun(debuggee: &Debuggee, mut run: Box<dyn Simulation>, how: &str, function: &str) -> Option<Finding> {
     let mut ended = Ok(None);
     while run.status().is_none() && ended.is_ok() {

@@ -7,10 +7,11 @@ use superstep_model::Model;
 use superstep_programs::Detail;
 
 use super::{StepStates, record};
-use crate::debuggee::{Debuggee, contrasted, on_line, said};
+use crate::debuggee::Debuggee;
 use crate::job::history;
 use crate::past::{BackwardReader, reach};
 use crate::weigh::{Effort, strength, weigh};
+use crate::wording::{contrasted, in_sentence, on_line};
 
 pub async fn link(
     debuggee: &Debuggee,
@@ -20,14 +21,14 @@ pub async fn link(
 ) -> Result<ChainLink> {
     let (slot, state) = match question {
         Question::Value { vertex, after } => (vertex, after.map_or(0, |step| step.saturating_add(1))),
-        // All that crosses an edge is made from the values at its ends.
+        // What an edge carries depends only on the values at its ends, so this asks about the sender's value.
         Question::Mail { sender, superstep, .. } => (sender, superstep.saturating_add(1)),
         _ => return Err(Error::input("only a program with `compute` has aggregators and requests")),
     };
     let (vertex, value) = (debuggee.known(slot)?, debuggee.start.value(slot));
     reach(state).await;
     let state = state.min(history(|history| history.supersteps()));
-    let text = format!("{} started with {}.", vertex.name, said(&value));
+    let text = format!("{} started with {}.", vertex.label, in_sentence(&value));
     let first =
         ChainLink { question, vertex, superstep: None, value, line: None, text, causes: Vec::new(), more: false };
     let Some((step, ..)) = past.last(slot, state, |a, b| a.value != b.value).await else { return Ok(first) };
@@ -61,7 +62,7 @@ pub async fn link(
         };
         causes.push(Cause {
             kind: CauseKind::Message,
-            text: format!("The edge with {} gave {}: {effect}.", debuggee.name(other), said(&given)),
+            text: format!("The edge with {} gave {}: {effect}.", debuggee.label(other), in_sentence(&given)),
             vertex: Some(debuggee.named(other)),
             value: given,
             strength: weight.strength,
@@ -69,8 +70,9 @@ pub async fn link(
         });
     }
     let reason = causes.first().map(|cause| {
-        let other = cause.vertex.as_ref().map_or("", |other| &other.name);
-        let (value, all) = (said(&cause.value), counted(inputs.len(), if gathers { "gather" } else { "message" }));
+        let other = cause.vertex.as_ref().map_or("", |other| &other.label);
+        let (value, all) =
+            (in_sentence(&cause.value), counted(inputs.len(), if gathers { "gather" } else { "message" }));
         match inputs.len() {
             1 => format!("the {value} from {other}"),
             _ if causes.len() > 1 || more => format!("its {all} (above all the {value} from {other})"),
@@ -81,17 +83,17 @@ pub async fn link(
     causes.extend((strength > 0.0).then(|| Cause {
         kind: CauseKind::EarlierValue,
         vertex: Some(first.vertex.clone()),
-        text: format!("It held {}, and from its first value the result would differ.", said(&old)),
+        text: format!("It held {}, and from its first value the result would differ.", in_sentence(&old)),
         value: old.clone(),
         strength,
         question: Some(Question::Value { vertex: slot, after: step.checked_sub(1) }),
     }));
-    let reason = reason.or_else(|| causes.first().map(|_| format!("its earlier value {}", said(&old))));
+    let reason = reason.or_else(|| causes.first().map(|_| format!("its earlier value {}", in_sentence(&old))));
     let line = watched.line_of_change(debuggee);
     let text = format!(
         "In {} {step}, {} went from {}{}{}.",
         debuggee.start.setup().unit(),
-        first.vertex.name,
+        first.vertex.label,
         contrasted(&old, actual).join(" to "),
         on_line(line),
         reason.map_or(". No edge mattered".into(), |reason| format!(", because of {reason}"))

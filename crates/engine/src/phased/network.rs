@@ -75,12 +75,12 @@ fn observe<M>(show: impl Fn(&M) -> Value, mail: &[InFlight<M>], context: &Contex
     arrivals.order = order.finish();
     if let Some(inbox) = inboxes.min_by_key(|inbox| Reverse(inbox.len())) {
         let arrival = |(in_flight, place): (&&InFlight<M>, u32)| Arrival {
-            sender: ids.id(in_flight.sent.sender).to_string(),
+            sender: ids.label(in_flight.sent.sender),
             message: show(&in_flight.sent.message).brief(40),
             place,
             tick: in_flight.arrived,
         };
-        arrivals.receiver = Some(ids.id(inbox[0].sent.target).to_string());
+        arrivals.receiver = Some(ids.label(inbox[0].sent.target));
         arrivals.messages = inbox.iter().zip(places(inbox)).filter(|(_, at)| *at < SHOWN as u32).map(arrival).collect();
     }
     arrivals

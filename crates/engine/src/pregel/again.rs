@@ -7,7 +7,7 @@ use superstep_base::{Result, Value};
 use crate::block::{BLOCK, OwnEdges};
 use crate::outbox::Outbox;
 use crate::topology::TopologyChange;
-use crate::{Context, Edge, Master, Program, Simulation, VertexId};
+use crate::{Context, Edge, Master, NewVertex, Program, Simulation, VertexId};
 
 /// What one call of `compute` did.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +79,11 @@ pub fn master_again(program: &impl Program, state: &dyn Simulation) -> Result<St
     program.master(&mut master)?;
     inputs.set_by_master = master.set;
     Ok(inputs)
+}
+
+/// The first value of a vertex: one that is `loaded`, or else one that mail creates in the coming superstep of `state`.
+pub fn init_again<P: Program>(program: &P, state: &dyn Simulation, slot: u32, loaded: bool) -> Result<P::Value> {
+    program.init(&NewVertex { context: &state.context(state.aggregates()), slot, loaded })
 }
 
 /// `run` is any state of the run. A call that fails still has the effects that it had got to.

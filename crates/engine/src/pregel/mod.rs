@@ -8,7 +8,7 @@ mod program;
 mod run;
 mod vertex;
 
-pub use self::again::{Effects, StepInputs, VertexCall, call_again, master_again};
+pub use self::again::{Effects, StepInputs, VertexCall, call_again, init_again, master_again};
 pub use self::program::{Inspectable, Program};
 pub use self::run::Run;
 pub use self::vertex::Vertex;

@@ -11,9 +11,21 @@ use crate::{Sketch, SketchVertex, ambiguous_weight, could_group_thousands};
 const ARROWS: [&str; 5] = ["->", "-->", "--", "-", "→"];
 
 impl Sketch {
+    /// What each vertex is called in the editor: its label, unless that could mean another vertex, or else its name.
+    pub fn titles(&self) -> Vec<&str> {
+        let mut uses = HashMap::<&str, usize>::default();
+        for SketchVertex { name, label, .. } in &self.vertices {
+            label.iter().chain([name]).for_each(|word| *uses.entry(word).or_default() += 1);
+        }
+        let titles =
+            self.vertices.iter().map(|it| it.label.as_deref().filter(|label| uses[label] == 1).unwrap_or(&it.name));
+        titles.collect()
+    }
+
     /// One edge a line, and then the vertices without edges.
     pub fn to_text(&self) -> String {
-        let name = |index: usize| quoted(self.vertices.get(index).map_or("", |vertex| &vertex.name));
+        let titles = self.titles();
+        let name = |index: usize| quoted(titles.get(index).copied().unwrap_or_default());
         let mut alone = vec![true; self.vertices.len()];
         let mut text = String::new();
         for edge in &self.edges {
@@ -30,6 +42,7 @@ impl Sketch {
     pub fn with_text(&self, text: &str) -> Result<Self> {
         let mut sketch = Self { vertices: self.vertices.clone(), ..Self::new(self.directed) };
         let mut indices: HashMap<String, usize> = self.vertices.iter().map(|v| v.name.clone()).zip(0..).collect();
+        indices.extend(self.titles().into_iter().map(str::to_owned).zip(0..));
         let mut mentioned = vec![false; self.vertices.len()];
         for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
             let mut read = || {

@@ -75,7 +75,17 @@ impl Draft {
             (lint::functions(&text, &ast, model)?, model != Model::Pregel || exports.combine.is_some());
         let reads = |name: &str| attributes.contains(name) || attributes.contains("getattr");
         let (reads_superstep, reads_random) = (reads("superstep"), reads("random"));
-        let outline = Outline { params, has_combiner, undirected, reads_superstep, reads_random, model, functions };
+        let statement_lines = lint::statement_lines(&ast);
+        let outline = Outline {
+            params,
+            has_combiner,
+            undirected,
+            reads_superstep,
+            reads_random,
+            model,
+            functions,
+            statement_lines,
+        };
         Ok(Self { shortcut: Shortcut::of(&ast, &text.code), text, params_at, outline })
     }
 

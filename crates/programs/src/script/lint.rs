@@ -126,6 +126,20 @@ pub(super) fn functions(text: &Text, ast: &AstModule, model: Model) -> Result<Ve
     Ok(functions)
 }
 
+pub(super) fn statement_lines(ast: &AstModule) -> Vec<usize> {
+    let (mut lines, mut open) = (BTreeSet::new(), vec![(ast.statement(), false)]);
+    while let Some((statement, is_in_function)) = open.pop() {
+        let runs = match &statement.node {
+            StmtP::Statements(_) => false,
+            StmtP::Expression(expression) => !matches!(expression.node, ExprP::Literal(_)),
+            _ => true,
+        };
+        lines.extend((runs && is_in_function).then(|| ast.file_span(statement.span).resolve_span().begin.line + 1));
+        statement.visit_stmt(|inner| open.push((inner, is_in_function || matches!(statement.node, StmtP::Def(_)))));
+    }
+    lines.into_iter().collect()
+}
+
 fn walk(node: Visit<'_, AstNoPayload>, read: &mut BTreeSet<String>, first_slip: &mut Option<Slip>) {
     let slip = match &node {
         Visit::Stmt(statement) => slips::in_statement(statement),

@@ -41,7 +41,8 @@ fn the_bars_of_the_cost_chart_are_in_proportion() {
         (load.w, load.sent) = (w, sent);
         Step::new(0, 0, 0, sent, vec![load])
     };
-    let scene = cost_chart(&[step(30, 5), step(60, 0)], Machine { g: 2.0, l: 20.0 }, &THEME, &FakePlatform::default());
+    let scene =
+        cost_chart(&[step(30, 5), step(60, 0)], true, Machine { g: 2.0, l: 20.0 }, &THEME, &FakePlatform::default());
     assert!(find_text(&scene, "Cost per superstep, with g = 2 and L = 20. Total 140").is_some());
     let heights = |colour: Rgb| -> Vec<f64> {
         let filled = paths(&scene).filter(|path| path.paints == [Paint::Fill(colour)]);

@@ -98,7 +98,7 @@ fn vertices_glide_to_a_new_layout_and_then_rest() {
 
 #[test]
 fn highlighted_vertices_are_drawn_again_over_the_dimmed_rest() {
-    let hit = Hit { superstep: 0, slots: vec![1, 77], first: None, text: String::new() };
+    let hit = Hit { slots: vec![1, 77], ..Hit::default() };
     let mut scene = TestScreen::showing(&SceneInput { highlighted: Some(Arc::new(hit)), ..row() }).settled();
     let dimming = scene.items.iter().rposition(|(_, opacity)| *opacity < 1.0).unwrap();
     scene.items.drain(..dimming);

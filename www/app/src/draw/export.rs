@@ -31,5 +31,5 @@ pub fn save_scene(stem: &str, format: PrintAs, make: impl FnOnce(&dyn Platform) 
 
 pub fn save_cost_chart(app: App, format: PrintAs) {
     let (machine, steps, theme) = (app.machine().get(), app.run().steps.get(), read_theme(app.display().dark.get()));
-    save_scene("cost", format, |platform| Some(cost_chart(&steps, machine, &theme, platform)));
+    save_scene("cost", format, |platform| Some(cost_chart(&steps, app.is_whole_run(), machine, &theme, platform)));
 }

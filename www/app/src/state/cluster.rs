@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use superstep_scene::PartitionProgress;
 use superstep_wire::query::RunWithFailures;
 use superstep_wire::{
-    CheckpointSize, CostPart, CostShare, CostSums, Failure, FailureOutcome, FailurePlan, Partition, Recovery,
+    CheckpointSize, CostPart, CostShare, Failure, FailureOutcome, FailurePlan, Partition, Recovery, RunCost,
 };
 
 use super::{App, Highlight, LiveQuery};
@@ -28,7 +28,7 @@ pub struct ClusterState {
     pub plan: RwSignal<FailurePlan>,
     pub failure_run: LiveQuery<FailureOutcome>,
     /// The cost lab's scenario A: its title and its costs.
-    pub baseline: RwSignal<Option<(String, CostSums)>>,
+    pub baseline: RwSignal<Option<(String, RunCost)>>,
     pub marks_cut: RwSignal<bool>,
     /// Drawn in place of the run while a partitioner is stepped through.
     pub placing: RwSignal<Option<Arc<PartitionProgress>>>,
@@ -108,7 +108,29 @@ impl App {
         if let Some(Highlight::Share(share)) = self.debug().highlight.get() { Some(share.worker) } else { None }
     }
 
+    /// What the run costs, with its recoveries. The error says why it has no whole cost.
+    pub fn run_cost(self) -> Result<RunCost, String> {
+        self.why_not_whole().map_or(Ok(()), Err)?;
+        let (failure_run, steps) = (self.cluster().failure_run, self.run().steps_as_run());
+        match failure_run.fresh() {
+            Some(outcome) => Ok(RunCost::of(&steps, &outcome.failure_log.recoveries)),
+            None if self.cluster().plan.read().failures.is_empty() => Ok(RunCost::of(&steps, &[])),
+            None if failure_run.status.error.read().is_some() => Err("The run with failures does not finish.".into()),
+            None if failure_run.status.progress.read().is_some() => {
+                Err("The run with failures has not ended yet.".into())
+            }
+            None => Ok(RunCost::of(&steps, &[])),
+        }
+    }
+
     pub(super) fn sync_failure_run(self) {
+        // A worker that no longer exists is not slow.
+        Effect::new(move || {
+            let workers = self.scenario().read().options.workers;
+            if self.run().slow.get().is_some_and(|slow| usize::from(slow.worker) >= workers) {
+                self.run().set_slow(None);
+            }
+        });
         let failure_run = move || {
             let (mut plan, workers) =
                 (self.cluster().plan.get(), self.run().info.get().filter(|info| !info.asynchronous)?.workers);

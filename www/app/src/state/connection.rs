@@ -200,6 +200,7 @@ impl App {
         // The slots of a file that is read another way are other vertices.
         if self.connection().accepted.get().is_some_and(|earlier| earlier.graph.read != scenario.graph.read) {
             self.display().selected.set(None);
+            self.debug().forget_vertices();
         }
         self.connection().accepted.set(Some(scenario));
         self.apply_pending_view();

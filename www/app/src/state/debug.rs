@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use superstep_wire::query::{ExplainValue, FilterVertices, VertexFilter};
 use superstep_wire::{Breakpoint, Chain, ChainLink, CostShare, Hit, NamedVertex, ProgramText, Question};
 
+use super::breakpoints::HitState;
 use super::{App, Beat, LiveQuery, Position};
 
 /// The panel that is open above the inspector.
@@ -42,7 +43,7 @@ impl Highlight {
     pub fn on(vertices: &[NamedVertex], text: String) -> Self {
         let mut slots: Vec<u32> = vertices.iter().map(|vertex| vertex.slot).collect();
         slots.sort_unstable();
-        Self::Vertices(Arc::new(Hit { superstep: 0, slots, first: vertices.first().cloned(), text }))
+        Self::Vertices(Arc::new(Hit { slots, first: vertices.first().cloned(), text, call: None }))
     }
 }
 
@@ -53,6 +54,7 @@ pub struct DebugState {
     pub questions: RwSignal<Vec<Question>>,
     pub chain: LiveQuery<Chain>,
     pub breakpoints: RwSignal<Vec<Breakpoint>>,
+    pub hits: HitState,
     pub highlight: RwSignal<Option<Highlight>>,
     pub matching: LiveQuery<Hit>,
     /// Whether the selected vertex's call is being stepped through, and the line that it stands before.
@@ -121,11 +123,12 @@ impl DebugState {
         self.stepping.set(false);
     }
 
-    /// Drops all that names a line, for a change of program.
+    /// Drops all that belongs to one program, when another is opened.
     pub(super) fn forget_lines(&self) {
         self.breakpoints.update(|all| all.retain(|breakpoint| !matches!(breakpoint, Breakpoint::Line(_))));
         self.highlight.set(None);
         self.pointed.set(None);
+        self.against.set(None);
         self.close(Panel::Why);
     }
 }
@@ -157,15 +160,15 @@ impl App {
     }
 
     pub(super) fn sync_debugger(self) {
+        self.sync_breakpoints();
+        self.expire_notices();
         let debug = self.debug();
         let why = move || {
             debug.questions.get().pop().filter(|_| debug.is_on(Panel::Why)).map(|question| ExplainValue { question })
         };
         self.drive_query(debug.chain, why);
         let filter = move || match debug.highlight.get()? {
-            Highlight::Matching(test) => {
-                Some(VertexFilter::Hitting(test, self.playback().shown.get().superstep().unwrap_or(0)))
-            }
+            Highlight::Matching(test) => Some(VertexFilter::Hitting(test, self.playback().shown.get().superstep())),
             Highlight::Share(share) => Some(VertexFilter::Causing(share)),
             Highlight::Barrier(_) | Highlight::Vertices(_) => None,
         };
@@ -180,6 +183,8 @@ impl App {
         // Causes and highlights belong to one run.
         Effect::new(move || {
             self.run().info.track();
+            self.run().not_started.track();
+            debug.pointed.set(None);
             debug.questions.update(|all| all.truncate(1));
             debug.highlight.update(|highlight| _ = highlight.take_if(|it| !matches!(it, Highlight::Matching(_))));
         });

@@ -52,6 +52,7 @@ fn state(app: App) -> Option<Json> {
         "at": position.superstep(),
         "beat": position.beat().map(|beat| BEATS[beat as usize]),
         "ended": app.at_end(),
+        "cut_off": app.at_end() && *app.run().end.read() == Some(superstep_wire::End::Limit),
         "cost": app.step_shown().filter(|_| !app.is_async()).map(|step| app.machine().get().cost(&step)),
         "values": (frame.facts.vertices <= MOST_VALUES).then(|| values.collect::<serde_json::Map<_, _>>()),
         "error": app.run().problem().or(app.notice().get()).map(|error| error.to_string()),

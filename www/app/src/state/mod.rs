@@ -1,11 +1,13 @@
 //! Everything that the page knows, as signals, and the ways in which a gesture can change it.
 
 mod address;
+mod breakpoints;
 mod cluster;
 mod connection;
 mod debug;
 mod drafts;
 mod embed;
+mod freshness;
 mod graph;
 mod graph_editing;
 mod memory;
@@ -32,6 +34,7 @@ use self::teaching::TeachingState;
 pub use superstep_scene::{Beat, Position};
 
 pub use self::address::link_to;
+pub use self::breakpoints::HitSearch;
 pub use self::cluster::WorkersPage;
 pub use self::debug::{Highlight, Panel};
 pub use self::program::{ProgramOrigin, TEMPLATES};

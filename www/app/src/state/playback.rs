@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use superstep_wire::{Request, Step};
 
-use super::{App, Beat, Position, RunData};
+use super::{App, Beat, HitSearch, Position, RunData};
 use crate::browser::debounce;
 
 /// At normal speed.
@@ -64,13 +64,15 @@ impl App {
     /// Whether the user is waiting for supersteps that have not run yet.
     pub fn is_catching_up(self) -> bool {
         let behind = self.playback().target.get() > Position::after(self.run().supersteps() + 1);
-        self.playback().to_end.get() || (behind && self.run().running.get())
+        let is_seeking = matches!(self.debug().hits.search.get(), Some((HitSearch::ToEnd, _)));
+        is_seeking || self.playback().to_end.get() || (behind && self.run().running.get())
     }
 
     pub fn go(self, position: Position) {
         if untrack(|| self.is_catching_up()) {
             self.stop();
         }
+        self.debug().hits.search.set(None);
         self.playback().playing.set(false);
         self.playback().wanted.set(position);
     }
@@ -91,18 +93,24 @@ impl App {
             untrack(|| (self.playback().playing.get(), self.at_end(), self.playback().target.get()));
         self.go(if at_end && !playing { Position::START } else { target });
         if !playing {
-            self.playback().wanted.update(|position| *position = position.moved((!at_end).into()));
+            let moves = !at_end && !untrack(|| self.holds_for_hit());
+            self.playback().wanted.update(|position| *position = position.moved(moves.into()));
             self.playback().playing.set(true);
         }
     }
 
+    /// Stops at the next hit of a breakpoint, if there is one.
     pub fn run_to_end(self) {
-        self.playback().playing.set(false);
-        self.playback().to_end.set(true);
+        if !untrack(|| self.seek_hit(HitSearch::ToEnd)) {
+            self.playback().to_end.set(true);
+        }
     }
 
-    /// Stays at the furthest barrier reached.
+    /// Stays at the furthest barrier reached, or where it is if it was looking for a hit.
     pub fn stop(self) {
+        if self.debug().hits.search.write().take().is_some() {
+            return;
+        }
         self.playback().to_end.set(false);
         self.playback().wanted.set(Position::after(untrack(|| self.run().supersteps())));
         self.send(Request::Stop);
@@ -113,6 +121,7 @@ impl App {
         let Playback { wanted, target, shown, playing, speed, to_end } = self.playback();
         Effect::new(move || match playing.get() && shown.get() == target.get() {
             true if self.at_end() => playing.set(false),
+            true if self.holds_for_hit() => {}
             true => debounce(BEAT_MILLISECONDS / speed.get(), move || wanted.set(target.get_untracked().moved(1))),
             false => {}
         });

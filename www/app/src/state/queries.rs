@@ -9,6 +9,10 @@ use superstep_wire::query::{AnyQuery, Query};
 use superstep_wire::{Error, JobProgress, Request, decode};
 
 use super::App;
+use crate::browser::debounce;
+
+/// An answer that is out of date stays this long at most.
+const STALE_MILLISECONDS: f64 = 200.0;
 
 /// How a query stands, whatever the type of its answer.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +34,7 @@ impl QueryStatus {
 /// A query that follows the signals that it is made from.
 pub struct LiveQuery<T: Send + Sync + 'static> {
     pub status: QueryStatus,
-    /// The last answer stays while the next is worked out, so that the view does not flicker.
+    /// The last answer stays for a moment while the next is worked out, so that the view does not flicker.
     pub answer: Memo<Option<Arc<T>>>,
 }
 
@@ -130,10 +134,26 @@ impl App {
 
     fn drive_any_query(self, status: QueryStatus, query: Signal<Option<AnyQuery>>) {
         let (query, pending) = (Memo::new(move |_| query.get()), self.connection().queries);
+        let is_up_to_date = Memo::new(move |_| self.is_up_to_date());
         Effect::new(move || {
             let Some(query) = query.get().filter(|_| self.run().info.read().is_some()) else {
                 return status.finish(Ok(None));
             };
+            status.error.set(None);
+            status.progress.set(Some(JobProgress::default()));
+            if query.is_about_run() {
+                debounce(STALE_MILLISECONDS, move || {
+                    if status.progress.read_untracked().is_some() {
+                        status.encoded_answer.set(None);
+                    }
+                });
+                // In both cases the host still has an earlier run, and would answer about that.
+                if !is_up_to_date.get() {
+                    return;
+                } else if self.run().not_started.read().is_some() {
+                    return status.finish(Err(Error::input("the program does not start, so there is no run")));
+                }
+            }
             let crash = pending.with_value(|pending| pending.fatal.iter().find(|(fatal, _)| *fatal == query).cloned());
             if let Some((_, error)) = crash {
                 return status.finish(Err(error));
@@ -143,7 +163,6 @@ impl App {
                 pending.by_id.insert(id, (query.clone(), status));
                 pending.next_id += 1;
             });
-            status.progress.set(Some(JobProgress::default()));
             self.send(Request::Query(id, query));
             on_cleanup(move || {
                 if pending.write_value().by_id.remove(&id).is_some() {

@@ -35,6 +35,7 @@ pub struct RunData {
     /// At each barrier.
     pub aggregates: RwSignal<Vec<Vec<Cell>>>,
     pub end: RwSignal<Option<End>>,
+    pub missed_tolerance: RwSignal<Option<String>>,
     pub running: RwSignal<bool>,
     pub frame: Latest<Frame>,
     pub inspection: Latest<Inspection>,
@@ -89,6 +90,7 @@ impl RunData {
         self.updated.update(|all| continued(all, progress.first, progress.updated));
         self.aggregates.update(|all| continued(all, progress.first, progress.aggregates));
         self.end.set(progress.end);
+        self.missed_tolerance.set(progress.missed_tolerance);
         self.running.set(progress.running);
         self.threads_used.set(progress.threads_used);
     }
@@ -96,6 +98,13 @@ impl RunData {
     pub fn slowed(&self, mut step: Step) -> Step {
         scale_work(&mut step, self.slow.get(), u64::saturating_mul);
         step
+    }
+
+    /// The steps without the slow worker's extra work.
+    pub fn steps_as_run(&self) -> Vec<Step> {
+        let (mut steps, slow) = (self.steps.get(), self.slow.get());
+        steps.iter_mut().for_each(|step| scale_work(step, slow, u64::saturating_div));
+        steps
     }
 
     pub fn set_slow(&self, slow: Option<Straggler>) {

@@ -21,9 +21,10 @@ fn button<F: Fn() + 'static>(what: &str, kind: &str, save: F) -> impl IntoView +
 pub fn export_menu(app: App) -> impl IntoView {
     let (name, blank) = (StoredValue::new(String::new()), RwSignal::new(false));
     let query = app.manual_query::<ExportText>(move |_, text| {
-        text.map_or_else(|error| app.notice().set(Some(error)), |text| download(&name.get_value(), &text));
+        app.notice().set(text.map(|text| download(&name.get_value(), &text)).err());
         close_menus();
     });
+    let has_no_run = move || app.run().not_started.read().is_some();
     let save = move |stem: &str, extension: &str, export: Export| {
         name.set_value(format!("{stem}.{extension}"));
         query.start(ExportText { export });
@@ -31,11 +32,8 @@ pub fn export_menu(app: App) -> impl IntoView {
     let graph = move |format: GraphExport| {
         button("this graph", format.title(), move || {
             let points = app.run().arrangement.get().map(|arrangement| arrangement.points.clone()).unwrap_or_default();
-            save(
-                "graph",
-                format.extension(),
-                Export::Graph { after: app.playback().shown.get().superstep(), format, points },
-            );
+            let with_values = Export::Graph { after: app.playback().shown.get().superstep(), format, points };
+            save("graph", format.extension(), if has_no_run() { Export::Loaded(format) } else { with_values });
         })
     };
     let table = move |format: WorksheetExport| {
@@ -68,13 +66,16 @@ pub fn export_menu(app: App) -> impl IntoView {
     let panel = view! {
         <h2>"As on the screen"</h2>
         {row("Graph", GraphExport::ALL.map(graph))}
-        {row("Picture", pictures("the picture", |app, kind| app.display().print.set(Some(kind))))}
-        <div hidden=move || app.is_async()>{row("Cost chart", pictures("the cost chart", save_cost_chart))}</div>
-        <h2>"Values by superstep"</h2>
-        {row("Table", WorksheetExport::ALL.map(table))}
-        {switch("Blank, for an exam", blank.into(), move |on| blank.set(on))}
-        <h2>"At the end of the run"</h2>
-        {Table::ALL.map(results)}
+        <p class="doubt" hidden=move || !has_no_run()>"The program does not start, so there are no values to save. The graph is saved without them."</p>
+        <div hidden=has_no_run>
+            {row("Picture", pictures("the picture", |app, kind| app.display().print.set(Some(kind))))}
+            <div hidden=move || app.is_async()>{row("Cost chart", pictures("the cost chart", save_cost_chart))}</div>
+            <h2>"Values by superstep"</h2>
+            {row("Table", WorksheetExport::ALL.map(table))}
+            {switch("Blank, for an exam", blank.into(), move |on| blank.set(on))}
+            <h2>"At the end of the run"</h2>
+            {Table::ALL.map(results)}
+        </div>
         {query_status(query.status, move || query.cancel())}
     };
     menu("right roomy", "Export", panel)

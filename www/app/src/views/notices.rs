@@ -1,10 +1,12 @@
 //! The notices over the stage: errors, progress, and what was read from a file.
 
 use leptos::prelude::*;
+use superstep_wire::{End, counted};
 
 use super::debug::offer;
 use super::graph::file_summary;
 use super::parts::fault;
+use crate::narration::capital;
 use crate::state::{App, Panel};
 
 pub fn notices(app: App) -> impl IntoView {
@@ -38,4 +40,14 @@ pub fn notices(app: App) -> impl IntoView {
             {file_summary(app)}
         </div>
     }
+}
+
+/// It stands beside the values for as long as the run is one that was cut off, or that missed its tolerance.
+pub fn cut_off_note(app: App) -> Option<impl IntoView> {
+    let run = app.run();
+    let text = match run.end.get().filter(|_| run.not_started.read().is_none())? {
+        End::Limit => format!("Cut off after {}: not final", counted(run.supersteps(), app.unit())),
+        _ => capital(&run.missed_tolerance.get()?),
+    };
+    Some(view! { <span class="cut-off">{text}</span> })
 }

@@ -27,9 +27,12 @@ pub fn params(app: App) -> impl IntoView {
                 .find(|(name, _)| *name == key.get_value())
                 .map(|(_, value)| value.clone())
         });
-        let usual = move || match app.run().graph.get() {
-            Some(graph) if key.get_value() == "source" && default == Value::None => graph.names.id(0).to_string(),
-            _ => default.to_string(),
+        let usual = move || {
+            let info =
+                app.run().info.get().filter(|_| given.read().is_none() && app.run().not_started.read().is_none());
+            let resolved =
+                info.and_then(|info| Some(info.params.iter().find(|(name, _)| *name == key.get_value())?.1.clone()));
+            resolved.unwrap_or_else(|| default.to_string())
         };
         view! {
             <label class="field">

@@ -6,7 +6,7 @@ use superstep_wire::{End, LayoutStyle, Look, Model, Side, counted, is_drawn};
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
 use super::cluster::{page_picker, summary, workers};
-use super::notices::notices;
+use super::notices::{cut_off_note, notices};
 use super::parts::{menu, select_field, switch, with_code};
 use super::table::table;
 use crate::browser::follow_media;
@@ -33,6 +33,7 @@ pub fn stage(app: App) -> impl IntoView {
             <div class="toolbar">
                 <div role="tablist">{TABS.map(tab)}</div>
                 <span class="gap" />
+                {move || cut_off_note(app)}
                 <Show when=move || !on(StageTab::Workers) fallback=move || page_picker(app)>{field_picker(app)} {find(app)}</Show>
                 <Show when=move || on(StageTab::Graph)>{view_menu(app)}</Show>
                 {app.is_embedded().then(|| view! { <a href="./" target="_blank" rel="noopener" on:click=open_whole>"Open in Superstep"</a> })}

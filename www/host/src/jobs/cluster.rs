@@ -4,7 +4,7 @@ use superstep_answers::{Fit, Rerun, Trial};
 use superstep_base::{Error, Result};
 use superstep_cluster::{DeterminismCheck, FailureRun, MachineProbe, StepTimer, Sweep, assorted_conditions};
 use superstep_debug::job::history;
-use superstep_model::{Options, Straggler};
+use superstep_model::Straggler;
 use superstep_partition::Partition;
 use superstep_wire::query::RunWithFailures;
 use superstep_wire::{FailureOutcome, MOST_RERUN, Measurement};
@@ -60,25 +60,20 @@ pub async fn run_with_failures(RunWithFailures { plan, until }: RunWithFailures)
     }
 }
 
-fn shortened(inputs: &RunInputs) -> Options {
-    let mut options = inputs.options.clone();
-    options.max_supersteps = options.max_supersteps.min(MOST_RERUN);
-    options
-}
-
 pub async fn determinism(inputs: RunInputs, sorts: bool) -> Result<Vec<Rerun>> {
-    let options = shortened(&inputs);
+    let options = &inputs.options;
     let mut conditions = assorted_conditions(options.workers, options.seed);
     conditions.iter_mut().for_each(|conditions| conditions.network.sorts = sorts);
-    let mut check = DeterminismCheck::new(inputs.starter(), &options, conditions);
+    let mut check = DeterminismCheck::new(inputs.starter(), options, conditions);
     while check.advance() {
-        report_run(check.reruns().iter().filter(|rerun| rerun.is_done).count(), check.reruns().len()).await;
+        report_run(check.reruns().iter().filter(|rerun| rerun.end.is_some()).count(), check.reruns().len()).await;
     }
     Ok(check.reruns().to_vec())
 }
 
 pub async fn measure(inputs: RunInputs) -> Result<Measurement> {
-    let (mut probe, mut options, started) = (MachineProbe::default(), shortened(&inputs), Instant::now());
+    let (mut probe, mut options, started) = (MachineProbe::default(), inputs.options.clone(), Instant::now());
+    options.max_supersteps = options.max_supersteps.min(MOST_RERUN);
     (options.workers, options.partition) = (probe.threads(), Partition::Range);
     let mut timer = StepTimer::new(inputs.starter()(&options)?);
     let clock = || started.elapsed().as_secs_f64();

@@ -29,7 +29,9 @@ pub async fn export(export: Export) -> Result<String> {
         }
         Export::Graph { after, format, points } => {
             let state = history(|history| history.state(after.map_or(0, |superstep| superstep.saturating_add(1))));
-            text(|out| Snapshot::of_run(&*state).placed(&points).write(format, out))
+            let mut snapshot = Snapshot::of_run(&*state).placed(&points);
+            history(|history| snapshot.note_end(&*history.last()));
+            text(|out| snapshot.write(format, out))
         }
         Export::Results(table, format, machine) => {
             while history(History::extend) {

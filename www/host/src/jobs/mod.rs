@@ -4,6 +4,7 @@ mod cluster;
 mod export;
 mod models;
 mod share;
+mod shrink;
 mod teaching;
 
 use std::collections::VecDeque;
@@ -93,14 +94,15 @@ impl Jobs {
             AnyQuery::ExplainValue(query) => answer(query, |query| debugger.why(query.question)),
             AnyQuery::RankCauses(query) => answer(query, |query| debugger.causes(query.question)),
             AnyQuery::ExplainWaking(query) => answer(query, |query| debugger.why_awake(query.vertex, query.superstep)),
-            AnyQuery::TraceCall(query) => answer(query, |query| debugger.trace(query.vertex, query.superstep)),
-            AnyQuery::CountLines(query) => answer(query, |query| debugger.line_counts(query.superstep)),
+            AnyQuery::TraceCall(query) => answer(query, |query| debugger.trace(query.site)),
+            AnyQuery::CountLines(query) => answer(query, |query| debugger.line_counts(Some(query.superstep))),
             AnyQuery::FilterVertices(query) => answer(query, |query| match query.filter {
                 VertexFilter::Hitting(breakpoint, superstep) => debugger.filter(breakpoint, superstep),
                 VertexFilter::Causing(share) => at_once(move |history| Ok(share::vertices(history, share))),
             }),
+            AnyQuery::ListHits(query) => answer(query, |query| debugger.hits(query.breakpoints, query.superstep)),
             AnyQuery::SeekHit(query) => {
-                answer(query, |query| debugger.seek(query.breakpoints, query.from, query.forwards))
+                answer(query, |query| debugger.seek(query.breakpoints, query.first, query.forwards))
             }
             AnyQuery::CheckProgram(query) => {
                 let against = query.against.as_ref().map(other).transpose()?;
@@ -112,7 +114,8 @@ impl Jobs {
             }
             AnyQuery::ShrinkGraph(query) => {
                 let against = query.against.as_ref().map(other).transpose()?;
-                answer(query, |query| debugger.shrink(query.findings, against))
+                let work = |shrinking: &mut Job<_>| job::history(|history| shrinking.work(history));
+                answer(query, |query| Job::new(shrink::shrink(debugger.clone(), query.findings, against, work)))
             }
 
             AnyQuery::TracePartitioner(query) => answer(query, |_| {

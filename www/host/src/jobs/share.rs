@@ -7,7 +7,6 @@ use superstep_model::Model;
 use superstep_wire::{CostPart, CostShare};
 
 use crate::view::mail;
-use crate::view::vertex_title;
 
 pub fn vertices(history: &mut History, CostShare { superstep, worker, part }: CostShare) -> Hit {
     let superstep = superstep.min(history.supersteps().saturating_sub(1));
@@ -27,7 +26,11 @@ pub fn vertices(history: &mut History, CostShare { superstep, worker, part }: Co
     }
     let slots: Vec<u32> = (0..after.setup().slots()).filter(|&slot| counts[slot as usize] > 0).collect();
     let heaviest = slots.iter().copied().rev().max_by_key(|&slot| counts[slot as usize]);
-    let first = heaviest.map(|slot| NamedVertex { slot, name: vertex_title(&*after, slot) });
+    let first = heaviest.map(|slot| NamedVertex {
+        slot,
+        name: after.setup().id(slot).to_string(),
+        label: after.setup().label(slot),
+    });
 
     let (total, who) = (counts.iter().sum::<u64>(), counted(slots.len(), "vertex"));
     let (whole, action) = match part {
@@ -41,8 +44,8 @@ pub fn vertices(history: &mut History, CostShare { superstep, worker, part }: Co
     let most = first
         .as_ref()
         .filter(|_| total == whole && slots.len() > 1 && after.setup().model == Model::Pregel)
-        .map_or(String::new(), |NamedVertex { slot, name }| {
-            format!(": at most {} in one, at {}", grouped(counts[*slot as usize]), abridged(name, 16))
+        .map_or(String::new(), |NamedVertex { slot, label, .. }| {
+            format!(": at most {} in one, at {}", grouped(counts[*slot as usize]), abridged(label, 16))
         });
-    Hit { superstep, slots, first, text: format!("Worker {worker} {action}{most}.") }
+    Hit { slots, first, call: None, text: format!("Worker {worker} {action}{most}.") }
 }

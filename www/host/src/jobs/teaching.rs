@@ -8,6 +8,7 @@ use superstep_partition::Partition;
 use superstep_wire::query::MarkProgram;
 use superstep_wire::{Marking, VertexOutcome};
 
+use super::shrink::shrink;
 use super::{RunInputs, extend_to, load, report_part};
 use crate::view::vertex_title;
 
@@ -55,7 +56,8 @@ pub async fn mark(inputs: RunInputs, MarkProgram { program, reference, graphs }:
         let diagnosis = finish(debugger.check(Some(reference.clone())), &mut history, report).await?;
         let finding = diagnosis.findings.into_iter().next();
         if let Some(finding) = finding.clone().filter(|_| marking.smallest.is_none()) {
-            marking.smallest = finish(debugger.shrink(vec![finding], Some(reference)), &mut history, report).await.ok();
+            marking.smallest =
+                shrink(debugger, vec![finding], Some(reference), |job| job.work(&mut history)).await.ok();
         }
         marking.graphs.push((name.to_owned(), finding));
     }

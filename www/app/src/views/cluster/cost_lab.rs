@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use superstep_wire::query::SweepWorkers;
-use superstep_wire::{CostSums, Machine, Straggler, Trial, counted, grouped};
+use superstep_wire::{CostSums, Machine, Straggler, Trial, grouped};
 
+use super::comparison::comparison;
 use super::measure::measure;
-use super::menu::title;
 use super::sweep;
 use crate::state::App;
 use crate::views::parts::{amount, number_field, select_field};
@@ -36,7 +36,7 @@ pub fn cost_lab(app: App) -> impl IntoView {
         </div>
         <div>
             <h2>"More workers"</h2>
-            {sweep(app, move || SweepWorkers { slow: app.run().slow.get() }, move |trials: &Vec<Trial>| speed_up(trials, app.machine().get()))}
+            {sweep(app, move || SweepWorkers { slow: app.run().slow.get() }, move |trials: &Vec<Trial>| speed_up(trials, app.machine().get(), app.run().slow.read().is_some()))}
         </div>
         {measure(app)}
     }
@@ -86,7 +86,7 @@ fn settings(app: App) -> impl IntoView {
     }
 }
 
-fn speed_up(trials: &[Trial], machine: Machine) -> Option<impl IntoView + use<>> {
+fn speed_up(trials: &[Trial], machine: Machine, has_slow: bool) -> Option<impl IntoView + use<>> {
     let base = trials.first()?;
     let points: Vec<_> = trials.iter().map(|trial| [trial.workers as f64, trial.speed_up(base, machine)]).collect();
     let [workers, best] = points.iter().copied().rev().max_by(|a, b| a[1].total_cmp(&b[1]))?;
@@ -94,92 +94,10 @@ fn speed_up(trials: &[Trial], machine: Machine) -> Option<impl IntoView + use<>>
         true => format!("The best is {best:.2} times as fast as one worker, on {workers}."),
         false => "One worker is fastest: mail and barriers cost more than sharing the work saves.".into(),
     };
+    let text = if has_slow { text + " The one worker is never the slow one." } else { text };
     let ideal = series("ideal", "l dashed", points.iter().map(|&[workers, _]| [workers; 2]));
     let lines = vec![ideal, series("predicted", "w", points.clone()), series("", "w dots", points)];
     Some(
         view! { {plot(Plot { x: "workers", y: "Speed-up", series: lines, top: Some(1.25 * best), ..Plot::default() })} <p class="note">{text}</p> },
     )
-}
-
-/// What sets the open scenario apart, in a few words.
-fn scenario_title(app: App) -> String {
-    let scenario = app.scenario().get();
-    let params =
-        app.run().outline.get().params.into_iter().filter(|(name, _)| name != "source").map(|(name, default)| {
-            let given = scenario.params.iter().find(|(other, _)| *other == name);
-            format!("{name} {}", given.map_or(default.to_string(), |(_, value)| value.clone()))
-        });
-    let cluster = [counted(scenario.options.workers, "worker"), title(scenario.options.partition.name()).to_owned()];
-    params
-        .chain(cluster)
-        .chain([scenario.program.file.clone(), scenario.graph.name.clone()])
-        .collect::<Vec<_>>()
-        .join(" · ")
-}
-
-fn comparison(app: App) -> impl IntoView {
-    let open = Memo::new(move |_| {
-        app.run().end.get().map(|_| (scenario_title(app), CostSums::of(&app.run().steps.read(), None)))
-    });
-    let both = Memo::new(move |_| app.cluster().baseline.get().zip(open.get()));
-    let bars = move || {
-        let (machine, (a, b)) = (app.machine().get(), both.get()?);
-        let most = a.1.cost(machine).max(b.1.cost(machine)).max(1e-9);
-        let bar = |(letter, (title, sums)): (&'static str, &(String, CostSums))| {
-            view! { <p class="field"><span title=title.clone()><b>{letter}</b> " " {title.clone()}</span> <b>{amount(sums.cost(machine))}</b></p> {stack(sums, machine, most)} }
-        };
-        Some(view! { {[("A", &a), ("B", &b)].map(bar)} <div aria-live="polite">{verdict(&a.1, &b.1, machine)}</div> })
-    };
-    let label = move || if app.cluster().baseline.read().is_some() { "Keep B as A" } else { "Keep this one as A" };
-    view! {
-        <div>
-            <h2>"Two scenarios"</h2>
-            {bars}
-            <p class="note" hidden=move || both.get().is_some_and(|(a, b)| a != b)>
-                {move || match open.read().is_some() {
-                    true => "Keep one, then change a parameter, the program or the cluster. The open scenario is B.",
-                    false => "Run this scenario to its end to compare it.",
-                }}
-            </p>
-            <div class="actions" hidden=move || open.read().is_none()><button on:click=move |_| app.cluster().baseline.set(open.get_untracked())>{label}</button></div>
-        </div>
-        <div>{move || both.get().map(|(a, b)| crossing(a.1, b.1, app.machine().get()))}</div>
-    }
-}
-
-fn verdict(a: &CostSums, b: &CostSums, machine: Machine) -> impl IntoView + use<> {
-    let (lead, crossover) = (b.cost(machine) - a.cost(machine), a.crossover(b, machine));
-    let now = match lead {
-        0.0 => "They cost the same.".to_owned(),
-        _ => format!("{} wins by {}.", if lead > 0.0 { "A" } else { "B" }, amount(lead.abs())),
-    };
-    let turn = |name: &str, price: Option<f64>, a_above: bool| match price {
-        Some(price) => format!(
-            " {} wins above {name} = {}, and {} below.",
-            if a_above { "A" } else { "B" },
-            amount(price),
-            if a_above { "B" } else { "A" }
-        ),
-        None => format!(" No {name} changes that."),
-    };
-    let turns =
-        (a != b).then(|| turn("g", crossover.g, a.h < b.h) + &turn("L", crossover.l, a.supersteps < b.supersteps));
-    view! { <p><b>{now}</b> {turns}</p> }
-}
-
-/// Both costs against the price that can change the winner.
-fn crossing(a: CostSums, b: CostSums, machine: Machine) -> impl IntoView {
-    let crossover = a.crossover(&b, machine);
-    let by_g = crossover.l.is_none() && crossover.g.is_some();
-    let (now, even) = if by_g { (machine.g, crossover.g) } else { (machine.l, crossover.l) };
-    let cost = |sums: CostSums, price: f64| {
-        [price, sums.cost(if by_g { Machine { g: price, ..machine } } else { Machine { l: price, ..machine } })]
-    };
-    let ends = [0.0, 1.6 * now.max(even.unwrap_or(0.0)).max(1.0)];
-    let lines = vec![
-        series("A", "w", ends.map(|price| cost(a, price))),
-        series("B", "h dashed", ends.map(|price| cost(b, price))),
-        series("now", "ink dots", [cost(a, now), cost(b, now)]),
-    ];
-    plot(Plot { x: if by_g { "g" } else { "L" }, y: "Total cost", series: lines, ..Plot::default() })
 }

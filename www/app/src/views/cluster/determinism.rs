@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use superstep_wire::query::CheckDeterminism;
-use superstep_wire::{BarrierDigest, CallOrder, Conditions, MOST_RERUN, Rerun, abridged, counted, grouped};
+use superstep_wire::{BarrierDigest, CallOrder, Conditions, Rerun, abridged, counted, grouped};
 
 use crate::state::App;
-use crate::views::parts::{query_status, switch};
+use crate::views::parts::{problem, query_status, switch};
 
 fn circumstances(conditions: Option<&Conditions>) -> [String; 2] {
     let Some(Conditions { workers, partition, schedule, network }) = conditions else {
@@ -33,13 +33,22 @@ pub fn determinism(app: App) -> impl IntoView {
                 <div class="actions"><button on:click=move |_| wanted.set(true)>"Run it five other ways"</button></div>
             </Show>
             {query_status(query.status, move || wanted.set(false))}
-            {move || query.answer.get().map(|reruns| table(app, &reruns))}
+            {move || query.answer.get().map(|reruns| no_verdict(&reruns).unwrap_or_else(|| table(app, &reruns).into_any()))}
             <div class="beside" hidden=move || !wanted.get()>
                 <p class="note">"A fingerprint is made from every value, vote, inbox and aggregate. It stays equal because each inbox is sorted by sender."</p>
                 {switch("Sort inboxes", sorts.into(), move |on| sorts.set(on))}
             </div>
         </div>
     }
+}
+
+/// Why there is nothing to compare, unless the scenario's own run has halted.
+fn no_verdict(reruns: &[Rerun]) -> Option<AnyView> {
+    let own = reruns.first().filter(|own| !own.is_whole())?;
+    let (took, error) = (counted(own.barriers.len(), "superstep"), own.end.clone()?.err());
+    let what = if error.is_some() { "fails" } else { "is cut off" };
+    let text = format!("The run {what} after {took}, so it has no result to compare.");
+    Some(view! { <p class="doubt">{text}</p> {error.map(|error| problem(&error))} }.into_any())
 }
 
 fn table(app: App, reruns: &[Rerun]) -> Option<impl IntoView + use<>> {
@@ -73,13 +82,9 @@ fn table(app: App, reruns: &[Rerun]) -> Option<impl IntoView + use<>> {
             </tr>
         }
     };
-    let barriers = format!(
-        "{}{}",
-        if own.barriers.len() == MOST_RERUN as usize { "the first " } else { "all " },
-        counted(own.barriers.len(), "barrier")
-    );
+    let barriers = counted(own.barriers.len(), "barrier");
     let verdict = match reruns.iter().filter(|rerun| rerun.first_difference(own).is_some()).count() {
-        0 => view! { <b class="sound">{format!("The fingerprints are equal at {barriers}.")}</b> },
+        0 => view! { <b class="sound">{format!("The fingerprints are equal at all {barriers}.")}</b> },
         count => view! { <b class="unsound">{format!("The fingerprints differ in {}.", counted(count, "run"))}</b> },
     };
     let arrivals =

@@ -21,7 +21,10 @@ pub fn failures(app: App) -> impl IntoView {
     let typed = move |event| {
         let text = event_target_value(&event);
         match text.split([',', ' ']).filter(|word| !word.is_empty()).map(str::parse).collect() {
-            Ok(failures) => plan.write().failures = failures,
+            Ok(failures) => {
+                plan.write().failures = failures;
+                app.notice().set(None);
+            }
             Err(error) => app.notice().set(Some(error)),
         }
     };
@@ -71,18 +74,24 @@ fn outcome(app: App) -> impl IntoView {
     };
     let missed = |failure: &Failure| view! { <p class="note">{format!("The run has not reached superstep {}, so worker {} lives.", failure.superstep, failure.worker)}</p> };
     let [with, without] = outcome.fingerprints;
-    let (class, verdict) = if with == without {
-        ("sound", "The same result as without failures")
-    } else {
-        ("unsound", "The result differs")
+    let verdict = match app.run_cost() {
+        Err(reason) => view! { <p class="doubt">{reason} " So it has no result to compare."</p> }.into_any(),
+        Ok(_) => {
+            let (class, verdict) = if with == without {
+                ("sound", "The same result as without failures")
+            } else {
+                ("unsound", "The result differs")
+            };
+            let when = format!(": after {} the fingerprint is ", counted(outcome.supersteps, "superstep"));
+            view! { <p><b class=class>{verdict}</b> {when} <code>{format!("{:08x}", with >> 32)}</code> "."</p> }
+                .into_any()
+        }
     };
     let written = failure_log.checkpoints.iter().map(|checkpoint| checkpoint.bytes()).sum();
     view! {
         {failure_log.recoveries.iter().map(recovery).collect_view()}
         {failure_log.pending.iter().map(missed).collect_view()}
-        {(!failure_log.recoveries.is_empty()).then(|| view! {
-            <p><b class=class>{verdict}</b> {format!(": after {} the fingerprint is ", counted(outcome.supersteps, "superstep"))} <code>{format!("{:08x}", with >> 32)}</code> "."</p>
-        })}
+        {(!failure_log.recoveries.is_empty()).then_some(verdict)}
         <p class="note">{format!("{}, {} in all.", counted(failure_log.checkpoints.len(), "checkpoint"), bytes(written))}</p>
     }
     .into_any()
@@ -100,8 +109,13 @@ fn interval(app: App) -> impl IntoView {
         FailureRisk { failure_rate, checkpoint_cost: price_shown.get() as f64, recovery }
             .curve(&app.run().steps.read(), app.machine().get())
     });
-    let best = move || curve.get().ok()?.into_iter().min_by(|a, b| a.total().total_cmp(&b.total()));
+    let best = move || {
+        curve.get().ok().filter(|_| app.is_whole_run())?.into_iter().min_by(|a, b| a.total().total_cmp(&b.total()))
+    };
     let chart = move || match curve.get() {
+        _ if let Some(reason) = app.why_not_whole() => {
+            view! { <p class="note">{reason} " The best K depends on the whole run."</p> }.into_any()
+        }
         Err(error) => problem(&error).into_any(),
         Ok(curve) => {
             // Far beyond the best interval the cost only soars.

@@ -11,6 +11,7 @@ use crate::views::plot::{Plot, plot, series};
 pub fn measure(app: App) -> impl IntoView {
     let outcome = RwSignal::new(None);
     let query = app.manual_query::<MeasureMachine>(move |_, measured| outcome.set(Some(measured)));
+    Effect::watch(move || app.scenario().track(), move |(), _, _| outcome.set(None), false);
     let shown = move || {
         outcome.get().map(|outcome| match outcome {
             Ok(measured) => results(app, &measured).into_any(),

@@ -1,5 +1,6 @@
 //! The simulated machine: the Workers tab with its pages, and the Cluster menu.
 
+mod comparison;
 mod cost_lab;
 mod determinism;
 mod failures;

@@ -61,9 +61,10 @@ pub fn partition(app: App) -> impl IntoView {
 fn methods(app: App, trials: &[Trial]) -> impl IntoView + use<> {
     let machine = app.machine().get();
     let costs = || trials.iter().map(|trial| trial.sums.cost(machine));
-    let (least, most) = (costs().fold(f64::INFINITY, f64::min), costs().fold(1e-9, f64::max));
+    let most = costs().fold(1e-9, f64::max);
     let row = |Trial { partition, quality, sums, .. }: &Trial| {
         let (name, cost) = (partition.clone(), sums.cost(machine));
+        let is_best = trials.iter().all(|other| sums.lead(&other.sums, machine) >= 0.0);
         let is_open = app.scenario().read().options.partition.name() == name;
         let pick = move |_| {
             name.parse().into_iter().for_each(|partition| app.change(|scenario| scenario.options.partition = partition))
@@ -73,7 +74,7 @@ fn methods(app: App, trials: &[Trial]) -> impl IntoView + use<> {
                 <th scope="row"><label><input type="radio" name="partition" prop:checked=is_open on:change=pick /> " " {title(partition).to_owned()}</label></th>
                 <td>{grouped(quality.cut)}</td>
                 <td>{format!("{:.2}", quality.imbalance)}</td>
-                <td class:best=cost == least>{amount(cost)}</td>
+                <td class:best=is_best>{amount(cost)}</td>
                 <td class="bar">{super::cost_lab::stack(sums, machine, most)}</td>
             </tr>
         }
@@ -83,6 +84,6 @@ fn methods(app: App, trials: &[Trial]) -> impl IntoView + use<> {
             <thead><tr>{["Method", "Cut edges", "Imbalance", "Total cost", ""].map(|title| view! { <th scope="col">{title}</th> })}</tr></thead>
             <tbody>{trials.iter().map(row).collect_view()}</tbody>
         </table>
-        <p class="note">"Imbalance is the fullest worker's vertices over the mean. The smallest cut is not always the cheapest run."</p>
+        <p class="note">"Imbalance is the fullest worker's vertices over the mean. The smallest cut is not always the cheapest run." {(!app.cluster().plan.read().failures.is_empty()).then_some(" These runs have no failures.")}</p>
     }
 }

@@ -1,12 +1,11 @@
-//! Breakpoints, running to their next hit either way, and using one as a filter.
+//! Breakpoints, their hits in this superstep, running to the next hit either way, and using one as a filter.
 
 use leptos::prelude::*;
-use superstep_wire::query::SeekHit;
-use superstep_wire::{Breakpoint, abridged};
+use superstep_wire::{Breakpoint, BreakpointOutcome, abridged};
 use web_sys::SubmitEvent;
 
-use crate::state::{App, Highlight};
-use crate::views::parts::{problem, query_status, with_code};
+use crate::state::{App, Highlight, HitSearch};
+use crate::views::parts::{query_status, with_code};
 
 fn title(app: App, breakpoint: &Breakpoint) -> String {
     match breakpoint {
@@ -41,11 +40,12 @@ pub fn breakpoints(app: App) -> impl IntoView {
                 <span>{with_code(&title)}</span>
                 <button class="small" aria-pressed=move || filters().to_string() title="Show only the vertices that meet it" on:click=move |_| debug.toggle_filter(own.get_value())>"Filter"</button>
                 <button class="close" aria-label=format!("Remove {title}") on:click=remove />
+                {move || outcome(app, &own.get_value())}
             </li>
         }
     };
     view! {
-        <ul class="breakpoints">{move || debug.breakpoints.get().into_iter().map(row).collect_view()}</ul>
+        <ul class="breakpoints" aria-live="polite">{move || debug.breakpoints.get().into_iter().map(row).collect_view()}</ul>
         <form class="field" on:submit=add>
             <input type="search" aria-label="Condition" placeholder="vertex.value > 5" spellcheck="false" autocomplete="off" bind:value=typed />
             <button>"Add"</button>
@@ -61,33 +61,47 @@ pub fn breakpoints(app: App) -> impl IntoView {
     }
 }
 
+/// Its hit in this superstep, or why it cannot hit.
+fn outcome(app: App, breakpoint: &Breakpoint) -> Option<AnyView> {
+    let hits = app.debug().hits;
+    let reason = |text: &str| view! { <p class="doubt">{with_code(text)}</p> }.into_any();
+    if let Some((_, text)) = hits.unreachable.read().iter().find(|(other, _)| other == breakpoint) {
+        return Some(reason(text));
+    }
+    let report = hits.current.answer.get()?;
+    match report.outcomes.iter().find(|(other, _)| other == breakpoint)?.1.clone() {
+        BreakpointOutcome::Miss => None,
+        BreakpointOutcome::CannotHit(text) => Some(reason(&text)),
+        BreakpointOutcome::Hit(hit) => {
+            let (text, superstep) = (hit.text.clone(), report.superstep);
+            let step = move |_| {
+                app.stop_at(superstep, &hit);
+                app.debug().stepping.set(true);
+            };
+            Some(
+                view! { <p>{with_code(&text)} " " <button class="link" on:click=step>"Step from here"</button></p> }
+                    .into_any(),
+            )
+        }
+    }
+}
+
 fn hit_buttons(app: App) -> impl IntoView {
-    let shown = RwSignal::new(Ok(String::new()));
-    let query = app.manual_query(move |SeekHit { breakpoints, forwards, .. }, outcome| {
-        shown.set(outcome.map(|hit| match &*hit {
-            Some(hit) => {
-                let line = if let [Breakpoint::Line(line)] = breakpoints[..] { Some(line) } else { None };
-                app.show_call(hit.first.as_ref(), Some(hit.superstep), line);
-                hit.text.clone()
-            }
-            None => format!("No {} superstep has a hit.", if forwards { "later" } else { "earlier" }),
-        }));
-    });
-    Effect::watch(move || app.scenario().track(), move |(), _, _| shown.set(Ok(String::new())), false);
-    let seek = move |forwards: bool| {
-        let (breakpoints, from) = untrack(|| (app.debug().breakpoints.get(), app.playback().target.get().superstep()));
-        query.start(SeekHit { breakpoints, from, forwards });
-    };
-    let outcome = move || match shown.get() {
-        Ok(text) => view! { <p>{with_code(&text)}</p> }.into_any(),
-        Err(error) => problem(&error).into_any(),
+    let hits = app.debug().hits;
+    let seek = move |search| move |_| _ = untrack(|| app.seek_hit(search));
+    let missed = move |search| {
+        let way = if search == HitSearch::Previous { "earlier" } else { "later" };
+        view! { <p>{format!("No {way} {} has a hit.", app.unit())}</p> }
     };
     view! {
         <div class="actions">
-            <button on:click=move |_| seek(false)>"Previous hit"</button>
-            <button on:click=move |_| seek(true)>"Next hit"</button>
+            <button on:click=seek(HitSearch::Previous)>"Previous hit"</button>
+            <button on:click=seek(HitSearch::Next)>"Next hit"</button>
         </div>
-        {query_status(query.status, move || query.cancel())}
-        <div aria-live="polite">{outcome}</div>
+        {query_status(hits.found.status, move || hits.search.set(None))}
+        <div aria-live="polite">
+            {move || hits.missed.get().map(missed)}
+            {move || hits.current.status.error.get().map(|error| view! { <p class="doubt">{format!("No hits can be shown: {}.", error.fault().message)}</p> })}
+        </div>
     }
 }

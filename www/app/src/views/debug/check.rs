@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use superstep_wire::query::{CheckProgram, ShrinkGraph};
-use superstep_wire::{Diagnosis, End, Finding, FindingKind, GraphChoice, Sketch, Smallest, counted};
+use superstep_wire::{Diagnosis, End, Finding, FindingKind, GraphChoice, ProgramText, Sketch, Smallest, counted};
 
 use super::compare::against;
 use crate::state::{App, Highlight, Panel};
@@ -24,7 +24,7 @@ pub fn finding_title(kind: FindingKind) -> &'static str {
         FindingKind::CombinerChangesResult => "The combiner changes the result",
         FindingKind::Error => "Program error",
         FindingKind::Differs => "The results differ",
-        FindingKind::Limit => "Neither ends nor repeats",
+        FindingKind::Limit => "Stopped by a limit",
     }
 }
 
@@ -67,12 +67,28 @@ pub fn offer(app: App) -> impl IntoView {
     }
 }
 
+/// The program whose results this one should have: the chosen one, or else that of the open exercise.
+fn reference(app: App) -> Option<ProgramText> {
+    app.debug().against.get().or_else(|| {
+        let (_, text) = app.teaching().exercise.get()?.reference?.resolve().ok()?;
+        Some(ProgramText { file: "the reference".into(), text })
+    })
+}
+
 pub fn check(app: App) -> impl IntoView {
     let starts = move || app.run().not_started.read().is_none();
-    let query = app.live_query(move || starts().then(|| CheckProgram { against: app.debug().against.get() }));
+    let query = app.live_query(move || starts().then(|| CheckProgram { against: reference(app) }));
     let diagnosis = Memo::new(move |_| query.fresh());
     let shown = move || {
         let Diagnosis { findings, notes } = Diagnosis::clone(&*diagnosis.get()?);
+        let scope = match (app.debug().against.get(), reference(app)) {
+            (None, None) => {
+                Some("Whether its results are right was not checked. For that, pick a program under Against.")
+            }
+            (None, Some(_)) => Some("The other program is the exercise's reference."),
+            (Some(_), _) => None,
+        };
+        let notes: Vec<String> = notes.into_iter().chain(scope.map(String::from)).collect();
         Some(view! {
             {findings.is_empty().then(|| view! { <p class="sound">"Nothing wrong was found."</p> })}
             {findings.iter().map(|one| finding(app, one.clone())).collect_view()}
@@ -103,6 +119,7 @@ fn finding(app: App, finding: Finding) -> impl IntoView {
         cycle.filter(|cycle| at >= cycle.from).map_or(at, |cycle| cycle.from + (at - cycle.from) % cycle.period)
     });
     let label = line.map_or("Show".to_owned(), |line| format!("Show line {line}"));
+    let has_no_place = vertex.is_none() && superstep.is_none() && line.is_none();
     let show = move |_| {
         app.show_call(vertex.as_ref(), superstep, line);
         let text = format!("{}: {}", finding_title(kind), counted(vertices.len(), "vertex"));
@@ -111,16 +128,16 @@ fn finding(app: App, finding: Finding) -> impl IntoView {
     view! {
         <article class="finding">
             <h3>{finding_title(kind)}</h3>
-            <p>{with_code(&text)} " " <button class="link" on:click=show>{label}</button></p>
+            <p>{with_code(&text)} " " <button class="link" hidden=has_no_place on:click=show>{label}</button></p>
         </article>
     }
 }
 
 pub fn open_smallest(app: App, smallest: &Smallest) {
-    match smallest.graph().and_then(|graph| Sketch::from_graph(&graph)) {
-        Ok(sketch) => {
+    match smallest.graph().and_then(|graph| Ok((Sketch::from_graph(&graph)?, graph))) {
+        Ok((sketch, graph)) => {
             app.change(|scenario| {
-                scenario.params.retain(|(name, value)| name != "source" || sketch.index(value).is_ok())
+                scenario.params.retain(|(name, value)| name != "source" || matches!(graph.find(value), Ok(Some(_))))
             });
             app.swap_graph(GraphChoice::drawing(SMALLEST, sketch));
         }
@@ -131,7 +148,7 @@ pub fn open_smallest(app: App, smallest: &Smallest) {
 fn shrink_controls(app: App, findings: Vec<Finding>) -> impl IntoView {
     let wanted = RwSignal::new(false);
     let query = app.live_query(move || {
-        wanted.get().then(|| ShrinkGraph { findings: findings.clone(), against: app.debug().against.get_untracked() })
+        wanted.get().then(|| ShrinkGraph { findings: findings.clone(), against: untrack(|| reference(app)) })
     });
     let found = move |smallest: Arc<Smallest>| {
         let text = smallest.text.clone();

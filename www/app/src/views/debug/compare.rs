@@ -42,14 +42,14 @@ pub fn compare(app: App) -> impl IntoView {
         view! { <p>{text} " " <button class="link" on:click=move |_| app.show_call(Some(&vertex), superstep, None)>"Go there"</button></p> }
     };
     let shown = move || {
-        let Comparison { divergence: values, waking, differing, text, .. } = Comparison::clone(&*query.answer.get()?);
+        let Comparison { divergence: values, waking, differing, text, .. } = Comparison::clone(&*query.fresh()?);
         let any = !differing.is_empty();
         // Each divergence gets a paragraph of its own.
         let text = values.iter().chain(&waking).fold(text, |text, divergence| text.replace(&divergence.text, ""));
         let light = move |_| {
             let text = format!("The last values differ at {}", counted(differing.len(), "vertex"));
             app.debug().highlight.set(Some(Highlight::on(&differing, text)));
-            app.run_to_end();
+            app.playback().to_end.set(true);
         };
         Some(view! {
             <p>{text} " " {any.then(|| view! { <button class="link" on:click=light>"Show them"</button> })}</p>

@@ -30,8 +30,7 @@ fn function_shown(app: App) -> Option<[usize; 2]> {
 
 pub fn sync_editor_marks(app: App, editor: RwSignal<Option<Editor>, LocalStorage>) {
     let debug = app.debug();
-    let is_current =
-        move || app.run().not_started.read().is_none() && app.accepted().get() == Some(app.scenario().get());
+    let is_current = move || app.run().not_started.read().is_none() && app.is_up_to_date();
     let counts = app.live_query(move || {
         app.playback()
             .shown

@@ -23,7 +23,7 @@ use crate::state::{App, Panel};
 const PANELS: [(Panel, &str, &str); 3] = [
     (Panel::Check, "Check this program", "Does it halt? Does the order of mail or the combiner matter?"),
     (Panel::Compare, "Compare two runs", "Beside another program, or this one before your edits."),
-    (Panel::Breakpoints, "Breakpoints and filters", "Run to a line, a change or a condition."),
+    (Panel::Breakpoints, "Breakpoints and filters", "Stop at a line, a change or a condition."),
 ];
 
 pub fn debug_menu(app: App) -> impl IntoView {

@@ -44,7 +44,7 @@ fn links(app: App, Chain { links }: Chain) -> impl IntoView {
         view! {
             <li>
                 <button class="stop" aria-expanded=move || (open.get() == index).to_string() on:click=move |_| go(index)>
-                    <b>{abridged(&link.vertex.name, 16)} " = " {link.value.brief(14)}</b>
+                    <b>{abridged(&link.vertex.label, 16)} " = " {link.value.brief(14)}</b>
                     <span class="note">{when}</span>
                 </button>
                 <Show when=move || open.get() == index>{causes(app, &link)}</Show>

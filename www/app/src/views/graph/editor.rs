@@ -63,7 +63,9 @@ pub fn editor(app: App) -> impl IntoView {
     let sketch = Memo::new(move |_| app.sketch().unwrap_or_default());
     let chosen = Memo::new(move |_| graph_editing.chosen.get().filter(|name| sketch.read().index(name).is_ok()));
     let names = Memo::new(move |_| {
-        sketch.read().vertices.iter().map(|vertex| (Some(vertex.name.clone()), vertex.name.clone())).collect::<Vec<_>>()
+        let sketch = sketch.read();
+        let titled = sketch.vertices.iter().zip(sketch.titles());
+        titled.map(|(vertex, title)| (Some(vertex.name.clone()), title.to_owned())).collect::<Vec<_>>()
     });
     let or_none = move |title: &'static str| {
         Signal::derive(move || [(None, title.to_owned())].into_iter().chain(names.get()).collect())
@@ -125,6 +127,11 @@ fn vertex(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> 
             app.set_param("source", &new);
         }
     };
+    let has_label = move || own().label.is_some();
+    let relabel = move |event| {
+        let label = Some(event_target_value(&event).trim().to_owned()).filter(|label| !label.is_empty());
+        app.edit_graph(|sketch| sketch.index(&untrack(name)).map(|index| sketch.vertices[index].label = label));
+    };
     let set_value = move |event| {
         let value = Some(event_target_value(&event))
             .filter(|text| !text.trim().is_empty())
@@ -146,7 +153,8 @@ fn vertex(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> 
     };
     view! {
         <div class="fields">
-            <label class="field"><span>"Name"</span> <input type="text" spellcheck="false" prop:value=name on:change=rename /></label>
+            <label class="field" hidden=has_label><span>"Name"</span> <input type="text" spellcheck="false" prop:value=name on:change=rename /></label>
+            <Show when=has_label><label class="field"><span>"Label"</span> <input type="text" spellcheck="false" prop:value=move || own().label on:change=relabel /></label></Show>
             <label class="field"><span>"First value"</span> <input type="text" spellcheck="false" prop:value=first_value on:change=set_value /></label>
         </div>
         <div class="field">
@@ -161,8 +169,9 @@ fn edges(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> i
     let touching = move || {
         let sketch = sketch.get();
         let vertex = chosen.get().and_then(|name| sketch.index(&name).ok());
+        let titles = sketch.titles();
         let named = |(index, edge): (usize, &superstep_wire::SketchEdge)| {
-            Some((index, edge.ends.map(|end| sketch.vertices[end].name.clone())))
+            Some((index, edge.ends.map(|end| titles[end].to_owned())))
                 .filter(|_| vertex.is_some_and(|vertex| edge.ends.contains(&vertex)))
         };
         sketch.edges.iter().enumerate().filter_map(named).collect::<Vec<_>>()
@@ -190,8 +199,13 @@ fn edges(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> i
                 }
             }
         });
-        let ends = [source.clone(), target.clone()];
-        let turn = move |_| app.edit_graph(|sketch| sketch.move_edge(edge, &ends[1], &ends[0]));
+        let turn = move |_| {
+            app.edit_graph(|sketch| {
+                let Some(ends) = sketch.edges.get(edge).map(|edge| edge.ends) else { return Ok(()) };
+                let [source, target] = ends.map(|end| sketch.vertices[end].name.clone());
+                sketch.move_edge(edge, &target, &source)
+            })
+        };
         view! {
             <li class="field">
                 <span>{source} {move || if sketch.read().directed { " → " } else { " – " }} {target}</span>

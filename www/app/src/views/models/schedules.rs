@@ -67,8 +67,8 @@ fn convergence(Convergence { curves, sums_distances: powers, text }: &Convergenc
 
 fn seeds(app: App, Spread { runs, text, .. }: &Spread) -> impl IntoView + use<> {
     let most = runs.iter().map(|run| run.updates).max().unwrap_or(1).max(1) as f64;
-    let column = |&SeedRun { seed, updates, outcome, distinct, .. }: &SeedRun| {
-        let letter = char::from(b'A' + (outcome % 26) as u8);
+    let column = |&SeedRun { seed, status, updates, outcome, distinct, .. }: &SeedRun| {
+        let letter = if status == Status::Halted { char::from(b'A' + (outcome % 26) as u8) } else { '?' };
         let title = format!(
             "Seed {seed}: result {letter}, with {}, after {} updates",
             counted(distinct, "different value"),

@@ -25,7 +25,7 @@ pub fn links(layout: &BarLayout, chain: &Chain) -> impl IntoView + use<> {
     let placed = |link: &ChainLink| {
         let superstep = Some(link.superstep? as usize).filter(|superstep| layout.shown.contains(superstep))?;
         let name =
-            Some(abridged(&link.vertex.name, 8)).filter(|name| 7.0 * name.chars().count() as f64 + 16.0 < layout.slot);
+            Some(abridged(&link.vertex.label, 8)).filter(|name| 7.0 * name.chars().count() as f64 + 16.0 < layout.slot);
         Some((layout.left(superstep) + layout.slot / 2.0, name))
     };
     let (all, y): (Vec<_>, _) = (chain.links.iter().filter_map(placed).collect(), layout.floor - 13.0);

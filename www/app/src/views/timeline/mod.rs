@@ -6,6 +6,7 @@ mod marks;
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use superstep_wire::End;
 use web_sys::PointerEvent;
 
 use self::bars::Bars;
@@ -71,7 +72,12 @@ pub fn timeline(app: App) -> impl IntoView {
             .flat_map(|recovery| &recovery.repeated);
         let again: f64 = repeated.map(|step| app.machine().get().cost(&app.run().slowed(step.clone()))).sum();
         let total = if again > 0.0 { format!("{total} + {} again", amount(again)) } else { total };
-        if app.run().end.read().is_some() { format!("total {total}") } else { format!("{total} so far") }
+        match app.run().end.get() {
+            Some(End::Halted | End::HaltedByMaster(_)) => format!("total {total}"),
+            Some(End::Limit) => format!("{total} until cut off"),
+            Some(End::Failed(..)) => format!("{total} until the error"),
+            None => format!("{total} so far"),
+        }
     };
     let marker = move || {
         let layout = layout.get();
