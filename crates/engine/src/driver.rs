@@ -110,7 +110,7 @@ impl<P: ComputeModel> Driver<P> {
         let memory = MemoryCount::new(0, totals.arcs);
         let context = Context { memory: Some(&memory), ..shared.context(0, totals, &aggregates) };
         let vertices = Vertices::new(&shared.program, &shared.phase(context), placement);
-        let (held_bytes, vertices) = (memory.held()?, vertices?);
+        let (held_bytes, vertices) = (memory.held()?, vertices.map_err(|error| shared.setup.with_label(error))?);
         // Only a Pregel program has a master, which runs even without vertices.
         let end = match vertices.frontier.is_empty() && model != Model::Pregel {
             true => Some(Ok(Status::Halted)),
@@ -183,7 +183,7 @@ impl<P: ComputeModel> Driver<P> {
 
     /// Ends the run with `error`, and returns that with its superstep.
     pub fn fail(&mut self, error: Error) -> Error {
-        let error = error.in_step(self.superstep, self.shared.setup.asynchronous);
+        let error = self.shared.setup.with_label(error).in_step(self.superstep, self.shared.setup.asynchronous);
         self.end = Some(Err(error.clone()));
         error
     }
