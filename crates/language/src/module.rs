@@ -43,6 +43,9 @@ impl Module {
     pub fn load(tree: SyntaxTree, options: LoadOptions, embedder: &mut dyn Embedder) -> Fallible<Self> {
         let (mut machine, mut globals) = (BASE.clone(), GlobalCells::new());
         machine.add_host_types(options.host_types).map_err(|Raised| machine.failure())?;
+        machine.import_all_of(&tree)?;
+        // The library's objects do not count towards the program's limit.
+        machine.freeze();
         let top_level = machine.compile_text(&tree, &mut globals)?;
         machine.limits = options.limits;
         machine.call(embedder, top_level, &[])?;
@@ -123,11 +126,15 @@ impl Machine {
         Function(self.heap.add(Data::Function(FunctionData { code, captured: Box::default(), fields: Vec::new() })))
     }
 
-    /// Loads what a text imports, and returns a function that runs its top level.
-    fn compile_text(&mut self, tree: &SyntaxTree, globals: &mut GlobalCells) -> Fallible<Object> {
+    fn import_all_of(&mut self, tree: &SyntaxTree) -> Fallible<()> {
         for name in imported_modules(tree) {
             MODULES.iter().find(|module| module.name == name).map(|module| self.import(module)).transpose()?;
         }
+        Ok(())
+    }
+
+    /// Returns a function that runs the text's top level.
+    fn compile_text(&mut self, tree: &SyntaxTree, globals: &mut GlobalCells) -> Fallible<Object> {
         let code = compile_module(self.target(globals), tree)?;
         Ok(self.function_of(code))
     }
@@ -143,8 +150,8 @@ impl Machine {
         let mut globals = natives
             .map(|native| (native.shape.name().to_owned(), self.heap.new_cell(Object::Builtin(native))))
             .collect();
-        let top_level =
-            self.compile_text(&SyntaxTree::unchecked(SourceText::new(name, text, Some(name)))?, &mut globals)?;
+        let tree = SyntaxTree::unchecked(SourceText::new(name, text, Some(name)))?;
+        let top_level = self.import_all_of(&tree).and_then(|()| self.compile_text(&tree, &mut globals))?;
         self.call(&mut NoEmbedder, top_level, &[])?;
         Ok(globals.into_iter().filter_map(|(name, cell)| Some((name, self.heap.cell(cell).given()?))).collect())
     }

@@ -1,6 +1,6 @@
 //! Dicts, and their views.
 
-use super::none;
+use super::{none, shortcuts};
 use crate::heap::TableEntry;
 use crate::internal::*;
 
@@ -11,7 +11,8 @@ pub static FUNCTIONS: &[Builtin] = &[
     }),
     Builtin::method(class::DICT, "get(key, default?)", |m, a| {
         Ok(m.table_get(a[0].at(), a[1])?.or(a[2].given()).unwrap_or(Object::None))
-    }),
+    })
+    .with_shortcut(shortcuts::get),
     Builtin::method(class::DICT, "keys()", |_, a| Ok(Object::Keys(a[0].at()))),
     Builtin::method(class::DICT, "values()", |_, a| Ok(Object::Values(a[0].at()))),
     Builtin::method(class::DICT, "items()", |_, a| Ok(Object::Items(a[0].at()))),

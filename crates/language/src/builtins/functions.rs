@@ -1,18 +1,18 @@
 //! The built-in functions that belong to no type.
 
-use super::none;
+use super::{none, shortcuts};
 use crate::failure::FailureKind;
 use crate::internal::*;
 
 pub static FUNCTIONS: &[Builtin] = &[
-    Builtin::function("len(object)", |m, a| m.len(a[0]).map(Int)),
+    Builtin::function("len(object)", |m, a| m.len(a[0]).map(Int)).with_shortcut(shortcuts::len),
     Builtin::function("bool(object?)", |m, a| m.flag(a[0]).map(Object::from)),
     Builtin::function("NoneType()", |_, _| Ok(Object::None)),
     Builtin::function("ellipsis()", |_, _| Ok(Object::Ellipsis)),
     Builtin::function("NotImplementedType()", |_, _| Ok(NotImplemented)),
     Builtin::function("hash(object)", |m, a| m.hash(a[0]).map(Int)),
     Builtin::function("callable(object)", |m, a| Ok(m.is_callable(a[0]).into())),
-    Builtin::function("abs(number)", |m, a| m.unary(UnaryOperator::Abs, a[0])),
+    Builtin::function("abs(number)", |m, a| m.unary(UnaryOperator::Abs, a[0])).with_shortcut(shortcuts::abs),
     Builtin::function("divmod(a, b)", |m, a| m.binary(Operator::DivMod, false, a[0], a[1])),
     Builtin::function("pow(base!, exp!, mod=)", power),
     Builtin::function("round(number!, ndigits=)", round),

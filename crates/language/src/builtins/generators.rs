@@ -6,6 +6,11 @@ use crate::machine::Resumed;
 pub static FUNCTIONS: &[Builtin] = &[
     Builtin::method(class::GENERATOR, "send(value)", |m, a| send(m, a[0].at(), a[1])),
     Builtin::method(class::GENERATOR, "throw(exception, value?, traceback?)", throw),
+    Builtin::function("_abandon(generator)", |m, a| {
+        // As in CPython, an exception from this goes nowhere.
+        let closed = if m.is_guarded(a[0].at()) { close(m, a[0].at()) } else { Ok(Object::None) };
+        closed.or_else(|Raised| m.catch(class::BASE_EXCEPTION))
+    }),
     Builtin::method(class::GENERATOR, "close()", |m, a| close(m, a[0].at())),
     Builtin::attribute(class::GENERATOR, "__name__", |m, a| {
         Ok(m.heap.new_str(m.code(m.heap.generator(a[0].at()).code).name.clone()))

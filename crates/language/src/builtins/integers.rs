@@ -39,7 +39,11 @@ fn new(m: &mut Machine, a: &[Object]) -> Eval {
         (Missing, ..) => throw!(m, TYPE_ERROR, "int() missing string argument"),
         (Int(_) | Big(_), _, Missing) => return Ok(a[0]),
         (Float(float), _, Missing) => return m.truncate_float(float.get()),
-        (_, Str(at), base) => return m.small_integer_or(base, 10).and_then(|base| parse(m, at, base)),
+        (_, Str(at), base) => {
+            return m
+                .integer(base.given().unwrap_or(Int(10)))
+                .and_then(|base| parse(m, at, base.as_int().unwrap_or(-1)));
+        }
         (_, _, Missing) => {}
         _ => throw!(m, TYPE_ERROR, "int() can't convert non-string with explicit base"),
     }

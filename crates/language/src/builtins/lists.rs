@@ -1,6 +1,6 @@
 //! Lists and tuples.
 
-use super::none;
+use super::{none, shortcuts};
 use crate::internal::*;
 use crate::protocol::clamp_index;
 
@@ -8,7 +8,8 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::function("list(iterable?)", |m, a| {
         if a[0].is_missing() { Ok(m.heap.new_list(Vec::new())) } else { m.list_of(a[0]) }
     }),
-    Builtin::method(class::LIST, "append(item)", |m, a| m.list_push(a[0].at(), a[1]).map(none)),
+    Builtin::method(class::LIST, "append(item)", |m, a| m.list_push(a[0].at(), a[1]).map(none))
+        .with_shortcut(shortcuts::append),
     Builtin::method(class::LIST, "extend(iterable)", extend),
     Builtin::method(class::LIST, "insert(index, item)", insert),
     Builtin::method(class::LIST, "pop(index?)", pop),
@@ -40,7 +41,8 @@ fn insert(m: &mut Machine, a: &[Object]) -> Eval {
     let index = clamp_index(index, len);
     m.work((len - index) / 16)?;
     m.heap.bytes += ITEM_BYTES;
-    Ok(none(m.list_mut(a[0].at())?.insert(index, a[2])))
+    m.list_mut(a[0].at())?.insert(index, a[2]);
+    Ok(Object::None)
 }
 
 fn pop(m: &mut Machine, a: &[Object]) -> Eval {

@@ -17,6 +17,7 @@ mod patterns;
 mod ranges;
 mod reductions;
 mod sets;
+mod shortcuts;
 mod sorting;
 mod special;
 mod support;

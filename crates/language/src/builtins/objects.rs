@@ -22,11 +22,11 @@ pub static METHODS: &[Builtin] = &[
     ),
     Builtin::special("__str__()", |m, a| m.repr(a[0])),
     Builtin::special("__format__(spec)", |m, a| m.plain_format(a[0], a[1])),
-    Builtin::special("__getattribute__(name)", get),
-    Builtin::special("__setattr__(name, value)", |m, a| {
+    Builtin::default("__getattribute__(name)", get),
+    Builtin::default("__setattr__(name, value)", |m, a| {
         m.attribute_name(a[1]).and_then(|name| m.plain_set_attribute(a[0], name, a[2])).map(none)
     }),
-    Builtin::special("__delattr__(name)", |m, a| {
+    Builtin::default("__delattr__(name)", |m, a| {
         m.attribute_name(a[1]).and_then(|name| m.plain_set_attribute(a[0], name, Missing)).map(none)
     }),
 ];

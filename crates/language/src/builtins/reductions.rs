@@ -1,12 +1,13 @@
 //! `sum`, `min`, `max`, `any` and `all`.
 
+use super::shortcuts;
 use crate::internal::*;
 use crate::protocol::{quick_arithmetic, quick_order};
 
 pub static FUNCTIONS: &[Builtin] = &[
     Builtin::function("sum(iterable, start=)", sum),
-    Builtin::function("min(*items, key=, default=)", |m, a| extreme(m, a, Relation::Lt)),
-    Builtin::function("max(*items, key=, default=)", |m, a| extreme(m, a, Relation::Gt)),
+    Builtin::function("min(*items, key=, default=)", |m, a| extreme(m, a, Relation::Lt)).with_shortcut(shortcuts::min),
+    Builtin::function("max(*items, key=, default=)", |m, a| extreme(m, a, Relation::Gt)).with_shortcut(shortcuts::max),
     Builtin::function("any(iterable)", |m, a| has_item(m, a[0], true).map(Object::from)),
     Builtin::function("all(iterable)", |m, a| has_item(m, a[0], false).map(|found| (!found).into())),
 ];

@@ -1,6 +1,6 @@
 //! Sets. A set has the methods of a frozenset too.
 
-use super::none;
+use super::{none, shortcuts};
 use crate::internal::*;
 
 pub static FUNCTIONS: &[Builtin] = &[
@@ -16,7 +16,8 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::method(class::FROZENSET, "issubset(other)", |m, a| relate(m, Relation::Le, a)),
     Builtin::method(class::FROZENSET, "issuperset(other)", |m, a| relate(m, Relation::Ge, a)),
     Builtin::method(class::FROZENSET, "isdisjoint(other)", is_disjoint),
-    Builtin::method(class::SET, "add(item)", |m, a| m.table_set(a[0].at(), a[1], Object::None).map(none)),
+    Builtin::method(class::SET, "add(item)", |m, a| m.table_set(a[0].at(), a[1], Object::None).map(none))
+        .with_shortcut(shortcuts::add),
     Builtin::method(class::SET, "discard(item)", |m, a| m.table_remove(a[0].at(), m.as_key(a[1])).map(none)),
     Builtin::method(class::SET, "remove(item)", |m, a| {
         m.table_remove(a[0].at(), m.as_key(a[1]))?.map(none).ok_or_else(|| m.raise_with(KEY_ERROR, &[a[1]]))

@@ -89,8 +89,8 @@ fn merge_sort(m: &mut Machine, keyed: &mut [Keyed]) -> Eval<()> {
     if !is_less(m, keyed[middle], keyed[middle - 1])? {
         return Ok(());
     }
-    let (mut right, mut filled) = (middle, 0);
-    for left in keyed[..middle].to_vec() {
+    let (first_half, mut right, mut filled) = (keyed[..middle].to_vec(), middle, 0);
+    for left in first_half {
         while right < keyed.len() && is_less(m, keyed[right], left)? {
             keyed[filled] = keyed[right];
             (filled, right) = (filled + 1, right + 1);

@@ -1,7 +1,7 @@
 //! Walks a syntax tree, and notes in each scope the names that it binds and uses.
 
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{Comprehension, ExceptHandler, Expr, ExprContext, Parameters, Pattern, Stmt};
+use ruff_python_ast::{Comprehension, ExceptHandler, Expr, ExprContext, ExprName, Parameters, Pattern, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::scopes::{ScopeKind, ScopeTree, Variable};
@@ -14,7 +14,7 @@ pub struct BindingSearch<'a> {
     exports: &'a dyn Fn(&str) -> Vec<String>,
     /// Whether the program names `NameError`, and so may mean to raise it.
     pub expects_name_error: bool,
-    /// A `global` or `nonlocal` that comes too late, or that contradicts another.
+    /// A binding that Python does not allow where it is.
     pub misplaced: Option<(TextRange, String)>,
 }
 
@@ -41,6 +41,21 @@ impl<'a> BindingSearch<'a> {
         let variable = self.scopes.all[scope].variables.entry(name).or_default();
         variable.bindings += 1;
         variable
+    }
+
+    /// Binds the target of a `:=`.
+    fn bind_outside_comprehensions(&mut self, name: &ExprName) {
+        let mut scope = self.current;
+        while matches!(self.scopes.all[scope].kind, ScopeKind::Inline | ScopeKind::Generator) {
+            let outer = self.scopes.all[scope].parent;
+            if self.scopes.all[scope].variables.contains_key(name.id.as_str())
+                || self.scopes.all[outer].kind == ScopeKind::Class
+            {
+                self.misplaced = Some((name.range, format!("`:=` cannot bind '{}' from this comprehension", name.id)));
+            }
+            scope = outer;
+        }
+        self.bind_in(scope, &name.id).volatile = true;
     }
 
     pub fn inside(&mut self, kind: ScopeKind, node: TextRange, visit: impl FnOnce(&mut Self)) {
@@ -183,13 +198,7 @@ impl<'t> Visitor<'t> for BindingSearch<'_> {
             }
             Expr::Name(name) => self.bind(&name.id).volatile |= name.ctx == ExprContext::Del,
             Expr::Named(walrus) => {
-                let mut scope = self.current;
-                while matches!(self.scopes.all[scope].kind, ScopeKind::Inline | ScopeKind::Generator) {
-                    scope = self.scopes.all[scope].parent;
-                }
-                if let Expr::Name(name) = &*walrus.target {
-                    self.bind_in(scope, &name.id).volatile = true;
-                }
+                walrus.target.as_name_expr().into_iter().for_each(|name| self.bind_outside_comprehensions(name));
                 return self.visit_expr(&walrus.value);
             }
             Expr::Lambda(lambda) => {

@@ -14,6 +14,12 @@ impl Compiler<'_> {
         if known == Some(Object::Class(class::SUPER)) && arguments.is_empty() && self.call_super(call, to) {
             return;
         }
+        let mut seen = std::collections::HashSet::new();
+        if let Some(name) =
+            arguments.keywords.iter().filter_map(|one| one.arg.as_ref()).find(|name| !seen.insert(&name.id))
+        {
+            self.syntax_error(name.range, format!("keyword argument repeated: {name}"));
+        }
         let is_spread = arguments.len() > MAX_ROW
             || arguments.args.iter().any(Expr::is_starred_expr)
             || arguments.keywords.iter().any(|keyword| keyword.arg.is_none());

@@ -19,9 +19,11 @@ pub struct OpenBlock {
 
 #[derive(Clone)]
 pub enum BlockKind {
+    /// `state` is that of a `for` loop over the result of a call.
     Loop {
         next: Label,
         exit: Label,
+        state: Option<Reg>,
     },
     Finally {
         link: Reg,
@@ -84,8 +86,8 @@ impl Compiler<'_> {
         self.frame.blocks.pop();
     }
 
-    fn loop_body(&mut self, next: Label, exit: Label, body: &[Stmt]) {
-        self.in_block(BlockKind::Loop { next, exit }, &self.frame.info.clone(), |this| this.body(body));
+    fn loop_body(&mut self, next: Label, exit: Label, state: Option<Reg>, body: &[Stmt]) {
+        self.in_block(BlockKind::Loop { next, exit, state }, &self.frame.info.clone(), |this| this.body(body));
         self.place(next);
     }
 
@@ -102,7 +104,7 @@ impl Compiler<'_> {
         self.in_loop(header, true, |this| {
             this.place(top);
             this.jump_if(&repeat.test, false, done);
-            this.loop_body(next, exit, &repeat.body);
+            this.loop_body(next, exit, None, &repeat.body);
             this.frame.info.span = header.into_span();
             this.emit(Op::Loop { target: top });
         });
@@ -116,7 +118,7 @@ impl Compiler<'_> {
         self.start_loop(&each.iter, state);
         let header = TextRange::new(each.start(), each.iter.end());
         self.each_item(header, state, &each.target, |this| {
-            this.loop_body(next, exit, &each.body);
+            this.loop_body(next, exit, each.iter.is_call_expr().then_some(state), &each.body);
             this.start_statement(&header);
         });
         self.loop_end(&each.orelse, exit);
@@ -158,7 +160,7 @@ impl Compiler<'_> {
                     goal = Some(kind);
                     break;
                 }
-                BlockKind::Loop { .. } => {}
+                BlockKind::Loop { state, .. } => self.abandon(state),
                 BlockKind::Finally { link, label } => self.emit(Op::EnterFinally { link, target: label }),
                 BlockKind::With(exit) => self.exit_context(exit),
                 BlockKind::Named(name) => self.unbind_variable(&name),
@@ -169,13 +171,24 @@ impl Compiler<'_> {
         self.unreachable();
     }
 
+    /// CPython closes a generator when a loop that alone holds it is left, which runs its `finally` blocks.
+    fn abandon(&mut self, state: Option<Reg>) {
+        let Some(state) = state else { return };
+        let (past, yes) = (self.label(), self.scratch_constant(Object::True));
+        self.emit(Op::JumpIfIs { when: false, a: state + 1, b: yes, target: past });
+        self.call_intrinsic("_abandon", &[state], yes);
+        self.place(past);
+    }
+
     pub fn leave_loop(&mut self, statement: &Stmt) {
         let is_break = statement.is_break_stmt();
         self.leave_blocks(
             |kind| matches!(kind, BlockKind::Loop { .. }),
             |this, goal| match goal {
-                Some(BlockKind::Loop { next, exit }) => {
-                    this.emit(Op::Jump { target: if is_break { exit } else { next } })
+                Some(BlockKind::Loop { next, .. }) if !is_break => this.emit(Op::Jump { target: next }),
+                Some(BlockKind::Loop { exit, state, .. }) => {
+                    this.abandon(state);
+                    this.emit(Op::Jump { target: exit });
                 }
                 _ if is_break => this.syntax_error(statement.range(), "'break' outside loop"),
                 _ => this.syntax_error(statement.range(), "'continue' not properly in loop"),

@@ -97,8 +97,12 @@ impl Compiler<'_> {
             }
             Pattern::MatchOr(either) => {
                 let matched = this.label();
+                if let Some(any) = either.patterns.iter().rev().skip(1).find(|earlier| earlier.is_irrefutable()) {
+                    this.syntax_error(any.range(), "this pattern matches anything, so those after it cannot");
+                }
+                let names = captures(pattern);
                 for alternative in &either.patterns {
-                    if captures(alternative) != captures(pattern) {
+                    if captures(alternative) != names {
                         this.syntax_error(alternative.range(), "alternative patterns bind different names");
                     }
                     let next = this.label();
@@ -119,6 +123,10 @@ impl Compiler<'_> {
                 this.parts("_match_sequence", shape, sequence.patterns.iter().collect(), 0, waiting, fail);
             }
             Pattern::MatchMapping(mapping) => {
+                let (source, mut seen) = (this.source.clone(), std::collections::HashSet::new());
+                if let Some(key) = mapping.keys.iter().find(|key| !seen.insert(&source.text[key.range()])) {
+                    this.syntax_error(key.range(), "mapping pattern checks duplicate key");
+                }
                 let keys = this.temporary();
                 this.display(BuildKind::Tuple, &mapping.keys, keys);
                 let shape = [subject, keys, this.scratch_constant(own.is_some().into())];

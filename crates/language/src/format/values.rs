@@ -22,6 +22,9 @@ pub(super) fn format_float(spec: &FormatSpec, float: f64) -> String {
         Some('E' | 'F' | 'G') => text.make_ascii_uppercase(),
         _ => {}
     }
+    if spec.width == 0 && spec.grouping.is_none() && spec.sign.is_none() && float > 0.0 {
+        return text;
+    }
     let (whole, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
     spec.number(float.is_sign_negative() && !float.is_nan() && !(is_zero && spec.no_negative_zero), "", whole, rest)
 }

@@ -88,14 +88,14 @@ impl Heap {
     }
 
     pub fn new_char(&mut self, char: char) -> Object {
-        self.new_str(&*char.encode_utf8(&mut [0; 4]))
+        Name::of_char(char).map_or_else(|| self.new_str(&*char.encode_utf8(&mut [0; 4])), Name::object)
     }
 
     pub fn new_list(&mut self, items: Vec<Object>) -> Object {
         Object::List(self.add(Data::List(items)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new_tuple(&mut self, items: &[Object]) -> Object {
         Object::Tuple(match *items {
             [] => self.add(Data::Short(0, [Object::None; 3])),

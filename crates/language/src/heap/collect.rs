@@ -40,7 +40,13 @@ impl Heap {
                 self.bytes += slot.data.bytes();
                 release_spare_room(&mut slot.data);
             } else {
-                slot.data = Data::Free;
+                // Most garbage owns nothing, and asking is quicker than dropping.
+                let owns_nothing = matches!(slot.data, Data::Free | Data::Short(..) | Data::Iter(_));
+                if owns_nothing {
+                    std::mem::forget(std::mem::replace(&mut slot.data, Data::Free))
+                } else {
+                    slot.data = Data::Free
+                }
                 self.free.push(index as u32);
             }
         }

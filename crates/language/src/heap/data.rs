@@ -156,6 +156,8 @@ pub struct GeneratorData {
     pub registers: Vec<Object>,
     pub code: u32,
     pub pc: u32,
+    /// The register for the value of the `yield` at which it is paused.
+    pub receiver: u16,
     pub state: GeneratorState,
 }
 
@@ -213,7 +215,7 @@ pub struct NamespaceData {
 }
 
 impl Data {
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self) -> u64 {
         let items = |count: usize| count as u64 * ITEM_BYTES;
         OBJECT_BYTES

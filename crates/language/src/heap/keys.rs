@@ -1,5 +1,7 @@
 //! Hashes and equality of the objects for which no program's code can run. Numbers and tuples hash as in CPython.
 
+use std::cmp::Ordering;
+
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Float, Signed, ToPrimitive};
@@ -127,6 +129,26 @@ impl Heap {
             return None;
         }
         a.iter().zip(b).map(|(a, b)| self.same_scalar(*a, *b)).find(|same| *same != Some(true)).unwrap_or(Some(true))
+    }
+
+    #[inline(always)]
+    fn rank_scalars(&self, a: Object, b: Object) -> Option<Ordering> {
+        match (a, b) {
+            (Object::Int(a), Object::Int(b)) => Some(a.cmp(&b)),
+            (Object::Float(a), Object::Float(b)) => a.get().partial_cmp(&b.get()),
+            (Object::Str(a), Object::Str(b)) => {
+                Some(self.str(a)).filter(|a| a.len() <= QUICK_BYTES).map(|a| a.cmp(self.str(b)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The order of two small scalars, or of two short tuples of them. `None` if that takes the slow way.
+    pub fn quick_rank(&self, a: Object, b: Object) -> Option<Ordering> {
+        let (Object::Tuple(a), Object::Tuple(b)) = (a, b) else { return self.rank_scalars(a, b) };
+        let (a, b) = (Some(self.items(a)).filter(|a| a.len() <= QUICK_ITEMS)?, self.items(b));
+        let mut orders = a.iter().zip(b).map(|(a, b)| self.rank_scalars(*a, *b));
+        orders.find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(a.len().cmp(&b.len())))
     }
 
     /// A key's hash, and its position if the table has it. `None` if that takes the slow way.

@@ -6,6 +6,7 @@
 mod access;
 pub mod class;
 mod collect;
+mod cursors;
 mod data;
 mod keys;
 pub mod names;

@@ -15,6 +15,12 @@ impl Name {
         Object::Str(self.at())
     }
 
+    /// Each ASCII character has a place too, so that a loop over text makes no objects.
+    pub fn of_char(char: char) -> Option<Self> {
+        char.is_ascii()
+            .then(|| Self((class::TABLE.len() + FIXED.len() + 3 * Operator::ALL.len()) as u32 + u32::from(char)))
+    }
+
     /// The names of an operator's methods: the plain one, the reflected one, and the one that works in place.
     pub fn of_operator(operator: Operator) -> [Self; 3] {
         let first = (class::TABLE.len() + FIXED.len()) as u32 + 3 * operator as u32;
@@ -25,7 +31,11 @@ impl Name {
 /// The texts of the names that have fixed places, in the order of those places.
 pub fn fixed() -> impl Iterator<Item = String> {
     let methods = |operator: Operator| ["", "r", "i"].map(|prefix| format!("__{prefix}{}__", operator.method()));
-    FIXED.iter().map(|name| (*name).to_owned()).chain(Operator::ALL.into_iter().flat_map(methods))
+    FIXED
+        .iter()
+        .map(|name| (*name).to_owned())
+        .chain(Operator::ALL.into_iter().flat_map(methods))
+        .chain((0..128u8).map(|byte| char::from(byte).into()))
 }
 
 macro_rules! names {
@@ -53,5 +63,5 @@ names! {
     CAUSE "__cause__" CONTEXT "__context__" SUPPRESS_CONTEXT "__suppress_context__" MATCH_ARGS "__match_args__"
     ARGS "args" KEYS "keys" VALUE "value" SEND "send" THROW "throw" CLOSE "close" FGET "fget"
     CLASS_CELL "__classcell__" METACLASS "metaclass"
-    FIELDS "_fields" MEMBER_NAME "_name_" MEMBER_VALUE "_value_" DEFAULT_FACTORY "default_factory"
+    ITEM_INDEX "_item_index_" FIELDS "_fields" MEMBER_NAME "_name_" MEMBER_VALUE "_value_" DEFAULT_FACTORY "default_factory"
 }

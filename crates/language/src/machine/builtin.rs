@@ -87,16 +87,21 @@ pub enum BuiltinKind {
 }
 
 type NativeFn = fn(&mut Machine, &[Object]) -> Eval;
+type ShortcutFn = fn(&mut crate::heap::Heap, &[Object]) -> Option<Object>;
 
 pub struct Builtin {
     pub(crate) shape: CallShape,
     pub(crate) kind: BuiltinKind,
     pub(super) run: NativeFn,
+    /// For the common cases, with the arguments as they are given. It must count no work.
+    pub(super) shortcut: Option<ShortcutFn>,
+    /// Whether this is how `object` gets or sets an attribute, which the machine does without a call.
+    is_default: bool,
 }
 
 impl Builtin {
     pub(crate) const fn function(shape: &'static str, run: NativeFn) -> Self {
-        Self { shape: CallShape::new(shape), kind: BuiltinKind::Function, run }
+        Self { shape: CallShape::new(shape), kind: BuiltinKind::Function, run, shortcut: None, is_default: false }
     }
 
     pub(crate) const fn method(class: Ref, shape: &'static str, run: NativeFn) -> Self {
@@ -111,9 +116,24 @@ impl Builtin {
         Self { kind: BuiltinKind::Special, ..Self::function(shape, run) }
     }
 
+    pub(crate) const fn with_shortcut(self, shortcut: ShortcutFn) -> Self {
+        Self { shortcut: Some(shortcut), ..self }
+    }
+
+    pub(crate) const fn default(shape: &'static str, run: NativeFn) -> Self {
+        Self { is_default: true, ..Self::special(shape, run) }
+    }
+
     /// The arguments are as the function wants them.
     pub(crate) fn run(&self, machine: &mut Machine, arguments: &[Object]) -> Eval {
         (self.run)(machine, arguments)
+    }
+}
+
+impl Object {
+    #[inline(always)]
+    pub(crate) fn is_default(self) -> bool {
+        matches!(self, Self::Builtin(builtin) if builtin.is_default)
     }
 }
 
@@ -199,7 +219,7 @@ impl Machine {
             return Err(self.wrong_count(shape, positional.len()));
         }
         for index in 0..shape.count {
-            row.push(if index < direct { positional[index] } else { Missing });
+            row.push(positional[..direct].get(index).copied().unwrap_or(Missing));
         }
         positional[direct..].iter().for_each(|argument| row.push(*argument));
         for (keyword, value) in keywords.iter().zip(named) {

@@ -4,7 +4,7 @@ use super::builtin::Row;
 use super::raise::Pending;
 use super::{CallFrame, FrameExit};
 use crate::failure::FailureKind;
-use crate::heap::{FunctionData, GeneratorData, GeneratorState};
+use crate::heap::{GeneratorData, GeneratorState};
 use crate::internal::*;
 
 /// The arguments, after one more.
@@ -86,9 +86,12 @@ impl Machine {
         exit: FrameExit,
     ) -> Eval<Option<Object>> {
         match function {
-            Function(at) => self.start_function(at, arguments, keywords, exit),
+            Function(at) => self.start_function(at, Missing, arguments, keywords, exit),
             Object::Builtin(builtin) => self.call_builtin(builtin, arguments, keywords).map(Some),
             Object::HostSlot(slot) => self.call_host(slot, arguments, keywords).map(Some),
+            Bound(at) if let (Function(function), receiver) = self.heap.pair(at) => {
+                self.start_function(function, receiver, arguments, keywords, exit)
+            }
             Bound(at) => {
                 let (function, receiver) = self.heap.pair(at);
                 self.nested(|this| this.start_call(function, &prepended(receiver, arguments), keywords, exit))
@@ -97,7 +100,7 @@ impl Machine {
                 self.construct(class, arguments, keywords, exit)
             }
             _ => match (self.lookup(self.class_of(function), names::CALL), function) {
-                (Some(Function(at)), _) => self.start_function(at, &prepended(function, arguments), keywords, exit),
+                (Some(Function(at)), _) => self.start_function(at, function, arguments, keywords, exit),
                 (Some(member), Instance(_)) => {
                     let bound = self.bind_member(member, function, self.class_of(function))?;
                     self.nested(|this| this.start_call(bound, arguments, keywords, exit))
@@ -108,34 +111,36 @@ impl Machine {
         }
     }
 
+    /// The receiver, unless it is missing, goes before the arguments.
     fn start_function(
         &mut self,
         function: Ref,
+        receiver: Object,
         arguments: &[Object],
         keywords: &[Name],
         exit: FrameExit,
     ) -> Eval<Option<Object>> {
-        let mut registers = self.spare_registers.pop().unwrap_or_default();
-        let FunctionData { code: index, captured, .. } = self.heap.function(function);
-        let (index, code) = (*index, self.code(*index));
-        registers.clear();
-        registers.extend_from_slice(&code.registers);
-        if !code.closure.is_empty() {
-            registers[code.closure.clone()].copy_from_slice(&captured[code.parameters.defaults.len()..]);
-        }
+        let (data, first) = (self.heap.function(function), usize::from(!receiver.is_missing()));
+        let (index, code, frame) = (data.code, &*self.image.codes[data.code as usize], self.frames.with_next().1);
         let is_generator = code.is_generator;
-        if keywords.is_empty() && code.plain_arity == Some(arguments.len()) {
-            registers.iter_mut().zip(arguments).for_each(|(register, argument)| *register = *argument);
+        frame.prepare(data, code);
+        if keywords.is_empty() && code.plain_arity == Some(first + arguments.len()) {
+            frame.take_arguments(0, &[receiver][..first]);
+            frame.take_arguments(first, arguments);
         } else {
-            self.bind(function, arguments, keywords, &mut registers)?;
+            let (mut registers, row) =
+                (std::mem::take(&mut frame.registers), receiver.given().map(|first| prepended(first, arguments)));
+            self.bind(function, row.as_deref().unwrap_or(arguments), keywords, &mut registers)?;
+            self.frames.with_next().1.registers = registers;
         }
         if is_generator {
-            let generator = GeneratorData { registers, code: index, pc: 0, state: GeneratorState::Paused };
+            let registers = self.frames.with_next().1.registers.clone();
+            let generator = GeneratorData { registers, code: index, pc: 0, receiver: 0, state: GeneratorState::Paused };
             return Ok(Some(Generator(self.heap.add(Data::Generator(generator)))));
         }
         self.step()?;
         self.check_depth()?;
-        self.frames.push(CallFrame { registers, code: index, pc: 0, exit, owner: Missing });
+        self.frames.open(exit, Missing);
         Ok(None)
     }
 
@@ -162,7 +167,7 @@ impl Machine {
         };
         let class = self.class_of(made);
         let result = match self.lookup(class, names::INIT).unwrap_or(Object::None) {
-            Function(init) => self.start_function(init, &prepended(made, arguments), keywords, exit)?,
+            Function(init) => self.start_function(init, made, arguments, keywords, exit)?,
             member => {
                 let init = self.bind_member(member, made, class)?;
                 Some(self.invoke_with(init, arguments, keywords)?)
@@ -184,6 +189,10 @@ impl Machine {
             }
             (class::LIST | class::DICT | class::SET | class::DEQUE, Some(constructor)) => {
                 self.call_builtin(constructor, &[], &[])?
+            }
+            // Keywords are for the subclass's own `__init__`.
+            (class::TUPLE | class::FLOAT | class::FROZENSET, Some(constructor)) if class != layout => {
+                self.call_builtin(constructor, &arguments[..arguments.len() - keywords.len()], &[])?
             }
             (_, Some(constructor)) => self.call_builtin(constructor, arguments, keywords)?,
             _ if class::has_instances(layout) => Missing,
@@ -208,7 +217,7 @@ impl Machine {
     pub(crate) fn new_instance(&mut self, class: Ref, inner: Object) -> Eval {
         let made = self.heap.new_instance(class, inner, Vec::new());
         // The quick ways to an attribute pass over an instance that has a dict.
-        if !matches!(self.lookup(class, names::GETATTRIBUTE), Some(Object::Builtin(_))) {
+        if !self.lookup(class, names::GETATTRIBUTE).is_some_and(Object::is_default) {
             self.instance_dict(made.at())?;
         }
         Ok(made)
@@ -221,15 +230,14 @@ impl Machine {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn frame(&mut self) -> &mut CallFrame {
         self.frames.last_mut().expect("code runs in a frame")
     }
 
     /// Ends the top frame, and hands its result on.
     pub(super) fn leave_frame(&mut self, mut value: Object) -> Eval<()> {
-        let Some(CallFrame { registers, exit, owner, .. }) = self.frames.pop() else { return Ok(()) };
-        self.spare_registers.push(registers);
+        let CallFrame { exit, owner, .. } = *self.frames.close();
         match owner {
             Missing => {}
             Generator(at) => self.generator_mut(at)?.state = GeneratorState::Finished,

@@ -1,7 +1,8 @@
 //! The outer loop, and the instructions in full.
 
 use super::builtin::Row;
-use super::quick::{arguments, next_in_registers};
+use super::quick::arguments;
+use super::quick_access::next_in_registers;
 use super::{FrameExit, Resumed};
 use crate::bytecode::{BuildKind, Code, Op, Reg};
 use crate::heap::FunctionData;
@@ -67,6 +68,12 @@ impl Machine {
         self.frame().pc = target;
     }
 
+    fn jump_if(&mut self, jumps: bool, target: u32) {
+        if jumps {
+            self.frame().pc = target;
+        }
+    }
+
     /// The frequent instructions are here, where the loop can inline them.
     #[inline(always)]
     fn execute(&mut self, op: Op) -> Eval<()> {
@@ -79,9 +86,10 @@ impl Machine {
                 let value = self.read(from);
                 self.leave_frame(value)
             }
-            Op::Yield { from, .. } => {
+            Op::Yield { from, to, .. } => {
                 let value = self.read(from);
-                self.pause_generator(value)
+                self.pause_generator(value, to);
+                Ok(())
             }
             _ => self.compute(op),
         }
@@ -141,14 +149,12 @@ impl Machine {
                 self.frame().pc = target;
             }
             Op::JumpIf { when, test, target } => {
-                if self.truth(r(test))? == when {
-                    self.frame().pc = target;
-                }
+                let holds = self.truth(r(test))?;
+                self.jump_if(holds == when, target);
             }
             Op::JumpIfCompare { when, relation, a, b, target } => {
-                if self.is_related(relation, r(a), r(b))? == when {
-                    self.frame().pc = target;
-                }
+                let holds = self.is_related(relation, r(a), r(b))?;
+                self.jump_if(holds == when, target);
             }
             Op::StartLoop { state, from } => {
                 let started = match r(from) {
@@ -157,6 +163,7 @@ impl Machine {
                         let range = self.heap.range(at);
                         [Int(range.start), Int(range.count() as i64), Int(range.step)]
                     }
+                    generator @ Generator(_) => [generator, self.is_just_made(from).into(), Missing],
                     other => [self.iterator(other)?, Missing, Missing],
                 };
                 self.frame().registers[state.into()..][..3].copy_from_slice(&started);
@@ -229,6 +236,13 @@ impl Machine {
             self.write_and_jump(to, item, target);
         }
         Ok(())
+    }
+
+    /// Whether the instruction before this one has called a generator function, and put the result in `register`.
+    fn is_just_made(&mut self, register: Reg) -> bool {
+        let (code, pc) = (self.frame().code, self.frame().pc);
+        let Some(Op::Call { to, function, .. }) = self.last_op(code, pc - 1) else { return false };
+        to == register && matches!(self.read(function), Function(at) if self.code_of(at).is_generator)
     }
 
     fn send(&mut self, iterator: Object, sent: Object, to: Reg, target: u32) -> Eval<()> {

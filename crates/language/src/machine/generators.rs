@@ -1,7 +1,7 @@
 //! Generators. A paused one holds its frame's registers, and lends them to a frame to run.
 
 use super::{CallFrame, FrameExit};
-use crate::bytecode::Op;
+use crate::bytecode::{Op, Reg};
 use crate::heap::GeneratorState;
 use crate::internal::*;
 
@@ -14,7 +14,7 @@ impl Machine {
     /// Pushes the generator's frame, with `sent` as the value of its `yield`. False if it has finished.
     pub(super) fn enter_generator(&mut self, at: Ref, sent: Object, exit: FrameExit) -> Eval<bool> {
         let generator = self.heap.generator(at);
-        let (code, pc) = (generator.code, generator.pc);
+        let pc = generator.pc;
         match generator.state {
             GeneratorState::Finished => return Ok(false),
             GeneratorState::Running => throw!(self, VALUE_ERROR, "generator already executing"),
@@ -24,13 +24,8 @@ impl Machine {
             GeneratorState::Paused => {}
         }
         self.check_depth()?;
-        let generator = self.generator_mut(at)?;
-        generator.state = GeneratorState::Running;
-        let mut registers = std::mem::take(&mut generator.registers);
-        if let Some(Op::Yield { to, .. }) = self.last_op(code, pc) {
-            registers[usize::from(to)] = sent;
-        }
-        self.frames.push(CallFrame { registers, code, pc, exit, owner: Generator(at) });
+        let Some(Data::Generator(generator)) = self.heap.get_mut(at) else { return Err(self.frozen("this generator")) };
+        self.frames.open_generator(at, generator, sent, exit);
         Ok(true)
     }
 
@@ -39,16 +34,16 @@ impl Machine {
         self.code(code).ops.get((pc as usize).wrapping_sub(1)).copied()
     }
 
-    pub(super) fn pause_generator(&mut self, value: Object) -> Eval<()> {
-        let Some(CallFrame { registers, pc, exit, owner, .. }) = self.frames.pop() else { return Ok(()) };
-        let generator = self.generator_mut(owner.at())?;
-        (generator.registers, generator.pc, generator.state) = (registers, pc, GeneratorState::Paused);
+    pub(super) fn pause_generator(&mut self, value: Object, receiver: Reg) {
+        let CallFrame { exit, owner, .. } = *self.frame();
+        if let Some(Data::Generator(generator)) = self.heap.get_mut(owner.at()) {
+            self.frames.close_generator(generator, receiver);
+        }
         match exit {
             FrameExit::Native => self.returned = value,
             FrameExit::Value(to) | FrameExit::Delegate { to, .. } => self.write(to, value),
             FrameExit::Item { to, target } => self.write_and_jump(to, value, target),
         }
-        Ok(())
     }
 
     fn run_generator(&mut self, at: Ref, base: usize) -> Eval<Resumed> {
@@ -75,6 +70,13 @@ impl Machine {
                 self.attribute(stop, names::VALUE).map(Resumed::Returned)
             }
         }
+    }
+
+    /// Whether a generator is paused inside a `try` or a `with`.
+    pub(crate) fn is_guarded(&self, at: Ref) -> bool {
+        let generator = self.heap.generator(at);
+        let info = self.code(generator.code).info.get((generator.pc as usize).wrapping_sub(1));
+        info.is_some_and(|info| info.handler.is_some()) || self.delegate_of(at).is_some()
     }
 
     /// The iterator of the `yield from` at which a generator is paused.
@@ -110,7 +112,7 @@ impl Machine {
             };
             let CallFrame { code, pc, .. } = *this.frame();
             match (reply, this.last_op(code, pc.saturating_sub(1))) {
-                (Ok(Resumed::Yielded(item)), _) => this.pause_generator(item)?,
+                (Ok(Resumed::Yielded(item)), Some(Op::Send { value, .. })) => this.pause_generator(item, value),
                 (Ok(Resumed::Returned(result)), Some(Op::Send { value, target })) => {
                     this.write_and_jump(value, result, target)
                 }

@@ -95,7 +95,7 @@ impl Machine {
         let was_watching = self.steady_loops.is_some();
         if !was_watching {
             self.fuel += self.reserve_fuel();
-            self.steady_loops = Some((0..self.frames.len()).flat_map(|frame| self.open_loops(frame)).collect());
+            self.steady_loops = Some((0..self.frames.len()).flat_map(|frame| self.open_loops(frame, 1)).collect());
             if self.fuel >= 0 {
                 return Ok(());
             }
@@ -119,12 +119,11 @@ impl Machine {
         Err(Raised)
     }
 
-    /// The loops of the program's that are open in a frame, outermost first.
-    fn open_loops(&self, frame: usize) -> Vec<OpenLoop> {
-        let (code, pc) = (self.frames[frame].code, self.frames[frame].pc as usize);
-        let is_calling = frame + 1 < self.frames.len();
+    /// The loops of the program's that are open in a frame, outermost first, `back` instructions before its next.
+    fn open_loops(&self, frame: usize, back: u32) -> Vec<OpenLoop> {
+        let (code, pc) = (self.frames[frame].code, self.frames[frame].pc.saturating_sub(back));
         let compiled = self.code(code);
-        let innermost = compiled.info.get(pc - usize::from(is_calling && pc > 0)).and_then(|info| info.in_loop);
+        let innermost = compiled.info[pc as usize].in_loop;
         let chain = std::iter::successors(innermost, |index| compiled.loops[*index as usize].outer);
         let mut loops: Vec<_> = chain.map(|index| OpenLoop { frame, code, index }).collect();
         loops.retain(|_| compiled.source.library.is_none());
@@ -136,7 +135,7 @@ impl Machine {
         while let Some(last) = self.steady_loops.as_ref().and_then(|loops| loops.last().copied()) {
             let is_same = |open: &OpenLoop| (open.code, open.index) == (last.code, last.index);
             if last.frame + 1 < self.frames.len()
-                || last.frame < self.frames.len() && self.open_loops(last.frame).iter().any(is_same)
+                || last.frame < self.frames.len() && self.open_loops(last.frame, 0).iter().any(is_same)
             {
                 break;
             }
@@ -144,11 +143,13 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_depth(&mut self) -> Eval<()> {
-        if self.frames.len() < self.limits.depth {
-            return Ok(());
-        }
+        if self.frames.len() < self.limits.depth { Ok(()) } else { self.too_deep() }
+    }
+
+    #[cold]
+    fn too_deep(&mut self) -> Eval<()> {
         let message = format!("this call is past the limit of {} open calls", grouped(self.limits.depth));
         Err(self.stop(FailureKind::Depth, &message, "Check that the recursion ends, or write it as a loop."))
     }
@@ -157,7 +158,7 @@ impl Machine {
     #[inline]
     pub(crate) fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Eval<T>) -> Eval<T> {
         self.nesting += 1;
-        let result = if self.nesting % 8 == 0 { self.on_fresh_stack(run) } else { run(self) };
+        let result = if self.nesting.is_multiple_of(8) { self.on_fresh_stack(run) } else { run(self) };
         self.nesting -= 1;
         result
     }
@@ -206,7 +207,12 @@ impl Machine {
     /// The caller holds nothing that was made after `spared`, but for `held`.
     #[inline(always)]
     pub(crate) fn collect_if_due(&mut self, spared: Epoch, held: &[Object]) -> Eval<()> {
-        if self.heap.bytes > self.heap.threshold { self.collect(spared, held) } else { Ok(()) }
+        // A collection further in may have had to spare what is garbage here.
+        if self.heap.bytes > self.heap.threshold || self.last_spared > spared {
+            self.collect(spared, held)
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
@@ -220,8 +226,9 @@ impl Machine {
         let slots = self.heap.collect(spared, roots.collect());
         self.cache.forget_private();
         self.plan_collection();
+        self.last_spared = spared;
         // A sweep visits every slot, so a heap that was once large is swept less often.
         self.heap.threshold = self.heap.threshold.max((slots as u64 * 32).min(self.limits.bytes));
-        if self.heap.bytes > self.limits.bytes { Err(self.out_of_memory()) } else { Ok(()) }
+        if self.heap.bytes > self.limits.bytes { Err(self.out_of_memory()) } else { self.work(slots / 32) }
     }
 }

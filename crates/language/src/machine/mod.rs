@@ -5,10 +5,12 @@ mod builtin;
 mod cache;
 mod calls;
 mod execute;
+mod frames;
 mod generators;
 mod host;
 mod limits;
 mod quick;
+mod quick_access;
 mod raise;
 mod report;
 
@@ -20,13 +22,14 @@ use indexmap::IndexMap;
 pub use self::builtin::{Builtin, BuiltinKind, CallShape};
 use self::cache::MemberCache;
 pub(crate) use self::calls::prepended;
+use self::frames::{CallFrame, FrameExit, FrameStack};
 pub use self::generators::Resumed;
 pub(crate) use self::host::lend;
 pub use self::host::{Embedder, ExceptionKind, HostMember, HostType, Interrupt, NoEmbedder};
 pub use self::limits::CallLimits;
 use self::limits::OpenLoop;
 use self::raise::{Pending, Unwound};
-use crate::bytecode::{Code, Reg};
+use crate::bytecode::Code;
 use crate::heap::{Epoch, Heap, Name, Object, Ref};
 
 /// Says that the machine holds an exception, or another reason to leave the running code.
@@ -47,34 +50,6 @@ pub struct LoadedImage {
     pub classes: HashMap<Name, Ref>,
 }
 
-#[derive(Clone)]
-struct CallFrame {
-    registers: Vec<Object>,
-    code: u32,
-    /// The next instruction.
-    pc: u32,
-    exit: FrameExit,
-    /// The generator that this frame belongs to, or the instance whose `__init__` it runs. Otherwise missing.
-    owner: Object,
-}
-
-/// Who receives what a frame returns or yields.
-#[derive(Clone, Copy)]
-enum FrameExit {
-    Native,
-    Value(Reg),
-    /// A loop over a generator, which jumps if that yields.
-    Item {
-        to: Reg,
-        target: u32,
-    },
-    /// A `yield from`, which jumps if the generator returns.
-    Delegate {
-        to: Reg,
-        target: u32,
-    },
-}
-
 /// Runs the calls of one [`Module`](crate::Module), one after another. Make one for each thread, and keep it.
 ///
 /// An [`Object`] belongs to the machine that made it. One that is made or returned outside a call is valid until
@@ -89,8 +64,7 @@ pub struct Machine {
     /// The image as it was frozen. A call that defines a data class adds code to the other one.
     frozen_image: Arc<LoadedImage>,
     pub(crate) limits: CallLimits,
-    frames: Vec<CallFrame>,
-    spare_registers: Vec<Vec<Object>>,
+    frames: FrameStack,
     cache: MemberCache,
     /// What is left of the limit on steps, in units of work.
     pub(crate) fuel: i64,
@@ -100,6 +74,8 @@ pub struct Machine {
     nesting: u32,
     /// Native code may hold anything that was made up to here.
     spared: Epoch,
+    /// What the latest collection spared.
+    last_spared: Epoch,
     pending: Pending,
     unwound: Unwound,
     /// What the last frame that native code had called gave back.
@@ -122,13 +98,13 @@ impl Machine {
             frozen_image: image.clone(),
             image,
             limits: CallLimits::default(),
-            frames: Vec::new(),
-            spare_registers: Vec::new(),
+            frames: FrameStack::default(),
             cache: MemberCache::new(),
             fuel: 0,
             steady_loops: None,
             nesting: 0,
             spared: Epoch::default(),
+            last_spared: Epoch::default(),
             pending: Pending::Nothing,
             unwound: Unwound::default(),
             returned: Object::None,
@@ -151,7 +127,7 @@ impl Machine {
         self.kept.clear();
         self.scratch.clear();
         self.unwound.clear();
-        (self.pending, self.returned) = (Pending::Nothing, Object::None);
+        (self.pending, self.returned, self.last_spared) = (Pending::Nothing, Object::None, Epoch::default());
         if !Arc::ptr_eq(&self.image, &self.frozen_image) {
             self.image = self.frozen_image.clone();
         }

@@ -87,6 +87,12 @@ impl Machine {
     pub(crate) fn raise_object(&mut self, exception: Object) -> Raised {
         let context =
             self.handled_exception().filter(|context| *context != exception && !self.heap.is_frozen(exception.at()));
+        // A chain of contexts must not become a cycle.
+        if let Some(Instance(at)) = context.filter(|context| !self.is_frozen(*context))
+            && self.field(at, names::CONTEXT).is_ok_and(|earlier| earlier == Some(exception))
+        {
+            _ = self.set_field(at, names::CONTEXT, Object::None);
+        }
         if context.is_none_or(|context| self.set_field(exception.at(), names::CONTEXT, context).is_ok()) {
             self.unwound.clear();
             (self.pending, self.unwound.exception) = (Pending::Exception(exception), Some(exception));
@@ -158,7 +164,7 @@ impl Machine {
                 (frame.registers[usize::from(register)], frame.pc) = (*exception, target);
                 return Ok(());
             }
-            if let Some(Generator(at)) = self.frames.pop().map(|frame| frame.owner) {
+            if let Generator(at) = self.frames.close().owner {
                 self.abandon_generator(at)?;
             }
         }

@@ -20,10 +20,8 @@ impl Object {
 impl Machine {
     pub(crate) fn name_of(&mut self, text: Ref) -> Eval<Name> {
         self.scan(self.heap.str(text).len())?;
-        Ok(self
-            .heap
-            .known_name(self.heap.str(text))
-            .unwrap_or_else(|| self.heap.intern(&self.heap.str(text).to_owned())))
+        let text = self.heap.str_data(text).text.clone();
+        Ok(self.heap.intern(&text))
     }
 
     pub(crate) fn attribute_name(&mut self, name: Object) -> Eval<Name> {
@@ -51,8 +49,8 @@ impl Machine {
     fn seek_attribute(&mut self, object: Object, name: Name) -> Eval<Option<Object>> {
         let Instance(at) = object else { return self.plain_attribute(object, name) };
         let class = self.heap.instance(at).class;
-        let found = match self.lookup(class, names::GETATTRIBUTE) {
-            Some(Object::Builtin(_)) | None => self.plain_attribute(object, name),
+        let found = match self.lookup(class, names::GETATTRIBUTE).filter(|hook| !hook.is_default()) {
+            None => self.plain_attribute(object, name),
             Some(hook) => self.invoke_member(hook, object, &[name.object()]).map(Some),
         };
         if matches!(found, Ok(Some(_))) {
@@ -175,8 +173,8 @@ impl Machine {
             return self.set_host_attribute(host, name, value);
         }
         let (hook, count) = if value.is_missing() { (names::DELATTR, 1) } else { (names::SETATTR, 2) };
-        match self.lookup(self.class_of(object), hook) {
-            Some(Object::Builtin(_)) | None => self.plain_set_attribute(object, name, value),
+        match self.lookup(self.class_of(object), hook).filter(|hook| !hook.is_default()) {
+            None => self.plain_set_attribute(object, name, value),
             Some(hook) => self.invoke_member(hook, object, &[name.object(), value][..count]).map(drop),
         }
     }

@@ -7,6 +7,8 @@ use crate::internal::*;
 
 const MAX_DEPTH: usize = 8;
 
+type LabelledItems<'a> = Box<dyn Iterator<Item = (Option<Object>, Object)> + 'a>;
+
 impl Machine {
     /// Like `repr`, in at most `most` characters. It takes no steps, changes nothing and cannot fail.
     pub fn brief(&self, object: Object, most: usize) -> String {
@@ -19,7 +21,7 @@ impl Machine {
     fn write_brief(&self, object: Object, depth: usize, room: usize, out: &mut String) {
         let plain = self.heap.plain(object);
         let unnamed = |item: &Object| (None, *item);
-        let (brackets, joint, parts): (_, _, Box<dyn Iterator<Item = (Option<Object>, Object)>>) = match plain {
+        let (brackets, joint, parts): (_, _, LabelledItems<'_>) = match plain {
             _ if let Some(name) = self.member_name(object) => {
                 return *out += &format!("{}.{name}", self.type_name(object));
             }

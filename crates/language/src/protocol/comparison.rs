@@ -44,7 +44,7 @@ impl Heap {
 impl Machine {
     #[inline]
     pub(crate) fn is_related(&mut self, relation: Relation, a: Object, b: Object) -> Eval<bool> {
-        match quick_order(a, b) {
+        match quick_order(a, b).or_else(|| self.heap.quick_rank(a, b).map(Some)) {
             Some(order) => Ok(relation.holds(order)),
             None => self.compare(relation, a, b).and_then(|answer| self.truth(answer)),
         }

@@ -75,7 +75,7 @@ impl Machine {
 
     pub(crate) fn next(&mut self, iterator: Object) -> Eval<Option<Object>> {
         match iterator {
-            Iter(at) => self.advance_cursor(at),
+            Iter(at) => self.heap.quick_next(at).map_or_else(|| self.advance_cursor(at), |item| Ok(Some(item))),
             Generator(at) => match self.resume_generator(at, Object::None)? {
                 Resumed::Yielded(item) => Ok(Some(item)),
                 Resumed::Returned(_) => Ok(None),
@@ -87,7 +87,7 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn advance_cursor(&mut self, at: Ref) -> Eval<Option<Object>> {
         let mut cursor = *self.cursor_mut(at)?;
         let item = match &mut cursor {
@@ -96,18 +96,11 @@ impl Machine {
                 *next += 1;
                 self.item_if_any(*items, *next - 1)?
             }
-            Cursor::Backward { left: 0, .. } | Cursor::Range { left: 0, .. } => None,
+            // The quick way gives every item of the last two.
+            Cursor::Backward { left: 0, .. } | Cursor::Range { .. } | Cursor::Chars { .. } => None,
             Cursor::Backward { items, left } => {
                 *left -= 1;
                 self.item_if_any(*items, *left)?
-            }
-            Cursor::Chars { text, offset } => self.heap.str(*text)[*offset..].chars().next().map(|char| {
-                *offset += char.len_utf8();
-                self.heap.new_char(char)
-            }),
-            Cursor::Range { next, step, left } => {
-                *left -= 1;
-                Some(Int(std::mem::replace(next, next.wrapping_add(*step))))
             }
             Cursor::Table { view, next, size, left, backward } => {
                 self.next_entry(*view, next, *size, left, *backward)?
@@ -157,11 +150,7 @@ impl Machine {
             None if is_set => return Ok(None),
             None => throw!(self, RUNTIME_ERROR, "dictionary keys changed during iteration"),
         }
-        Ok(Some(match view {
-            Object::Values(_) => entry.value,
-            Object::Items(_) => self.heap.new_tuple(&[entry.key, entry.value]),
-            _ => entry.key,
-        }))
+        Ok(Some(self.heap.shown_by(view, entry.key, entry.value)))
     }
 
     /// The iterators that draw from others, or from a function.

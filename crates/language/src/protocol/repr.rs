@@ -131,7 +131,11 @@ impl Machine {
     fn write_container(&mut self, object: Object, out: &mut String) -> Eval<()> {
         let (plain, (open, close)) = (self.heap.plain(object), self.brackets(object));
         if self.writing.contains(&plain) {
-            _ = write!(out, "{open}...{}", close.trim_start_matches(','));
+            _ = match plain {
+                Deque(_) => write!(out, "[...]"),
+                Set(_) | FrozenSet(_) => write!(out, "{}(...)", self.type_name(object)),
+                _ => write!(out, "{open}...{}", close.trim_start_matches(',')),
+            };
             return Ok(());
         }
         let items = match plain {

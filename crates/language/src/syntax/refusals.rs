@@ -35,11 +35,34 @@ pub fn why_left_out(name: &str) -> Option<&'static str> {
 fn why_attribute_is_left_out(name: &str) -> Option<&'static str> {
     Some(match name {
         "encode" | "decode" | "to_bytes" | "from_bytes" | "randbytes" => NO_BYTES,
-        "__code__" | "__globals__" | "__closure__" | "__defaults__" | "__kwdefaults__" | "__annotations__"
-        | "__traceback__" | "gi_frame" | "gi_code" | "gi_yieldfrom" | "__subclasses__" | "__sizeof__"
-        | "__reduce__" | "__reduce_ex__" | "__dir__" | "__length_hint__" | "__setstate__" => {
-            "A program cannot look inside functions, frames or the interpreter."
-        }
+        "__code__"
+        | "__globals__"
+        | "__closure__"
+        | "__defaults__"
+        | "__kwdefaults__"
+        | "__annotations__"
+        | "__traceback__"
+        | "gi_frame"
+        | "gi_code"
+        | "gi_yieldfrom"
+        | "__subclasses__"
+        | "__sizeof__"
+        | "__reduce__"
+        | "__reduce_ex__"
+        | "__dir__"
+        | "__length_hint__"
+        | "__setstate__"
+        | "__getstate__"
+        | "__getnewargs__"
+        | "gi_running"
+        | "gi_suspended"
+        | "__objclass__"
+        | "__parameters__"
+        | "__itemsize__"
+        | "__basicsize__"
+        | "__getformat__"
+        | "__isabstractmethod__"
+        | "__weakref__" => "A program cannot look inside functions, frames or the interpreter.",
         _ => return None,
     })
 }
@@ -99,6 +122,18 @@ impl<'a> Visitor<'a> for RefusalSearch<'a> {
             Stmt::Try(attempt) if attempt.is_star => self.refuse(range, "`except*`", "Write a plain `except`."),
             Stmt::FunctionDef(function) if &function.name == "__del__" => {
                 self.refuse(function.name.range, "`__del__`", "Clean up with `with` or `finally`.");
+            }
+            Stmt::FunctionDef(function)
+                if matches!(
+                    function.name.as_str(),
+                    "__getstate__" | "__setstate__" | "__reduce__" | "__reduce_ex__"
+                ) =>
+            {
+                self.refuse(
+                    function.name.range,
+                    &format!("`{}`", function.name),
+                    "Define `__copy__` or `__deepcopy__`.",
+                );
             }
             Stmt::ClassDef(class) => {
                 let is_meta = |base: &&Expr| base.as_name_expr().is_some_and(|name| name.id == "type");

@@ -2,4 +2,11 @@
 
 mod cases;
 mod embedding;
+mod facts;
+mod fuzz;
+mod generated;
+mod generator;
+mod limits;
 mod oracle;
+mod refusals;
+mod starlark;

@@ -22,7 +22,7 @@ fn decimal_value(char: char) -> Option<u32> {
 }
 
 fn is_space(char: char) -> bool {
-    char.is_whitespace() || ('\x1c'..='\x1f').contains(&char)
+    !('!'..'\u{85}').contains(&char) && (char.is_whitespace() || ('\x1c'..='\x1f').contains(&char))
 }
 
 /// The text of a number: trimmed, in lower case, and with the digits of other scripts in ASCII.

@@ -41,7 +41,7 @@ fn push_part(m: &mut Machine, parts: &mut Vec<Object>, receiver: Object, range: 
 fn split(m: &mut Machine, a: &[Object], from_end: bool) -> Eval {
     let separator = a[1].some().map(|given| separator(m, given)).transpose()?;
     let (most, at) = (m.small_integer_or(a[2], -1)? as u64, m.text(a[0])?);
-    let (mut rest, mut parts) = (0..m.heap.str(at).len(), Vec::new());
+    let (mut rest, mut parts) = (0..m.heap.str(at).len(), Vec::with_capacity(4));
     loop {
         let gap = next_gap(&m.heap.str(at)[rest.clone()], separator.as_deref(), from_end);
         let Some(gap) = gap.map(|gap| rest.start + gap.start..rest.start + gap.end) else { break };

@@ -42,12 +42,11 @@ class defaultdict(dict):
 
 
 class OrderedDict(dict):
-    def __init__(self, source=(), /, **kwargs):
-        self.update(source, **kwargs)
-
     def update(self, source=(), /, **kwargs):
         for key, value in dict(source, **kwargs).items():
             self[key] = value
+
+    __init__ = update
 
     def move_to_end(self, key, last=True):
         value = dict.pop(self, key)
@@ -72,7 +71,7 @@ class OrderedDict(dict):
     __ne__ = object.__ne__
 
     def __repr__(self):
-        return f"{type(self).__name__}({list(self.items()) or ''})"
+        return _once(self, lambda: f"{type(self).__name__}({list(self.items()) or ''})")
 
     def __or__(self, other):
         return _merged(type(self), self, other)
@@ -106,9 +105,16 @@ def _counter_relation(holds, strictly=False):
     return relation
 
 
+def _second(pair):
+    return pair[1]
+
+
 class Counter(dict):
     def __init__(self, iterable=None, /, **kwargs):
-        self.update(iterable, **kwargs) if kwargs else self.update(iterable)
+        if type(iterable) is list and type(self) is Counter and not kwargs:
+            _count(self, iterable)
+        else:
+            self.update(iterable, **kwargs)
 
     def __missing__(self, key):
         return 0
@@ -130,7 +136,9 @@ class Counter(dict):
             self[key] -= count
 
     def most_common(self, n=None):
-        pairs = sorted(self.items(), key=lambda pair: pair[1], reverse=True)
+        if n == 1 and self:
+            return [max(self.items(), key=_second)]
+        pairs = sorted(self.items(), key=_second, reverse=True)
         return pairs if n is None else pairs[: max(n, 0)]
 
     def elements(self):
@@ -171,10 +179,10 @@ class Counter(dict):
 
 class _Item:
     def __init__(self, index):
-        self.index = index
+        self._item_index_ = index
 
     def __get__(self, row, owner=None):
-        return self if row is None else tuple.__getitem__(row, self.index)
+        return self if row is None else tuple.__getitem__(row, self._item_index_)
 
     def __set__(self, row, value):
         raise AttributeError("can't set attribute")

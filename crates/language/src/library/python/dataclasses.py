@@ -49,7 +49,7 @@ def _collect(cls, kw_only):
     for base in reversed(cls.__mro__[1:]):
         found |= vars(base).get("__dataclass_fields__", {})
     for name, annotation in own.get("__annotations__", {}).items():
-        kind = annotation.strip("'\"").partition("[")[0].rpartition(".")[2]
+        kind = str(annotation).strip("'\"").partition("[")[0].rpartition(".")[2]
         if kind == "KW_ONLY":
             kw_only = True
             continue
@@ -84,7 +84,7 @@ def _initializer(cls, all_fields, frozen):
             default, value = "_factory", f"_fields['{name}'].default_factory()"
             value += f" if {name} is _factory else {name}" if one.init else ""
         elif not one.init:
-            value = default
+            value = None
         if one.init and not one.kw_only and not default and positional and "=" in positional[-1]:
             raise TypeError(f"non-default argument {name!r} follows default argument")
         if one.init:
@@ -147,6 +147,10 @@ def dataclass(
             own, inherited = ("frozen", "non-frozen") if frozen else ("non-frozen", "frozen")
             raise TypeError(f"cannot inherit {own} dataclass from a {inherited} one")
         cls.__dataclass_fields__, cls.__dataclass_frozen__ = _collect(cls, kw_only), frozen
+        if slots and "__slots__" in vars(cls):
+            raise TypeError(f"{cls.__name__} already specifies __slots__")
+        if unsafe_hash and vars(cls).get("__hash__") is not None:
+            raise TypeError(f"Cannot overwrite attribute __hash__ in class {cls.__name__}")
         own, real, usual, required = vars(cls), fields(cls), {}, {}
         compared = [one for one in real if one.compare]
         if init:
