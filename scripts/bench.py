@@ -28,7 +28,7 @@ Figures = dict[str, Any]
 def prepare() -> None:
     build.everything(release=True)
     shutil.rmtree(FOLDER, ignore_errors=True)
-    native = ["--release", "--package", "superstep-bench", "--bin", "bench", "--bin", "debugger"]
+    native = ["--release", "--package", "superstep-bench", "--bin", "bench", "--bin", "debugger", "--bin", "python"]
     together(lambda: threaded.build("bench", "host", FOLDER), lambda: build.cargo("build", *native))
     shutil.copy(ROOT / "www" / "js" / "signals.js", FOLDER)
     site.bundle("benches/worker.js", "--format=esm", "--external:./bench.js", f"--outdir={FOLDER}")
@@ -167,5 +167,6 @@ def bench() -> None:
     table("Microseconds a superstep with 10 active vertices", ["Mail", "Among a thousand", "Among a million"], rows)
     print(flush=True)
     run(RELEASE / "debugger")
+    run(RELEASE / "python")
     run("node", "benches/page.js", FOLDER, env=browser())
     table("The page", ["What", "Measured", "Target", "Met"], of_page(json.loads((FOLDER / "page.json").read_text())))

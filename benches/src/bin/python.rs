@@ -1,20 +1,15 @@
 //! Times the interpreter beside CPython, which must be `python3`, on the same text. Each figure is the least CPU time
 //! of several runs, and the two take turns.
 
-#[cfg(not(target_arch = "wasm32"))]
+use superstep_language::{LoadOptions, Module, NoEmbedder, SyntaxTree};
+
+const TEXT: &str = include_str!("../../../crates/language/benches/plain_work.py");
+const RUNS: usize = 5;
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[cfg(target_arch = "wasm32")]
-fn main() {}
-
-#[cfg(not(target_arch = "wasm32"))]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    use superstep_language::{LoadOptions, Module, NoEmbedder, SyntaxTree};
-
-    const TEXT: &str = include_str!("../../../crates/language/benches/plain_work.py");
-    const RUNS: usize = 5;
-
     let module = Module::load(SyntaxTree::parse("plain_work.py", TEXT)?, LoadOptions::default(), &mut NoEmbedder)?;
     let mut machine = module.machine();
     let names = module.global("WORK").and_then(|names| machine.as_str(names)).unwrap_or_default().to_owned();
@@ -33,7 +28,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let result = machine.brief(result, 200);
             machine.reset();
             ours = ours.min(start.elapsed().as_secs_f64());
-            let output = String::from_utf8(std::process::Command::new("python3").args(["-c", &timed]).output()?.stdout)?;
+            let output =
+                String::from_utf8(std::process::Command::new("python3").args(["-c", &timed]).output()?.stdout)?;
             let (seconds, expected) = output.trim().split_once(' ').ok_or("CPython failed")?;
             assert_eq!(result, expected, "{name} must give CPython's result");
             theirs = theirs.min(seconds.parse()?);
