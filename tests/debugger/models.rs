@@ -40,7 +40,10 @@ fn why_follows_the_shortest_path() {
 fn a_trace_goes_through_gather_apply_and_scatter() {
     let mut case = asynchronous(&catalogue("gas-sssp"), "detour");
     let trace = case.ask(|debugger| debugger.trace(compute(1, 1))).unwrap();
-    assert_eq!(trace.moments.iter().map(|moment| moment.line).collect::<Vec<_>>(), [8, 22, 23, 8, 22, 23, 11, 14, 15, 18, 22, 23, 18, 22, 23]);
+    assert_eq!(
+        trace.moments.iter().map(|moment| moment.line).collect::<Vec<_>>(),
+        [8, 22, 23, 8, 22, 23, 11, 14, 15, 18, 22, 23, 18, 22, 23]
+    );
     assert_eq!(trace.text, "It holds 7, and sent 2 signals.");
     assert_eq!(case.ask(|debugger| debugger.trace(compute(2, 1))), None);
 }

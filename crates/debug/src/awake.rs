@@ -5,6 +5,7 @@ use superstep_base::{Result, Value, counted, listed};
 use superstep_engine::VertexCall;
 use superstep_programs::Detail;
 
+use crate::blame::VertexAction;
 use crate::debuggee::Debuggee;
 use crate::job::{each, report_progress};
 use crate::past;

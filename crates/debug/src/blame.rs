@@ -75,7 +75,8 @@ impl TracedCall {
     pub fn line_reading_mail(&self, debuggee: &Debuggee) -> Option<usize> {
         let facts = debuggee.script.facts();
         let inbox = facts.function("compute")?.parameters.get(1)?;
-        let reads = facts.names.iter().filter(|it| it.name == *inbox && !matches!(it.access, Access::Tested | Access::Written));
+        let reads =
+            facts.names.iter().filter(|it| it.name == *inbox && !matches!(it.access, Access::Tested | Access::Written));
         let mut lines = reads.map(|name| facts.statements[name.statement].line).filter(|&line| self.ran(line));
         lines.next().filter(|first| lines.all(|line| line == *first))
     }
@@ -88,7 +89,9 @@ impl TracedCall {
             let mut around = std::iter::successors(Some(statement), |inner| Some(&facts.statements[inner.parent?]));
             let left = match statement.kind {
                 StatementKind::Return => around.find(|outer| outer.kind == StatementKind::Def),
-                StatementKind::Break | StatementKind::Continue => around.find(|outer| outer.kind == StatementKind::Loop),
+                StatementKind::Break | StatementKind::Continue => {
+                    around.find(|outer| outer.kind == StatementKind::Loop)
+                }
                 _ => Some(statement),
             };
             left.is_some_and(|left| skipped.iter().any(|line| (statement.line + 1..=left.last_line).contains(line)))

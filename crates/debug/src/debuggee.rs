@@ -100,4 +100,3 @@ pub fn inbox<'a>(script: &Script, combine: bool, mut mail: impl Iterator<Item = 
         None => Ok(mail.cloned().collect()),
     }
 }
-

@@ -81,7 +81,7 @@ pub async fn rerun(debuggee: &Debuggee, delivery: MailOrder) -> Result<Option<Fi
     }
     let is_whole = ended.is_ok() && run.status() == Some(Status::Halted);
     // Mail that is not combined may be too much for a call, which says nothing about the call's result.
-    let is_too_much = !delivery.combine && ended.as_ref().is_err_and(is_limit);
+    let is_too_much = !delivery.combine && ended.as_ref().is_err_and(|error| error.fault().is_limit);
     let (vertices, outcome) = match ended {
         Err(error) => (Vec::new(), format!("the run fails: {}", error.fault().message.trim_end_matches('.'))),
         Ok(()) if !is_whole => {

@@ -87,7 +87,7 @@ pub async fn shrink(
     let whole = Subgraph { vertices: (0..summary.vertices).collect(), edges, merged: false };
     let against = against.filter(|_| findings.iter().any(|finding| finding.kind == FindingKind::Differs));
     let (most_sent, supersteps, is_at_limit) = history(|history| {
-        let is_at_limit = history.end().is_some_and(|end| end.as_ref().is_err_and(is_limit));
+        let is_at_limit = history.end().is_some_and(|end| end.as_ref().is_err_and(|error| error.fault().is_limit));
         (most_sent(history), history.supersteps(), is_at_limit)
     });
     let mut options = debuggee.options();

@@ -5,6 +5,7 @@ use superstep_base::{Error, Result, Value, counted, grouped, listed};
 use superstep_engine::{Effects, Fold, StepInputs, VertexCall};
 use superstep_programs::Detail;
 
+use crate::blame::VertexAction;
 use crate::debuggee::{Debuggee, TracedCall, inbox};
 use crate::job::{each, history, pause, report_progress};
 use crate::past::{BackwardReader, VertexSnapshot, reach, require, with_state};
@@ -362,9 +363,10 @@ fn action(debuggee: &Debuggee, Original { aspect, call, watched, actual, .. }: &
             watched.line_of(debuggee, VertexAction::Aggregate),
             format!("gave {what} to `{}`", debuggee.aggregators[index].name),
         ),
-        Aspect::RequestFor(slot) => {
-            (watched.line_of(debuggee, VertexAction::RequestVertex), format!("made its request about {}", debuggee.label(slot)))
-        }
+        Aspect::RequestFor(slot) => (
+            watched.line_of(debuggee, VertexAction::RequestVertex),
+            format!("made its request about {}", debuggee.label(slot)),
+        ),
     };
     (line, if watched.effects.value == call.value { action } else { format!("{change} and {action}") })
 }

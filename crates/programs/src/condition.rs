@@ -1,8 +1,8 @@
 //! A condition on a vertex, as a Python expression.
 
-use superstep_language::{SyntaxTree, Object};
 use superstep_base::{Error, Result, Value};
 use superstep_engine::Vertex;
+use superstep_language::{Object, SyntaxTree};
 
 use crate::host::{Caller, HostKind};
 use crate::load::{Body, Declarations};
@@ -26,7 +26,8 @@ impl Script {
 
     /// Whether `condition` uses the variable `name`.
     pub fn condition_reads(condition: &str, name: &str) -> bool {
-        SyntaxTree::parse("", condition.trim()).is_ok_and(|tree| tree.facts().names.iter().any(|used| used.name == name))
+        SyntaxTree::parse("", condition.trim())
+            .is_ok_and(|tree| tree.facts().names.iter().any(|used| used.name == name))
     }
 
     pub(crate) fn test_condition(

@@ -1,8 +1,8 @@
 //! `superstep check`.
 
-use std::sync::mpsc;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use superstep_answers::{Diagnosis, Finding, NamedVertex, Smallest};
@@ -13,8 +13,8 @@ use superstep_scenario::Exercise;
 
 use super::findings::{json, write_findings, write_smallest};
 use super::{CheckArgs, HISTORY_BYTES, finish};
-use crate::terminal::Spinner;
 use crate::input;
+use crate::terminal::Spinner;
 
 /// Where standard error is no terminal, progress is a line this often.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
@@ -47,10 +47,10 @@ impl CheckOutput {
 
     /// For a failure that leaves no run to look into.
     fn fail(&mut self, error: &Error) -> Result<ExitCode> {
-            let (name, label) = (error.fault().vertex.clone(), error.fault().label.clone());
-            let vertex = name.map(|name| NamedVertex { slot: u32::MAX, label: label.unwrap_or(name.clone()), name });
-            let finding = Finding { vertices: vertex.iter().cloned().collect(), vertex, ..Finding::of_error(error) };
-            self.set_diagnosis(Diagnosis { findings: vec![finding], notes: Vec::new() })?;
+        let (name, label) = (error.fault().vertex.clone(), error.fault().label.clone());
+        let vertex = name.map(|name| NamedVertex { slot: u32::MAX, label: label.unwrap_or(name.clone()), name });
+        let finding = Finding { vertices: vertex.iter().cloned().collect(), vertex, ..Finding::of_error(error) };
+        self.set_diagnosis(Diagnosis { findings: vec![finding], notes: Vec::new() })?;
         self.finish()
     }
 }
@@ -60,7 +60,8 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let exercise = exercise(args)?;
     let (source, against) = programs(args, &exercise)?;
     let graph = input::graph(&scenario.graph)?.graph;
-    let mut output = CheckOutput { program: scenario.program.clone(), is_json: scenario.json, ..CheckOutput::default() };
+    let mut output =
+        CheckOutput { program: scenario.program.clone(), is_json: scenario.json, ..CheckOutput::default() };
     if let Some(other) = &against {
         // Bad input should not wait for a long diagnosis.
         other.start(&graph, &scenario.options(&source, &graph)?)?;
