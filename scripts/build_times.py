@@ -67,11 +67,11 @@ def serve() -> Iterator[Timing]:
 
 
 def engine() -> Iterator[Timing]:
-    test, env = ["cargo", "test", "--package", "superstep-engine", "--lib"], os.environ | tools.native_rust()
+    test, env = ["cargo", "test", "--package", "superstep-engine"], os.environ | tools.native_rust()
     with fresh_clone() as clone:
         seconds(clone, *test, "--no-run", env=env)
         edit(clone / "crates" / "engine" / "src")
-        yield "An edit in the engine, until its unit tests have run", seconds(clone, *test, env=env), 30
+        yield "An edit in the engine, until its tests have run", seconds(clone, *test, env=env), 30
 
 
 def ci() -> Iterator[Timing]:
