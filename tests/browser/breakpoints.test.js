@@ -37,7 +37,7 @@ test("Run to end stops in init, at a send and in combine, and stepping starts at
   await marked(user, "vertex.send(");
 
   await user.press("Run to end");
-  await user.sees(/In superstep 1, vertices B and C took line/);
+  await user.sees(/In superstep 1, vertices B, C and D took line/);
   await user.page
     .getByRole("button", { name: /^Remove Line/ })
     .nth(1)
@@ -55,7 +55,7 @@ test("Play stops at a hit and goes on from it, and all hits of the superstep are
   await addCondition(user, "vertex.value == 2");
   await user.press("Play");
   await user.sees("Vertex A · superstep 1");
-  await user.sees("not ran holds for vertices A, D, E and F");
+  await user.sees("not ran holds for vertices A, E and F");
   await user.sees("vertex.value == 2 holds for vertex C");
   await user.press("Play");
   await user.sees(/In superstep 2, not ran holds/);

@@ -17,8 +17,9 @@ impl Sketch {
         for SketchVertex { name, label, .. } in &self.vertices {
             label.iter().chain([name]).for_each(|word| *uses.entry(word).or_default() += 1);
         }
-        let titles =
-            self.vertices.iter().map(|it| it.label.as_deref().filter(|label| uses[label] == 1).unwrap_or(&it.name));
+        // A typed name loses its outer spaces, so a label with any could not be read back.
+        let is_usable = |label: &&str| uses[*label] == 1 && !label.is_empty() && label.trim() == *label;
+        let titles = self.vertices.iter().map(|it| it.label.as_deref().filter(is_usable).unwrap_or(&it.name));
         titles.collect()
     }
 
