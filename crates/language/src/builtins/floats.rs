@@ -5,6 +5,7 @@ use num_traits::FromPrimitive;
 
 use super::integers::{itself, round_to_tens};
 use super::text::ascii_number;
+use crate::format::{float_digits, float_repr};
 use crate::internal::*;
 use crate::protocol::big_to_float;
 
@@ -53,7 +54,9 @@ fn round(m: &mut Machine, a: &[Object]) -> Eval {
     let (float, places) = (m.float(a[0])?, m.integer(places).and_then(|places| m.slice_bound(places))?.unwrap_or(0));
     let rounded = match (BigInt::from_f64(float), places) {
         (None, _) | (_, 324..) => Some(float),
-        (_, 0..) => m.work(8 + places as usize).map(|()| format!("{float:.*}", places as usize).parse().ok())?,
+        (_, 0..) => m
+            .work(8 + places as usize)
+            .map(|()| float_digits(float.abs(), Some('f'), Some(places as usize), false).parse().ok())?,
         (Some(whole), _) => big_to_float(&round_to_tens(m, &whole, places.unsigned_abs(), float.fract() != 0.0)?),
     };
     rounded
@@ -80,7 +83,7 @@ fn hex(m: &mut Machine, a: &[Object]) -> Eval {
     let float = m.float(a[0])?;
     let (sign, fraction) = (if float.is_sign_negative() { "-" } else { "" }, float.to_bits() & ((1 << 52) - 1));
     m.new_text(match (float.to_bits() >> 52 & 0x7ff) as i32 {
-        0x7ff => crate::format::float_repr(float),
+        0x7ff => float_repr(float),
         0 if fraction == 0 => format!("{sign}0x0.0p+0"),
         0 => format!("{sign}0x0.{fraction:013x}p-1022"),
         biased => format!("{sign}0x1.{fraction:013x}p{:+}", biased - 1023),

@@ -16,6 +16,8 @@ use crate::syntax::SourceText;
 const MAX_REGISTERS: usize = 10_000;
 /// Each costs every call a copy.
 const MAX_CONSTANT_REGISTERS: usize = 24;
+/// A long stretch of code costs steps too, or a huge loop body could run for hours within the limit.
+const OPS_IN_A_STEP: usize = 256;
 
 /// A place in the code. An instruction holds one as its target until the frame is closed.
 pub type Label = u32;
@@ -34,6 +36,8 @@ pub struct FrameBuilder {
     pub top: usize,
     constant_registers: std::ops::Range<usize>,
     labels: Vec<u32>,
+    /// The instructions since the last that was added to cost a step.
+    uncounted: usize,
 }
 
 impl FrameBuilder {
@@ -64,6 +68,7 @@ impl FrameBuilder {
             blocks,
             info: OpInfo::default(),
             top: 0,
+            uncounted: 0,
             constant_registers: 0..0,
             labels,
         }
@@ -126,6 +131,14 @@ impl Compiler<'_> {
     }
 
     pub fn emit(&mut self, op: Op) {
+        self.frame.uncounted += 1;
+        // These two look at the instruction before them.
+        if self.frame.uncounted > OPS_IN_A_STEP && !matches!(op, Op::Yield { .. } | Op::StartLoop { .. }) {
+            let next = self.label();
+            self.frame.uncounted = 0;
+            self.emit(Op::Loop { target: next });
+            self.place(next);
+        }
         self.frame.code.ops.push(op);
         self.frame.code.info.push(self.frame.info.clone());
         self.frame.info.statement = 0;

@@ -227,7 +227,7 @@ impl Compiler<'_> {
 
     fn join_pieces(&mut self, first: Reg, to: Reg) {
         let count = self.temporaries(0) - first;
-        self.emit(Op::Build { kind: BuildKind::Text, to, first, count });
+        if count == 1 { self.copy(to, first) } else { self.emit(Op::Build { kind: BuildKind::Text, to, first, count }) }
     }
 
     fn text_piece(&mut self, text: &str) {

@@ -26,12 +26,24 @@ fn with_exponent(digits: &str, power: i64, keep_point: bool) -> String {
     format!("{}e{power:+03}", with_point(&digits[..1], &digits[1..], keep_point))
 }
 
+/// The style `f`, where 128 bits hold the exact product. Rust's general way is slow for floats such as 2.5.
+fn short_fixed(size: f64, places: usize) -> Option<String> {
+    let (mantissa, exponent, _) = num_traits::Float::integer_decode(size);
+    let shift = Some(-exponent).filter(|shift| (1..120).contains(shift) && (1..16).contains(&places))?;
+    let unit = 10u64.pow(places as u32);
+    let scaled = u128::from(mantissa) * u128::from(unit);
+    // Just under a half is added to an even result, and a half to an odd one.
+    let rounded = u64::try_from((scaled + (1 << (shift - 1)) - 1 + (scaled >> shift & 1)) >> shift).ok()?;
+    Some(format!("{}.{:0places$}", rounded / unit, rounded % unit))
+}
+
 /// A float that is not negative, in the style `e`, `f` or `g`, or as `str` has it.
 pub fn float_digits(size: f64, style: Option<char>, precision: Option<usize>, alternate: bool) -> String {
     let places = precision.unwrap_or(6);
     match style {
         _ if size.is_nan() => "nan".into(),
         _ if size.is_infinite() => "inf".into(),
+        Some('f') if let Some(text) = short_fixed(size, places) => text,
         Some('f') => {
             let zeros = "0".repeat(places.saturating_sub(EXACT_PLACES));
             format!("{size:.*}{zeros}{}", places.min(EXACT_PLACES), if alternate && places == 0 { "." } else { "" })

@@ -7,5 +7,5 @@ mod spec;
 mod template;
 mod values;
 
-pub use self::floats::float_repr;
+pub use self::floats::{float_digits, float_repr};
 pub use self::quoting::{escape_non_ascii, is_printable, quote};

@@ -8,6 +8,8 @@ use super::Object;
 /// Up to this many entries are searched one by one.
 const SMALL: usize = 8;
 const EMPTY: u32 = u32::MAX;
+/// A search goes on past such a bucket, and a new entry can take it.
+const REMOVED: u32 = u32::MAX - 1;
 
 #[derive(Clone, Copy)]
 pub struct TableEntry {
@@ -111,16 +113,23 @@ impl HashTable {
         self.len += 1;
     }
 
+    /// The first bucket on the way of a hash that passes the test. The table has buckets, and one of them does.
+    #[inline]
+    fn bucket(&mut self, hash: i64, test: impl Fn(u32) -> bool) -> &mut u32 {
+        let mut probe = Probe::new(hash);
+        loop {
+            let bucket = probe.advance(self.buckets.len());
+            if test(self.buckets[bucket]) {
+                return &mut self.buckets[bucket];
+            }
+        }
+    }
+
     #[inline]
     fn link(&mut self, hash: i64, position: usize) {
-        let mut probe = Probe::new(hash);
-        while !self.buckets.is_empty() {
-            let bucket = probe.advance(self.buckets.len());
-            if self.buckets[bucket] == EMPTY {
-                self.buckets[bucket] = position as u32;
-                self.filled += 1;
-                return;
-            }
+        if !self.buckets.is_empty() {
+            let held = std::mem::replace(self.bucket(hash, |held| held >= REMOVED), position as u32);
+            self.filled += u32::from(held == EMPTY);
         }
     }
 
@@ -140,6 +149,14 @@ impl HashTable {
         let removed = self.entries[position];
         self.entries[position] = TableEntry { hash: 0, key: Object::Missing, value: Object::Missing };
         self.len -= 1;
+        if !self.buckets.is_empty() {
+            *self.bucket(removed.hash, |held| held as usize == position) = REMOVED;
+        }
+        // A table that has shrunk must not take the time and room of its old size.
+        if self.buckets.len() > 32 * (self.len() + SMALL) {
+            self.rebuild();
+            self.entries.shrink_to_fit();
+        }
         while self.entries.pop_if(|entry| entry.key.is_missing()).is_some() {}
         self.first = self.live_from(0).unwrap_or(0) as u32;
         removed

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::Signed;
 
 use crate::internal::*;
-use crate::protocol::{big_to_float, words};
+use crate::protocol::{big_to_float, power, words};
 
 macro_rules! functions {
     ($($bounded:ident)*; $($growing:ident $function:ident)*; $($other:expr,)*) => {
@@ -29,7 +29,7 @@ pub static FUNCTIONS: &[Builtin] = functions! {
     Builtin::function("copysign(x, y)", |m, a| binary(m, a, libm::copysign)),
     Builtin::function("fmod(x, y)", |m, a| binary(m, a, libm::fmod)),
     Builtin::function("remainder(x, y)", |m, a| binary(m, a, libm::remainder)),
-    Builtin::function("pow(x, y)", |m, a| binary(m, a, libm::pow)),
+    Builtin::function("pow(x, y)", |m, a| binary(m, a, power)),
     Builtin::function("nextafter(x, y)", |m, a| Ok(libm::nextafter(m.float(a[0])?, m.float(a[1])?).into())),
     Builtin::function("hypot(*coordinates)", hypot),
     Builtin::function("degrees(x)", |m, a| Ok((m.float(a[0])? * (180.0 / std::f64::consts::PI)).into())),

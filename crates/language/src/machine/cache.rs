@@ -26,16 +26,20 @@ impl MemberCache {
         let key = class.0 << 32 | u64::from(name.0);
         let index = name.0 as usize % GROUPS * WAYS + (class.index() + name.0 as usize / GROUPS) % WAYS;
         if self.entries[index].0 != key {
-            self.entries[index] = (key, self.search(heap, class, name));
+            self.refill(index, key, heap, class, name);
         }
         self.entries[index].1
     }
 
-    #[cold]
-    fn search(&mut self, heap: &Heap, class: Ref, name: Name) -> Object {
-        self.has_private |= !heap.is_frozen(class) || !heap.is_frozen(name.at());
-        let mut order = heap.class(class).order.iter();
-        order.find_map(|base| heap.class(*base).members.get(&name).copied()).unwrap_or(Missing)
+    /// The entry that was here moves next door, so that two classes which meet do not evict each other.
+    #[inline(never)]
+    fn refill(&mut self, index: usize, key: u64, heap: &Heap, class: Ref, name: Name) {
+        self.entries.swap(index, index ^ 1);
+        if self.entries[index].0 != key {
+            self.has_private |= !heap.is_frozen(class) || !heap.is_frozen(name.at());
+            let found = heap.class(class).order.iter().find_map(|base| heap.class(*base).members.get(&name).copied());
+            self.entries[index] = (key, found.unwrap_or(Missing));
+        }
     }
 
     #[inline]

@@ -245,6 +245,9 @@ impl Machine {
         }
         match exit {
             FrameExit::Native => self.returned = value,
+            FrameExit::Value(_) if matches!(owner, Generator(_)) => {
+                return Err(self.raise_with(class::STOP_ITERATION, value.some().as_slice()));
+            }
             FrameExit::Value(to) => self.write(to, value),
             FrameExit::Item { .. } => {}
             FrameExit::Delegate { to, target } => self.write_and_jump(to, value, target),

@@ -1,6 +1,7 @@
 //! The outer loop, and the instructions in full.
 
 use super::builtin::Row;
+use super::generators::Route;
 use super::quick::arguments;
 use super::quick_access::next_in_registers;
 use super::{FrameExit, Resumed};
@@ -158,7 +159,6 @@ impl Machine {
             }
             Op::StartLoop { state, from } => {
                 let started = match r(from) {
-                    items @ (List(_) | Tuple(_)) => [items, Int(0), Missing],
                     Range(at) => {
                         let range = self.heap.range(at);
                         [Int(range.start), Int(range.count() as i64), Int(range.step)]
@@ -208,6 +208,15 @@ impl Machine {
         let many = if given.len() > few.len() { Row::from_slice(given) } else { many };
         few.iter_mut().zip(given).for_each(|(copy, argument)| *copy = *argument);
         let arguments = few.get(..given.len()).unwrap_or(&many);
+        let (callee, drained) = match arguments {
+            [Generator(_), ..] | [Str(_), Generator(_)] => match self.reroute(callee, arguments, keywords == 0) {
+                Route::Resume(at, sent) => return self.resume_into(at, sent, to),
+                Route::Prelude(function) => (function, Some(super::prepended(callee, arguments))),
+                Route::Direct => (callee, None),
+            },
+            _ => (callee, None),
+        };
+        let arguments = drained.as_deref().unwrap_or(arguments);
         let result = match (callee, keywords) {
             (Object::Builtin(builtin), 0) => Some(self.call_builtin(builtin, arguments, &[])?),
             (_, 0) => self.start_call(callee, arguments, &[], FrameExit::Value(to))?,

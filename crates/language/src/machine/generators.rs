@@ -10,7 +10,49 @@ pub enum Resumed {
     Returned(Object),
 }
 
+/// How to make a call that passes a generator to a built-in function.
+pub enum Route {
+    Direct,
+    /// It is `next` or `send`, with this value.
+    Resume(Ref, Object),
+    /// Through this function of the prelude, which takes the built-in one as its first argument.
+    Prelude(Object),
+}
+
 impl Machine {
+    /// A generator that native code runs cannot suspend the call, so the usual consumers leave the loop to Python.
+    pub(super) fn reroute(&self, callee: Object, arguments: &[Object], is_positional: bool) -> Route {
+        let name = match callee {
+            Object::Builtin(builtin) => builtin.shape.name(),
+            Class(class) if class.index() < class::TABLE.len() => class::TABLE[class.index()].1,
+            _ => "",
+        };
+        let helper = match (name, arguments) {
+            ("next", [Generator(at)]) if is_positional => return Route::Resume(*at, Object::None),
+            ("send", [Generator(at), sent]) if is_positional => return Route::Resume(*at, *sent),
+            _ if !self.can_suspend => return Route::Direct,
+            ("next", [_, _]) => "_next_or",
+            ("any" | "all", [_]) => "_first_deciding",
+            ("join", [Str(_), _]) => "_drained_second",
+            (
+                "list" | "tuple" | "set" | "frozenset" | "dict" | "deque" | "sorted" | "sum" | "min" | "max",
+                [Generator(_), ..],
+            ) => "_drained",
+            _ => return Route::Direct,
+        };
+        Route::Prelude(self.image.builtins[helper])
+    }
+
+    /// The generator's next item goes to the register, and its end raises `StopIteration`.
+    pub(super) fn resume_into(&mut self, at: Ref, sent: Object, to: Reg) -> Eval<()> {
+        self.step()?;
+        if self.enter_generator(at, sent, FrameExit::Value(to))? {
+            Ok(())
+        } else {
+            Err(self.raise_with(class::STOP_ITERATION, &[]))
+        }
+    }
+
     /// Pushes the generator's frame, with `sent` as the value of its `yield`. False if it has finished.
     pub(super) fn enter_generator(&mut self, at: Ref, sent: Object, exit: FrameExit) -> Eval<bool> {
         let generator = self.heap.generator(at);

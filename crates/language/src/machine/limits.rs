@@ -16,7 +16,7 @@ const LEAST_GARBAGE: u64 = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CallLimits {
-    /// A step is a call of a Python function, a turn of a loop, or a like amount of work inside a built-in function.
+    /// A step is a call of a Python function, a turn of a loop, or a like amount of other work.
     pub steps: u64,
     /// Of open calls.
     pub depth: usize,

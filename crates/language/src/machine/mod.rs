@@ -86,6 +86,10 @@ pub struct Machine {
     pub(crate) scratch: Vec<(Object, Object)>,
     /// The containers whose text is being written.
     pub(crate) writing: Vec<Object>,
+    /// While a value is copied in, its shared parts by their addresses, which holding them keeps from being reused.
+    pub(crate) imported: HashMap<usize, (Object, superstep_base::Value), foldhash::fast::FixedState>,
+    /// Whether the call was begun with [`Machine::start`].
+    can_suspend: bool,
     /// The names that values have needed.
     pub(crate) shared_names: HashMap<Name, Arc<str>, foldhash::fast::FixedState>,
 }
@@ -112,6 +116,8 @@ impl Machine {
             kept: Vec::new(),
             scratch: Vec::new(),
             writing: Vec::new(),
+            imported: HashMap::default(),
+            can_suspend: false,
             shared_names: HashMap::default(),
         };
         machine.reset();
@@ -124,6 +130,7 @@ impl Machine {
         self.heap.clear();
         self.cache.forget_private();
         self.frames.clear();
+        self.can_suspend = false;
         self.kept.clear();
         self.scratch.clear();
         self.unwound.clear();

@@ -144,6 +144,9 @@ impl Machine {
                         r!(to) = heap.new_tuple(&registers[first.into()..][..count.into()]);
                         allocated!();
                     }
+                    Op::StartLoop { state, from } if let items @ (List(_) | Tuple(_)) = r!(from) => {
+                        (r!(state), r!(state + 1)) = (items, Int(0))
+                    }
                     Op::Append { container, item } => {
                         let List(at) = r!(container) else { leave!(*op) };
                         let Some(Data::List(items)) = heap.get_mut(at) else { leave!(*op) };

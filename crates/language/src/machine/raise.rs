@@ -85,6 +85,7 @@ impl Machine {
     }
 
     pub(crate) fn raise_object(&mut self, exception: Object) -> Raised {
+        self.fuel -= self.frames.len() as i64 / 4;
         let context =
             self.handled_exception().filter(|context| *context != exception && !self.heap.is_frozen(exception.at()));
         // A chain of contexts must not become a cycle.

@@ -39,7 +39,7 @@ impl Machine {
         arguments: &[Object],
     ) -> Fallible<Option<Object>> {
         self.frames.clear();
-        self.spared = self.heap.end_epoch();
+        (self.spared, self.can_suspend) = (self.heap.end_epoch(), true);
         self.go_on(embedder, |this| this.start_call(function, arguments, &[], FrameExit::Native))
     }
 

@@ -1,6 +1,6 @@
 //! Arithmetic on machine integers and floats.
 
-use super::big_to_float;
+use super::{big_to_float, power};
 use crate::internal::*;
 
 /// Integers up to this size are floats exactly.
@@ -14,8 +14,14 @@ pub fn quick_arithmetic(operator: Operator, a: Object, b: Object) -> Option<Obje
         (Float(a), Float(b)) => quick_floats(operator, a.get(), b.get()),
         (Float(a), Int(b)) => quick_floats(operator, a.get(), b as f64),
         (Int(a), Float(b)) => quick_floats(operator, a as f64, b.get()),
+        (Int(a), Object::False | Object::True) => count(operator, a, b == Object::True),
         _ => None,
     }
+}
+
+/// For `total += a < b`.
+fn count(operator: Operator, total: i64, flag: bool) -> Option<Object> {
+    total.checked_add(flag.into()).filter(|_| operator == Operator::Add).map(Int)
 }
 
 #[inline(always)]
@@ -118,7 +124,7 @@ impl Machine {
     }
 
     fn float_power(&mut self, base: f64, exponent: f64) -> Eval {
-        let result = if exponent == 2.0 { base * base } else { libm::pow(base, exponent) };
+        let result = power(base, exponent);
         if result.is_finite() || !base.is_finite() || !exponent.is_finite() {
             return Ok(result.into());
         }

@@ -28,7 +28,7 @@ pub fn check(source: &SourceText) -> Fallible<()> {
 
 fn passed_limit(text: &str) -> Option<String> {
     use TokenKind::*;
-    // For each open bracket or block, the operators of its current item, and the lambdas that a comma does not end.
+    // For each open bracket or block, the operators of its current item, and those that a comma does not end.
     let mut open = vec![(0, 0)];
     let mut tokens = lexer::lex(text, Mode::Module);
     loop {
@@ -42,11 +42,11 @@ fn passed_limit(text: &str) -> Option<String> {
             }
             Rpar | Rsqb | Rbrace | Dedent if depth > 1 => drop(open.pop()),
             Comma => top.0 = 0,
-            Colon if top.1 > 0 => top.1 -= 1,
             Newline | Semi => *top = (0, 0),
-            Lambda => top.1 += 2,
-            For | Colon => top.1 += 2 * usize::from(token == For),
-            Comment | NonLogicalNewline | Name | Int | Float | String | FStringStart | FStringMiddle | FStringEnd => {}
+            Lambda => *top = (0, top.0 + top.1 + 1),
+            For => top.1 += 2,
+            Colon | Comment | NonLogicalNewline | Name | Int | Float | String | FStringStart | FStringMiddle
+            | FStringEnd => {}
             _ => top.0 += 1,
         }
         if open.len() > MAX_NESTING {

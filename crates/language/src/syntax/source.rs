@@ -10,13 +10,16 @@ pub struct SourceText {
     /// The name of the library module that this is. Tracebacks and the debugger leave such code out.
     pub library: Option<&'static str>,
     line_starts: Vec<usize>,
+    /// The bytes that start no character.
+    continuations: Vec<usize>,
 }
 
 impl SourceText {
     pub fn new(file: &str, text: &str, library: Option<&'static str>) -> Self {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { file: file.to_owned(), text, library, line_starts }
+        let continuations = (0..text.len()).filter(|at| !text.is_char_boundary(*at)).collect();
+        Self { file: file.to_owned(), text, library, line_starts, continuations }
     }
 
     /// The value of `__name__`.
@@ -46,8 +49,9 @@ impl SourceText {
     /// The line on which a range starts, and the columns that it covers there.
     pub fn locate(&self, range: TextRange) -> (usize, (usize, usize)) {
         let line = self.line_of(range.start());
-        let (text, start) = (self.line(line), self.line_starts[line - 1]);
-        let column = |offset: usize| text[..text.floor_char_boundary(offset - start)].chars().count();
+        let chars = |offset: usize| offset - self.continuations.partition_point(|at| *at < offset);
+        let column =
+            |offset: usize| chars(offset.min(self.through_line(line).len())) - chars(self.line_starts[line - 1]);
         (line, (column(range.start().into()), column(range.end().into())))
     }
 

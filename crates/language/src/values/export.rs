@@ -1,7 +1,9 @@
-//! From objects to values.
+//! From objects to values. A list that a value holds twice becomes one shared copy, and so comes back as one list.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::fast::FixedState;
 use superstep_base::{TypedForm, TypedValue, Value, grouped};
 
 use super::{CLOSURE, FROZEN_OBJECT};
@@ -18,11 +20,24 @@ struct ValueExport<'a> {
     items: usize,
     bytes: u64,
     in_factory: bool,
+    /// The changeable objects so far, each with its copy and the items, bytes and levels of that.
+    copied: HashMap<Ref, (Value, usize, u64, usize), FixedState>,
+    /// The longest that `path` has been since the innermost shared copy was started.
+    deepest: usize,
 }
 
 impl Machine {
     pub(super) fn export(&mut self, object: Object) -> Eval<Value> {
-        ValueExport { machine: self, path: Default::default(), items: 0, bytes: 0, in_factory: false }.value(object)
+        ValueExport {
+            machine: self,
+            path: Default::default(),
+            items: 0,
+            bytes: 0,
+            in_factory: false,
+            deepest: 0,
+            copied: HashMap::default(),
+        }
+        .value(object)
     }
 
     /// Names are shared between values, but not between threads, which would contend for their counts.
@@ -48,12 +63,7 @@ impl ValueExport<'_> {
                 Value::from_big(self.machine.heap.big(at))
             }
             Str(at) => {
-                // One text can be held many times, and each is a copy.
-                self.bytes += self.machine.heap.str(at).len() as u64;
-                self.machine.scan(self.machine.heap.str(at).len() / 4)?;
-                if self.bytes > self.machine.limits.bytes {
-                    self.machine.reserve(self.bytes)?;
-                }
+                self.count_bytes(self.machine.heap.str(at).len() as u64)?;
                 self.machine.heap.str(at).into()
             }
             _ if self.path.len() == MAX_DEPTH && self.path.contains(&object) => {
@@ -62,13 +72,45 @@ impl ValueExport<'_> {
             _ if self.path.len() == MAX_DEPTH => {
                 return Err(self.refuse(&format!("this value is past the limit of {MAX_DEPTH} levels of nesting"), ""));
             }
-            _ => {
-                self.path.push(object);
-                let value = self.container(object)?;
-                self.path.pop();
-                value
+            List(at) | Dict(at) | Set(at) | Deque(at) | Instance(at) if !self.path.is_empty() => {
+                self.shared(at, object)?
             }
+            _ => self.opened(object)?,
         })
+    }
+
+    fn opened(&mut self, object: Object) -> Eval<Value> {
+        self.path.push(object);
+        self.deepest = self.deepest.max(self.path.len());
+        let value = self.container(object)?;
+        self.path.pop();
+        Ok(value)
+    }
+
+    /// Each use of a shared copy counts, since text and JSON write it out each time.
+    fn shared(&mut self, at: Ref, object: Object) -> Eval<Value> {
+        let depth = self.path.len();
+        if let Some((value, items, bytes, levels)) =
+            self.copied.get(&at).filter(|known| depth + known.3 <= MAX_DEPTH).cloned()
+        {
+            self.deepest = self.deepest.max(depth + levels);
+            self.count_bytes(bytes)?;
+            return self.count(items).map(|()| value);
+        }
+        let (items, bytes, deepest) = (self.items, self.bytes, std::mem::take(&mut self.deepest));
+        let value = self.opened(object)?;
+        self.copied.insert(at, (value.clone(), self.items - items, self.bytes - bytes, self.deepest - depth));
+        self.deepest = self.deepest.max(deepest);
+        Ok(value)
+    }
+
+    fn count_bytes(&mut self, bytes: u64) -> Eval<()> {
+        self.bytes += bytes;
+        if self.bytes > self.machine.limits.bytes {
+            self.machine.reserve(self.bytes)
+        } else {
+            self.machine.spend(bytes / 64)
+        }
     }
 
     fn count(&mut self, items: usize) -> Eval<()> {

@@ -1,5 +1,7 @@
 //! From values to objects.
 
+use std::sync::Arc;
+
 use superstep_base::{TypedForm, TypedValue, Value};
 
 use super::{CLOSURE, FROZEN_OBJECT};
@@ -8,18 +10,47 @@ use crate::internal::*;
 
 impl Machine {
     #[inline]
-    pub(super) fn import_value(&mut self, value: &Value) -> Eval {
+    fn import_value(&mut self, value: &Value) -> Eval {
         Ok(match value {
             Value::None => Object::None,
             Value::Bool(flag) => (*flag).into(),
             Value::Int(int) => Int(*int),
             Value::Float(float) => (*float).into(),
             Value::Text(text) => self.heap.new_str(&**text),
-            _ => return self.nested(|this| this.import_container(value)),
+            _ => return self.nested(|this| this.import_shared(value)),
         })
     }
 
-    pub(super) fn import_all(&mut self, values: &[Value]) -> Eval<Vec<Object>> {
+    /// Copies a value that shares nothing with any other.
+    #[inline]
+    pub(super) fn import_whole(&mut self, value: &Value) -> Eval {
+        let object = match value {
+            Value::List(_) | Value::Dict(_) | Value::Set(_) | Value::Typed(_) => self.import_container(value),
+            _ => self.import_value(value),
+        };
+        self.imported.clear();
+        object
+    }
+
+    fn import_shared(&mut self, value: &Value) -> Eval {
+        let (address, holders) = match value {
+            Value::List(items) | Value::Set(items) => (Arc::as_ptr(items).addr(), Arc::strong_count(items)),
+            Value::Dict(pairs) => (Arc::as_ptr(pairs).addr(), Arc::strong_count(pairs)),
+            Value::Typed(typed) => (Arc::as_ptr(typed).addr(), Arc::strong_count(typed)),
+            _ => (0, 1),
+        };
+        if holders == 1 {
+            return self.import_container(value);
+        }
+        if let Some((object, _)) = self.imported.get(&address) {
+            return Ok(*object);
+        }
+        let object = self.import_container(value)?;
+        self.imported.insert(address, (object, value.clone()));
+        Ok(object)
+    }
+
+    fn import_all(&mut self, values: &[Value]) -> Eval<Vec<Object>> {
         let mut objects = Vec::with_capacity(values.len());
         for value in values {
             objects.push(self.import_value(value)?);

@@ -14,18 +14,22 @@ pub struct KeptObject(usize);
 
 impl Machine {
     /// A copy of a value, with its types. An instance of a class that this module lacks becomes plain data.
+    /// Parts of the value that are clones of one list, dict, set or instance become one object.
     #[inline]
     pub fn to_object(&mut self, value: &Value) -> Fallible<Object> {
         match value {
             Value::Int(int) => Ok(Int(*int)),
             Value::Float(float) => Ok((*float).into()),
-            _ => self.for_embedder(|this| this.import_value(value)),
+            _ => self.for_embedder(|this| this.import_whole(value)),
         }
     }
 
     /// A new list of copies of these values.
     pub fn to_list(&mut self, values: &[Value]) -> Fallible<Object> {
-        let items = self.for_embedder(|this| this.import_all(values))?;
+        let mut items = Vec::with_capacity(values.len());
+        for value in values {
+            items.push(self.to_object(value)?);
+        }
         Ok(self.heap.new_list(items))
     }
 

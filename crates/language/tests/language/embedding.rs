@@ -252,3 +252,32 @@ fn a_failure_has_a_traceback_with_locals() {
     assert_eq!((failure.to_string().as_str(), failure.columns), (text, Some((9, 15))));
     assert_eq!(failure.traceback[1].locals, [("d".to_owned(), "{'a': 1}".to_owned())]);
 }
+
+#[test]
+fn a_generator_can_suspend_the_built_in_function_that_runs_it() {
+    let module = load(
+        "def f(node):\n g = lambda: (node.sync() for _ in 'ab')\n \
+         return next(g()), next(g(), 0), g().send(None), sum(g(), start=10), any(g()), list(g()), '-'.join(str(x) for x in g())\n\
+         def through_map(node): return list(map(lambda _: node.sync(), 'a'))",
+    );
+    let (mut machine, mut node) = (module.machine(), Node::default());
+    assert_eq!(machine.start(&mut node, module.global("f").unwrap(), &[NODE]).unwrap(), None);
+    let result = (1..).find_map(|reply| machine.resume(&mut node, Object::Int(reply)).unwrap()).unwrap();
+    assert_eq!(machine.brief(result, 99), "(1, 2, 3, 19, True, [7, 8], '9-10')");
+    let failure = machine.start(&mut node, module.global("through_map").unwrap(), &[NODE]).unwrap_err();
+    assert_eq!((failure.kind, failure.line), (FailureKind::Unsupported, Some(4)));
+}
+
+#[test]
+fn a_list_that_a_value_holds_twice_comes_back_as_one_but_two_messages_share_nothing() {
+    let module = load(
+        "def make():\n row = []\n return {'a': row, 'b': (row,), 'c': []}\n\
+         def change(messages):\n messages[0]['a'].append(1)\n return messages",
+    );
+    let (value, mut machine) = (call(&module, "make", &[]).unwrap(), module.machine());
+    let messages = machine.to_list(&[value.clone(), value]).unwrap();
+    let result = machine.call(&mut NoEmbedder, module.global("change").unwrap(), &[messages]).unwrap();
+    assert_eq!(machine.brief(result, 99), "[{'a': [1], 'b': ([1],), 'c': []}, {'a': [], 'b': ([],), 'c': []}]");
+    let chain = load("def f():\n all = [[]]\n for _ in range(99): all.append([all[-1]])\n return all");
+    assert!(call(&chain, "f", &[]).unwrap_err().message.contains("64 levels"));
+}

@@ -137,6 +137,7 @@ fn deep_text_is_refused_with_its_line_and_the_deepest_that_is_allowed_runs() {
             "1".to_owned() + &" ** 1".repeat(n),
             "(1)".to_owned() + &".real".repeat(n),
             "lambda a, b: ".repeat(n / 3) + "1",
+            ("1 if 0 else ".repeat(n / 200) + "lambda a, b: ").repeat(100) + "1",
             "1 if 0 else ".repeat(n / 2) + "1",
             "[1".to_owned() + &" for a, in ['a']".repeat(n / 4) + "]",
         ]
@@ -148,4 +149,11 @@ fn deep_text_is_refused_with_its_line_and_the_deepest_that_is_allowed_runs() {
     }
     let long = format!("a = [{}]\nif a: pass\n{}", "-1, ".repeat(20_000), "elif a == 1: pass\n".repeat(2000));
     assert!(load(&long, SMALL, &mut NoEmbedder).is_ok());
+}
+
+#[test]
+fn a_long_loop_body_costs_more_steps() {
+    let text = |statements| format!("def f(x):\n for _ in range(5000):\n{}f(0)", "  x += 1\n".repeat(statements));
+    assert!(load(&text(100), SMALL, &mut NoEmbedder).is_ok());
+    assert_eq!(failure(&text(5000), SMALL).kind, FailureKind::Steps);
 }

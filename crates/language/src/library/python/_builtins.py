@@ -209,6 +209,28 @@ class _:
         return cls(sign * (number << shift if shift >= 0 else number / (1 << -shift)))
 
 
+# In a call that can be suspended, these run a generator in place of the built-in function that is their first argument.
+def _drained(consume, generator, /, *args, **kwargs):
+    return consume([item for item in generator], *args, **kwargs)
+
+
+def _drained_second(consume, receiver, generator, /):
+    return consume(receiver, [item for item in generator])
+
+
+def _next_or(_, generator, default, /):
+    for item in generator:
+        return item
+    return default
+
+
+def _first_deciding(consume, generator, /):
+    for item in generator:
+        if bool(item) is (consume is any):
+            return consume is any
+    return consume is all
+
+
 def _type_text(hint):
     if isinstance(hint, type):
         return "None" if hint is type(None) else repr(hint).split("'")[1]
