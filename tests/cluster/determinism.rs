@@ -27,8 +27,8 @@ fn arrivals_differ_and_barriers_do_not() {
     assert_eq!([0, 1].map(|i| (arrivals[i].inboxes, arrivals[i].disordered)), [(34, 0), (34, 33)]);
     for other in &arrivals {
         let mut messages = other.messages.clone();
-        assert!(messages.len() == 12 && messages.is_sorted_by_key(|letter| letter.tick));
-        messages.sort_by_key(|letter| letter.place);
+        assert!(messages.len() == 12 && messages.is_sorted_by_key(|message| message.tick));
+        messages.sort_by_key(|message| message.place);
         assert!(
             messages.iter().zip(&arrivals[0].messages).all(|(a, b)| (&a.sender, &a.message) == (&b.sender, &b.message))
         );

@@ -5,6 +5,7 @@ import html
 import json
 import math
 import re
+from itertools import pairwise
 
 import igraph
 import networkx as nx
@@ -33,7 +34,7 @@ CASES = [
     ("texts", [1, 2], [], "['red & <b>', 'blue']"),
     ("mixed values", [1, 2, 3, 4], [(1, 2, 1, True)], "['red', 3, [1, 2], {'a': 1}]"),
     ("mixed directions", [1, 2, 3], [(1, 2, 2, True), (2, 3, 5, False), (3, 3, 1, False)], "[1, 2, 3]"),
-    ("names", sorted(NAMES), [(a, b, 2, True) for a, b in zip(NAMES, NAMES[1:])], str(list(range(len(NAMES))))),
+    ("names", sorted(NAMES), [(a, b, 2, True) for a, b in pairwise(NAMES)], str(list(range(len(NAMES))))),
     ("no vertices", [], [], "[]"),
 ]
 PROGRAM = """
@@ -64,10 +65,10 @@ def from_networkx(graph):
 
 def from_igraph(graph, names):
     weights = graph.es["weight"] if "weight" in graph.es.attributes() else [1] * graph.ecount()
-    edges = [(names[edge.source], names[edge.target], weight) for edge, weight in zip(graph.es, weights)]
+    edges = [(names[edge.source], names[edge.target], weight) for edge, weight in zip(graph.es, weights, strict=True)]
     values = graph.vs["value"] if "value" in graph.vs.attributes() else [None] * len(names)
     values = [None if isinstance(value, float) and math.isnan(value) else value for value in values]
-    return arcs(edges, graph.is_directed()), dict(zip(map(str, names), values))
+    return arcs(edges, graph.is_directed()), dict(zip(map(str, names), values, strict=True))
 
 
 class Exports(FolderTest):
@@ -80,7 +81,8 @@ class Exports(FolderTest):
                 self.write("set.py", PROGRAM.format(values=values, ids=json.dumps(ids, ensure_ascii=False)))
                 self.superstep("run", "set.py", "in.json", "--max-supersteps=1", f"--save=graph=out.{ending}")
                 wanted = sorted(arc for a, b, w, one_way in edges for arc in arcs([(a, b, w)], one_way))
-                check(self.folder / f"out.{ending}", wanted, dict(zip(map(str, ids), eval(values, {"inf": math.inf}))))
+                saved = dict(zip(map(str, ids), eval(values, {"inf": math.inf}), strict=True))
+                check(self.folder / f"out.{ending}", wanted, saved)
 
     def assert_cut_off(self, status, values):
         self.assertEqual("cut off at the limit of 1 superstep" in status, bool(values), status)

@@ -26,26 +26,26 @@ const SCRIPT_GRAPH: &str = "power-law:20000,degree=8,directed,weighted";
 const TWINS: [&str; 6] = ["pagerank", "bfs", "sssp", "wcc", "label-propagation", "max-value"];
 
 /// A name, and a way to time one round.
-type Entrant<'a> = (&'a str, &'a dyn Fn() -> f64);
+type Timing<'a> = (&'a str, &'a dyn Fn() -> f64);
 
 /// The best time of each. They take turns, so that a busy moment does not fall on one alone.
-fn race(entrants: &[Entrant<'_>]) -> Json {
-    let (mut best, mut spent, mut rounds) = (vec![f64::INFINITY; entrants.len()], 0.0, 0);
+fn best_times(timings: &[Timing<'_>]) -> Json {
+    let (mut best, mut spent, mut rounds) = (vec![f64::INFINITY; timings.len()], 0.0, 0);
     while rounds < 2 || rounds < 15 && spent < 6.0 {
-        for (best, (_, round)) in best.iter_mut().zip(entrants) {
+        for (best, (_, round)) in best.iter_mut().zip(timings) {
             let seconds = round();
             (*best, spent) = (best.min(seconds), spent + seconds);
         }
         rounds += 1;
     }
-    entrants.iter().map(|(name, _)| *name).zip(best).collect()
+    timings.iter().map(|(name, _)| *name).zip(best).collect()
 }
 
 /// Times `work`, whose values must be the engine's to the bit. `u32::MAX` stands for infinity.
-fn rival<T: Into<f64>>(case: &Case, work: impl FnOnce() -> Vec<T>) -> f64 {
+fn time_peer<T: Into<f64>>(case: &Case, work: impl FnOnce() -> Vec<T>) -> f64 {
     let (seconds, values) = timed(work);
     let values = values.into_iter().map(T::into).map(|x| if x == f64::from(u32::MAX) { f64::INFINITY } else { x });
-    assert!(values.eq(case.values()), "a rival's values differ from the engine's");
+    assert!(values.eq(case.values()), "a peer's values differ from the engine's");
     seconds
 }
 
@@ -57,25 +57,26 @@ fn figures(case: &Case, recipe: &str, seconds: Json) -> Json {
 
 fn compiled(program: &str, graph: &Graph, case: &Case, pools: &[ThreadPool; 2]) -> Json {
     let [one, two] = pools.each_ref().map(|pool| move || pool.install(|| case.seconds(false)));
-    let beside = |rivals: &[Entrant<'_>]| race(&[&[("one", &one as _), ("two", &two as _)], rivals].concat());
+    let beside = |peers: &[Timing<'_>]| best_times(&[&[("one", &one as _), ("two", &two as _)], peers].concat());
     if program == "pagerank" {
         let rows = Rows::incoming(graph);
-        return beside(&[("loop", &|| rival(case, || rows.pagerank()))]);
+        return beside(&[("loop", &|| time_peer(case, || rows.pagerank()))]);
     }
     let (rows, petgraph) = (Rows::outgoing(graph, program == "wcc"), Petgraph::new(graph, program == "wcc"));
     match program {
-        "bfs" => {
-            beside(&[("loop", &|| rival(case, || rows.queue_bfs())), ("petgraph", &|| rival(case, || petgraph.hops()))])
-        }
+        "bfs" => beside(&[
+            ("loop", &|| time_peer(case, || rows.queue_bfs())),
+            ("petgraph", &|| time_peer(case, || petgraph.hops())),
+        ]),
         "sssp" => beside(&[
-            ("loop", &|| rival(case, || rows.dijkstra())),
-            ("rounds", &|| rival(case, || rows.bellman_ford_in_rounds())),
-            ("petgraph", &|| rival(case, || petgraph.distances())),
+            ("loop", &|| time_peer(case, || rows.dijkstra())),
+            ("rounds", &|| time_peer(case, || rows.bellman_ford_in_rounds())),
+            ("petgraph", &|| time_peer(case, || petgraph.distances())),
         ]),
         _ => beside(&[
-            ("loop", &|| rival(case, || rows.min_label())),
-            ("rounds", &|| rival(case, || rows.min_label_in_rounds())),
-            ("petgraph", &|| rival(case, || petgraph.components())),
+            ("loop", &|| time_peer(case, || rows.min_label())),
+            ("rounds", &|| time_peer(case, || rows.min_label_in_rounds())),
+            ("petgraph", &|| time_peer(case, || petgraph.components())),
         ]),
     }
 }
@@ -83,7 +84,7 @@ fn compiled(program: &str, graph: &Graph, case: &Case, pools: &[ThreadPool; 2]) 
 fn scripted(program: &str, pools: &[ThreadPool; 2]) -> Json {
     let case = &Case::generated(program, SCRIPT_GRAPH);
     let on = |pool: usize, scripted| move || pools[pool].install(|| case.seconds(scripted));
-    figures(case, SCRIPT_GRAPH, race(&[("twin", &on(0, false)), ("one", &on(0, true)), ("two", &on(1, true))]))
+    figures(case, SCRIPT_GRAPH, best_times(&[("twin", &on(0, false)), ("one", &on(0, true)), ("two", &on(1, true))]))
 }
 
 fn save_floats(path: &Path, floats: impl IntoIterator<Item = f64>) -> Result<()> {
@@ -127,7 +128,7 @@ fn main() -> Result<()> {
         if wanted(name) {
             let [few, many] = [1_000, 1_000_000].map(sparse::ring);
             let on = |ring| pools[0].install(|| sparse::seconds_a_superstep(ring, combiner));
-            note(name, json!({"seconds": race(&[("thousand", &|| on(&few)), ("million", &|| on(&many))])}));
+            note(name, json!({"seconds": best_times(&[("thousand", &|| on(&few)), ("million", &|| on(&many))])}));
         }
     }
     std::fs::write(folder.join("native.json"), all.to_string())

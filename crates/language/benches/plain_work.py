@@ -111,7 +111,7 @@ def generators():
     for step in range(1, 300):
         for number in multiples(60000, step):
             total += number
-        total += sum(x * y for x, y in zip(range(2000), range(step, 9999)))
+        total += sum(x * y for x, y in zip(range(2000), range(step, step + 2000), strict=True))
     return total
 
 

@@ -86,8 +86,8 @@ impl<M: Data> Broadcasts<M> {
         delivered
     }
 
-    /// PageRank's inner loop. Its time goes in waiting for messages from memory, and each instruction between two
-    /// inboxes means fewer on their way at once.
+    /// PageRank's inner loop. It mostly waits for memory, so it does as little as it can between two inboxes.
+    /// Pulling two rows in step, unrolling, and pulling in two passes are each slower.
     #[inline(never)]
     fn merge_all<C: Combiner<M>>(
         &self,
