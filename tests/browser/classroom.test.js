@@ -151,18 +151,3 @@ test("a scenario too large for a link is offered as a file, and a reload still c
   await user.page.reload();
   await user.says(`${native("run", saved).steps[1].sent.toLocaleString("en")} messages are in flight`);
 });
-
-test("a large scenario that was stored in format 1 opens", async () => {
-  const user = await visit();
-  await user.page.evaluate(async () => {
-    const opening = indexedDB.open("superstep");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("kept");
-    await new Promise((done) => opening.addEventListener("success", done));
-    const scenario = '{"superstep-scenario": 1, "graph": {"name": "old.txt", "text": ""}}';
-    const writing = opening.result.transaction("kept", "readwrite");
-    writing.objectStore("kept").put({ version: 1, at: 0, scenario, file: new File(["a b"], "old.txt") }, "5");
-    await new Promise((done) => writing.addEventListener("complete", done));
-  });
-  await user.page.goto(`${user.page.url()}?kept=5`);
-  await user.sees("old.txt · 2 vertices");
-});

@@ -39,9 +39,16 @@ export function file(name, text) {
   return join(folder, name);
 }
 
-/** Opens the page, and returns it with the gestures that tests share. */
-export async function visit(query = "", { isolated = true, site, ...options } = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, serviceWorkers: "block", ...options });
+/**
+ * Opens the page, and returns it with the gestures that tests share. It is a new browser's, or a new tab `beside` another
+ * user's. `prepare` gets the tab before it loads.
+ */
+export async function visit(query = "", { isolated = true, site, beside, prepare, waits = true, ...options } = {}) {
+  const context =
+    beside?.page.context() ??
+    (await browser.newContext({ viewport: { width: 1280, height: 720 }, serviceWorkers: "block", ...options }));
+  const page = await context.newPage();
+  await prepare?.(page);
   const errors = [];
   visits.push({ page, errors });
   page.setDefaultTimeout(PATIENCE_MS);
@@ -105,7 +112,7 @@ export async function visit(query = "", { isolated = true, site, ...options } = 
       }
     },
   };
-  await page.getByRole("status").filter({ hasNotText: "Loading" }).waitFor();
+  if (waits) await page.getByRole("status").filter({ hasNotText: "Loading" }).waitFor();
   return user;
 }
 

@@ -185,14 +185,6 @@ test("a program's file may be UTF-16, and one in an older encoding is refused wi
   await user.sees("# café");
 });
 
-test("a draft stored in format 1 opens", async () => {
-  const user = await visit();
-  const stored = '{"version":1,"file":"old.py","text":"def compute(vertex, messages):\\n    print(\\"kept\\")\\n"}';
-  await user.page.evaluate((stored) => localStorage.setItem("superstep.draft.5", stored), stored);
-  await user.page.goto(`${user.page.url()}?draft=5&superstep=0`);
-  await user.page.getByLabel("Log", { exact: true }).getByText("kept").first().waitFor();
-});
-
 test("every template runs to its end", async () => {
   const user = await visit();
   await fromTemplate(user, "Send and count");

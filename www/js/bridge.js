@@ -2,7 +2,7 @@
 
 export { Editor } from "./editor.js";
 export { Engine } from "./engine.js";
-export { recall } from "./storage.js";
+export { deleteFile, deleteKept, readFile, readKept, writeFile } from "./storage.js";
 
 /**
  * Offers something to the user as a file.

@@ -1,7 +1,6 @@
 // Owns the engine's web worker: starts it, passes messages, and notices when it has died.
 
 import { connect, whenReleased } from "./channel.js";
-import { keep } from "./storage.js";
 
 /** @import { Signal } from "./signals.js" */
 /** @import { FromWorker, ToWorker } from "./worker.js" */
@@ -13,8 +12,8 @@ const WORKER_SOURCE = `import ${JSON.stringify(new URL("./worker.js", import.met
 const WORKER_URL = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
 export class Engine {
-  /** @type {Map<number, Blob>} */
-  #files = new Map();
+  /** @type {ToWorker | undefined} */
+  #file;
   /** @type {((message: ToWorker) => void) | undefined} */
   #post;
   #stop = () => {};
@@ -50,24 +49,13 @@ export class Engine {
   }
 
   /**
-   * Hands over a file, and forgets all others but the one that is open.
+   * Hands over a graph's file, in place of the last.
    * @param {number} key
    * @param {Blob} file
-   * @param {number} [open]
    */
-  attach(key, file, open) {
-    this.#files = new Map([...this.#files].filter(([other]) => other === open)).set(key, file);
-    this.#post?.({ kind: "file", key, file });
-  }
-
-  /**
-   * Stores a scenario, with the file that holds its graph.
-   * @param {string} key
-   * @param {string} scenario
-   * @param {number} [file]
-   */
-  keep(key, scenario, file) {
-    keep(key, scenario, this.#files.get(file ?? -1));
+  attach(key, file) {
+    this.#file = { kind: "file", key, file };
+    this.#post?.(this.#file);
   }
 
   #start() {
@@ -111,7 +99,7 @@ export class Engine {
 
     const post = (/** @type {ToWorker} */ message) => worker.postMessage(message);
     post({ kind: "start", channel: name, threads });
-    for (const [key, file] of this.#files) post({ kind: "file", key, file });
+    if (this.#file) post(this.#file);
     return post;
   }
 }

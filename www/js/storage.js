@@ -1,39 +1,54 @@
-// Keeps a scenario that is too large for the address, so that it outlasts a reload.
+// The part of the user's store that is in IndexedDB: the contents of items that are too large for localStorage.
 
-import { createStore, delMany, entries, get, set } from "idb-keyval";
+import { createStore, del, entries, get, set } from "idb-keyval";
 
-/** @typedef {{version: 1, at: number, scenario: string, file?: Blob}} Kept */
+/** @typedef {{version: number, at: number, scenario: string, file?: Blob}} KeptScenario */
 
-/** Each tab has an entry of its own, and only the latest few stay. */
-const MOST_KEPT = 5;
+const files = createStore("superstep-files", "files");
+/** Where version 1 kept scenarios that were too large for an address. */
+const kept = createStore("superstep", "kept");
 
-const store = () => createStore("superstep", "kept");
+/** @type {Promise<unknown>} */
+let lastWrite = Promise.resolve();
 
 /**
- * A browser that will not store it just forgets it on a reload, and the page then says so.
+ * Writes happen in the order of the calls.
  * @param {string} key
- * @param {string} scenario
- * @param {Blob} [file] The graph, if the scenario lacks its text.
+ * @param {File} file
  */
-export async function keep(key, scenario, file) {
-  try {
-    const own = store();
-    await set(key, { version: 1, at: Date.now(), scenario, file }, own);
-    const all = /** @type {[string, Kept][]} */ (await entries(own)).sort(([, a], [, b]) => b.at - a.at);
-    await delMany(
-      all.slice(MOST_KEPT).map(([old]) => old),
-      own,
-    );
-  } catch (error) {
-    console.warn(error);
-  }
+export function writeFile(key, file) {
+  const write = lastWrite.then(async () => {
+    // In a private window, Chromium would keep only a reference to the file on disk, so its bytes are copied.
+    const bytes = await new Response(file.stream()).blob();
+    await set(key, new File([bytes], file.name, { lastModified: file.lastModified }), files);
+  });
+  lastWrite = write.catch(() => {});
+  return write;
 }
 
 /**
  * @param {string} key
- * @returns {Promise<[string, Blob | undefined] | undefined>}
+ * @returns {Promise<File | undefined>}
  */
-export async function recall(key) {
-  const kept = /** @type {Kept | undefined} */ (await get(key, store()));
-  return kept?.version === 1 ? [kept.scenario, kept.file] : undefined;
+export async function readFile(key) {
+  return await get(key, files);
+}
+
+/** @param {string} key */
+export async function deleteFile(key) {
+  await lastWrite;
+  await del(key, files);
+}
+
+/** @returns {Promise<[key: string, at: number, scenario: string, file: Blob | undefined][]>} */
+export async function readKept() {
+  const all = /** @type {[string, KeptScenario][]} */ (await entries(kept));
+  return all
+    .filter(([, { version }]) => version === 1)
+    .map(([key, { at, scenario, file }]) => [key, at, scenario, file]);
+}
+
+/** @param {string} key */
+export async function deleteKept(key) {
+  await del(key, kept);
 }

@@ -20,10 +20,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = stopIfUnresponsive)]
     pub fn stop_if_unresponsive(this: &Engine);
     #[wasm_bindgen(method)]
-    pub fn attach(this: &Engine, key: u32, file: &File, open: Option<u32>);
-
-    #[wasm_bindgen(method)]
-    pub fn keep(this: &Engine, key: &str, scenario: &str, file: Option<u32>);
+    pub fn attach(this: &Engine, key: u32, file: &File);
 
     pub type Editor;
     #[wasm_bindgen(constructor)]
@@ -48,11 +45,11 @@ extern "C" {
     );
 
     pub fn download(name: &str, text: &str);
+    #[wasm_bindgen(js_name = download)]
+    pub fn download_file(name: &str, file: &File);
     #[wasm_bindgen(js_name = downloadCanvas)]
     pub fn download_canvas(name: &str, canvas: &HtmlCanvasElement);
     async fn decode(blob: &Blob) -> JsValue;
-    #[wasm_bindgen(js_name = recall, catch)]
-    async fn recall_kept(key: &str) -> Result<JsValue, JsValue>;
 }
 
 /// In milliseconds.
@@ -133,12 +130,6 @@ pub async fn start_of(file: &File) -> String {
 
 pub fn file_of(name: &str, text: &str) -> File {
     File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), name).expect("any text makes a file")
-}
-
-/// The scenario that [`Engine::keep`] stored, with its graph's file.
-pub async fn recall(key: &str) -> Option<(String, Option<File>)> {
-    let kept: js_sys::Array = recall_kept(key).await.ok()?.dyn_into().ok()?;
-    Some((kept.get(0).as_string()?, kept.get(1).dyn_into().ok()))
 }
 
 /// Returns whether the browser allowed it.

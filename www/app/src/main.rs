@@ -5,6 +5,7 @@ mod draw;
 mod migration;
 mod narration;
 mod state;
+mod store;
 mod views;
 
 fn main() {

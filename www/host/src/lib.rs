@@ -8,7 +8,7 @@ mod lesson;
 mod session;
 mod view;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
 use superstep_base::{Error, File, Result};
 use superstep_formats::{Loaded, probe_format, read};
@@ -33,7 +33,8 @@ struct OpenScenario {
 pub struct Host {
     send: Box<dyn FnMut(u32, Side, Reply)>,
     scenario_id: u32,
-    files: HashMap<u32, Vec<u8>>,
+    /// The graph file that the page handed over last, with its key.
+    file: Option<(u32, Vec<u8>)>,
     waiting: VecDeque<(Side, Request)>,
     style: Option<LayoutStyle>,
     open: Option<OpenScenario>,
@@ -42,21 +43,12 @@ pub struct Host {
 impl Host {
     /// `send` takes each reply, with the id of the scenario that it is about.
     pub fn new(send: impl FnMut(u32, Side, Reply) + 'static) -> Self {
-        Self {
-            send: Box::new(send),
-            scenario_id: 0,
-            files: HashMap::new(),
-            waiting: VecDeque::new(),
-            style: None,
-            open: None,
-        }
+        Self { send: Box::new(send), scenario_id: 0, file: None, waiting: VecDeque::new(), style: None, open: None }
     }
 
-    /// Keeps a file for scenarios to name. Only it, the one before and the open one are kept.
+    /// Holds a file for the next scenarios to name, in place of the last.
     pub fn attach(&mut self, key: u32, bytes: Vec<u8>) {
-        let (open, newest) = (self.open.as_ref().and_then(|open| open.choice.file), self.files.keys().max().copied());
-        self.files.retain(|key, _| [open, newest].contains(&Some(*key)));
-        self.files.insert(key, bytes);
+        self.file = Some((key, bytes));
     }
 
     pub fn receive(&mut self, side: Side, request: Request) {
@@ -87,7 +79,7 @@ impl Host {
                 if let Err(error) = self.open(&scenario, known_failure) {
                     let GraphChoice { name, file, read, .. } = &scenario.graph;
                     let seen =
-                        file.and_then(|key| probe_format(File { name, bytes: self.files.get(&key)? }, read).ok());
+                        file.and_then(|key| probe_format(File { name, bytes: bytes_of(&self.file, key)? }, read).ok());
                     self.reply(Reply::Refused(error, seen));
                 }
             }
@@ -161,12 +153,14 @@ impl Host {
                 choice.drawn.as_ref().map_or_else(|| Graph::built_in(&choice.name), |drawn| drawn.to_graph())?;
             return Ok(Loaded::from(if choice.read.directed == Some(false) { graph.to_undirected() } else { graph }));
         };
-        let bytes = self
-            .files
-            .get(&key)
+        let bytes = bytes_of(&self.file, key)
             .ok_or_else(|| Error::input(format!("{} cannot be read: open it again", choice.name)))?;
         read(File { name: &choice.name, bytes }, None, &choice.read, &mut |share| {
             (self.send)(self.scenario_id, Side::Main, Reply::Reading(share as f32))
         })
     }
+}
+
+fn bytes_of(file: &Option<(u32, Vec<u8>)>, wanted: u32) -> Option<&[u8]> {
+    file.as_ref().filter(|(key, _)| *key == wanted).map(|(_, bytes)| &bytes[..])
 }

@@ -34,7 +34,7 @@ pub use superstep_formats::{
     Column, Columns, Format, GraphExport, GraphFormat, LoadSummary, Loaded, ReadOptions, Reading, Table,
     WorksheetExport,
 };
-pub use superstep_graph::{EXAMPLES, Example, Generator, Graph, Names, Point, Shape, Sketch, SketchEdge};
+pub use superstep_graph::{EXAMPLES, Example, Generator, Graph, Names, Point, Shape, Sketch, SketchEdge, SketchVertex};
 pub use superstep_model::{
     CallOrder, Failure, FailurePlan, GasSchedule, Machine, Model, Options, Outline, QueueOrder, RecoveryMode, Status,
     Step, Straggler, WorkerLoad,

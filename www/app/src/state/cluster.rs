@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use superstep_scene::PartitionProgress;
 use superstep_wire::query::RunWithFailures;
 use superstep_wire::{
-    CheckpointSize, CostPart, CostShare, Failure, FailureOutcome, FailurePlan, Partition, Recovery, RunCost,
+    CheckpointSize, CostPart, CostShare, Failure, FailureOutcome, FailurePlan, Partition, Recovery, RunCost, Scenario,
 };
 
 use super::{App, Highlight, LiveQuery};
@@ -29,6 +29,8 @@ pub struct ClusterState {
     pub failure_run: LiveQuery<FailureOutcome>,
     /// The cost lab's scenario A: its title and its costs.
     pub baseline: RwSignal<Option<(String, RunCost)>>,
+    /// The hand-made partition as it was before the number of workers changed.
+    unfolded_partition: StoredValue<Vec<u16>>,
     pub marks_cut: RwSignal<bool>,
     /// Drawn in place of the run while a partitioner is stepped through.
     pub placing: RwSignal<Option<Arc<PartitionProgress>>>,
@@ -60,12 +62,20 @@ impl ClusterState {
 }
 
 impl App {
+    /// A hand-made partition is folded onto fewer workers, and unfolds when they come back.
     pub fn set_workers(self, workers: usize) {
-        self.change(|scenario| {
-            scenario.options.workers = workers;
-            if let Partition::Explicit(worker_of) = &mut scenario.options.partition {
-                worker_of.iter_mut().for_each(|worker| *worker %= workers as u16);
+        let folded = |worker_of: &[u16], workers: usize| {
+            worker_of.iter().map(|worker| worker % workers as u16).collect::<Vec<_>>()
+        };
+        self.change(|Scenario { options, .. }| {
+            if let Partition::Explicit(worker_of) = &mut options.partition {
+                let mut unfolded = self.cluster().unfolded_partition.write_value();
+                if folded(&unfolded, options.workers) != *worker_of {
+                    unfolded.clone_from(worker_of);
+                }
+                *worker_of = folded(&unfolded, workers);
             }
+            options.workers = workers;
         });
     }
 
@@ -74,7 +84,7 @@ impl App {
         let mut worker_of = self.run().info.get_untracked().map(|info| info.worker_of.clone()).unwrap_or_default();
         if let Some(own) = worker_of.get_mut(vertex as usize).filter(|own| **own != worker) {
             *own = worker;
-            self.change(|scenario| scenario.options.partition = Partition::Explicit(worker_of));
+            self.edit_scenario(|scenario| scenario.options.partition = Partition::Explicit(worker_of));
         }
     }
 

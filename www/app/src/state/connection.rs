@@ -34,15 +34,11 @@ pub(super) struct Connection {
     /// Where the run is cut short, because it crashed the last host.
     pub known_failure: StoredValue<Option<Error>>,
     pub queries: StoredValue<PendingQueries>,
-    /// How many files have been handed to the host.
-    pub files: StoredValue<u32>,
     /// The last graph that came as a scenario's text.
     pub attached: StoredValue<Option<(GraphText, GraphChoice)>>,
     pub pending_view: StoredValue<Option<PendingView>>,
     /// Whether the frame at hand is of the open run.
     pub has_frame: RwSignal<bool>,
-    /// When the address was last written, in milliseconds.
-    pub address_written: StoredValue<f64>,
 }
 
 impl Connection {
@@ -126,6 +122,7 @@ impl App {
         self.run().reading.set((self.is_new_graph(&scenario.graph) && scenario.graph.drawn.is_none()).then_some(0.0));
         self.connection().sent.set_value(Some(scenario.clone()));
         self.connection().known_failure.set_value(known_failure.clone());
+        scenario.graph.file.into_iter().for_each(|key| self.hand_to_host(key));
         self.send(Request::Open { scenario_id: self.connection().scenario_id.get(), scenario, known_failure });
     }
 
@@ -181,12 +178,20 @@ impl App {
 
     fn accept(self, is_latest: bool) {
         let Some(scenario) = self.connection().sent.get_value().filter(|_| is_latest) else { return };
+        let is_same_graph = self.connection().pending_view.read_value().as_ref().is_some_and(|view| view.is_same_graph);
+        let forget_vertices = || {
+            self.display().selected.set(None);
+            if !is_same_graph {
+                self.debug().forget_vertices();
+            }
+        };
         let source = |graph: &GraphChoice| (graph.name.clone(), graph.file);
         if self.connection().accepted.get().is_some_and(|earlier| source(&earlier.graph) != source(&scenario.graph)) {
-            self.display().selected.set(None);
+            forget_vertices();
             self.display().layout.set(None);
-            self.debug().forget_vertices();
-            self.go(super::Position::START);
+            if self.connection().pending_view.read_value().is_none() {
+                self.go(super::Position::START);
+            }
         }
         // What a program added has other slots in the next run.
         let own = self.run().graph.get().map_or(0, |graph| graph.names.count() as u32);
@@ -194,8 +199,7 @@ impl App {
         self.debug().forget_from(own);
         // The slots of a file that is read another way are other vertices.
         if self.connection().accepted.get().is_some_and(|earlier| earlier.graph.read != scenario.graph.read) {
-            self.display().selected.set(None);
-            self.debug().forget_vertices();
+            forget_vertices();
         }
         self.connection().accepted.set(Some(scenario));
         self.apply_pending_view();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 use superstep_wire::query::{ExplainValue, FilterVertices, VertexFilter};
 use superstep_wire::{Breakpoint, Chain, ChainLink, CostShare, Hit, NamedVertex, ProgramText, Question};
 
@@ -10,7 +11,7 @@ use super::breakpoints::HitState;
 use super::{App, Beat, LiveQuery, Position};
 
 /// The panel that is open above the inspector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Panel {
     Why,
     Breakpoints,

@@ -2,17 +2,26 @@
 
 use leptos::prelude::*;
 use superstep_scenario::ScenarioFile;
-use superstep_wire::{Error, GraphChoice, Result};
+use superstep_wire::{EXAMPLES, Error, GraphChoice, Result};
 use web_sys::File;
 
 use super::{App, Panel};
 use crate::browser::{start_of, text_of};
+use crate::narration::capital;
 
 /// The host keeps a file's bytes, its text and the graph within the 2 GB that wasm gives it.
 const MAX_GRAPH_MEGABYTES: f64 = 500.0;
 /// These are read on the page's own thread.
 const MAX_SCENARIO_MEGABYTES: f64 = 100.0;
 const MAX_TEXT_MEGABYTES: f64 = 1.0;
+
+pub fn graph_title(graph: &GraphChoice) -> String {
+    match EXAMPLES.iter().find(|example| example.name == graph.name) {
+        _ if !graph.is_built_in() => graph.name.clone(),
+        Some(example) => example.title.into(),
+        None => capital(graph.name.split(':').next().unwrap_or_default()),
+    }
+}
 
 impl App {
     pub fn choose_graph(self, graph: GraphChoice) {
@@ -31,15 +40,6 @@ impl App {
     pub fn swap_graph(self, graph: GraphChoice) {
         self.chose_graph().set_value(true);
         self.change(|scenario| scenario.set_graph(graph));
-    }
-
-    /// Hands a file to the host.
-    pub(super) fn attach(self, file: &File) -> GraphChoice {
-        let open = self.connection().accepted.get_untracked().and_then(|scenario| scenario.graph.file);
-        let key = self.connection().files.get_value();
-        self.connection().files.set_value(key + 1);
-        self.connection().engine.with_value(|engine| engine.iter().for_each(|engine| engine.attach(key, file, open)));
-        GraphChoice { file: Some(key), ..GraphChoice::built_in(&file.name()) }
     }
 
     /// Opens a program, a lesson, a scenario or a graph.
@@ -62,12 +62,14 @@ impl App {
                 let saved = ScenarioFile::read(&text_of(file, MAX_SCENARIO_MEGABYTES).await?)?;
                 self.notice().set(None);
                 untrack(|| self.open_scenario_file(&saved, None))?;
+                self.keep_parts_of(&saved);
             }
             _ if file.size() > MAX_GRAPH_MEGABYTES * 1e6 => {
                 return Err(Error::input(format!("the file is past the page's limit of {MAX_GRAPH_MEGABYTES} MB")));
             }
             _ => {
-                let graph = self.attach(file);
+                let graph = self.attach(file.clone(), None);
+                graph.file.into_iter().for_each(|key| self.keep_file_once_read(key));
                 self.summarized_file().set(graph.file);
                 self.choose_graph(graph);
             }

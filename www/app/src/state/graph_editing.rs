@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use superstep_scene::EditGesture;
-use superstep_wire::{Error, GraphChoice, Point, Result, Sketch};
+use superstep_wire::{Error, GraphChoice, Partition, Point, Result, Sketch, Value};
 
-use super::{App, Panel};
-
-const MOST_UNDONE: usize = 200;
+use super::sketch_change::SketchChange;
+use super::undo::Recording;
+use super::{App, Panel, graph_title};
+use crate::store::ItemKind;
 
 #[derive(Clone, Copy, Default)]
 pub struct GraphEditing {
-    pub past: RwSignal<Vec<Arc<Sketch>>>,
-    pub future: RwSignal<Vec<Arc<Sketch>>>,
     /// By name, since an edit can change every slot.
     pub chosen: RwSignal<Option<String>>,
     /// An edge whose weight is to be typed next.
@@ -29,9 +28,7 @@ impl App {
     pub fn new_drawing(self) {
         let mut sketch = Sketch::new(true);
         self.graph_editing().error.set(sketch.add_vertex("A", Some([0.0; 2])).err());
-        // The drawing that was open stays one Undo away.
-        self.graph_editing().past.write().extend(untrack(|| self.sketch()));
-        self.choose_graph(GraphChoice::drawing("Drawing", sketch));
+        self.choose_graph(GraphChoice::drawing(&self.store().free_name(ItemKind::Drawing, "Drawing"), sketch));
         self.debug().panel.set(Some(Panel::Edit));
     }
 
@@ -48,40 +45,35 @@ impl App {
         let done = if is_loose { self.pin(&mut new) } else { Ok(()) }
             .and_then(|()| edit(&mut new))
             .and_then(|()| self.replace_sketch(new));
-        if done.is_ok() && untrack(|| self.sketch()).as_ref() != Some(&old) {
-            self.remember(old);
-        }
         self.graph_editing().error.set(done.err());
     }
 
-    pub fn remember(self, sketch: Arc<Sketch>) {
-        self.graph_editing().future.set(Vec::new());
-        self.graph_editing().past.update(|past| {
-            past.drain(..past.len().saturating_sub(MOST_UNDONE));
-            past.push(sketch);
-        });
+    /// Puts the editable form of the open graph in its place. It is stored once it has been edited.
+    pub fn start_editing(self, mut sketch: Sketch) -> Result<()> {
+        self.pin(&mut sketch)?;
+        self.keep_view();
+        self.chose_graph().set_value(true);
+        self.undo_history().recording.set_value(Recording::Silent);
+        self.change(|scenario| scenario.graph = GraphChoice::drawing(&graph_title(&scenario.graph), sketch));
+        Ok(())
     }
 
     pub fn replace_sketch(self, sketch: Sketch) -> Result<()> {
         if sketch.vertices.is_empty() {
             return Err(Error::input("a graph needs at least one vertex"));
         }
-        self.change(|scenario| {
-            scenario.params.retain(|(name, value)| name != "source" || sketch.index(value).is_ok());
-            scenario.set_graph(GraphChoice::drawing(&scenario.graph.name, sketch));
+        let Some(old) = untrack(|| self.sketch()) else { return Ok(()) };
+        let change = SketchChange::between(&old, &sketch)?;
+        let has_default_source = self.run().outline.read_untracked().params.contains(&("source".into(), Value::None));
+        self.debug().breakpoints.update(|breakpoints| change.move_breakpoints(breakpoints));
+        self.edit_scenario(|scenario| {
+            change.move_source(scenario, has_default_source);
+            if let Partition::Explicit(worker_of) = &scenario.options.partition {
+                scenario.options.partition = change.moved_partition(worker_of, scenario.options.workers);
+            }
+            scenario.graph.drawn = Some(Arc::new(sketch));
         });
         Ok(())
-    }
-
-    /// Undo, or else redo.
-    pub fn undo_or_redo(self, back: bool) {
-        let GraphEditing { past, future, error, .. } = self.graph_editing();
-        let (from, to) = if back { (past, future) } else { (future, past) };
-        let other = from.write().pop();
-        if let Some(other) = other {
-            to.write().extend(untrack(|| self.sketch()));
-            error.set(self.replace_sketch(Sketch::clone(&other)).err());
-        }
     }
 
     pub fn delete_chosen(self) {

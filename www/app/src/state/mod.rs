@@ -5,11 +5,12 @@ mod breakpoints;
 mod cluster;
 mod connection;
 mod debug;
-mod drafts;
 mod embed;
+mod files;
 mod freshness;
 mod graph;
 mod graph_editing;
+mod items;
 mod memory;
 mod playback;
 mod program;
@@ -18,7 +19,10 @@ mod recovery;
 mod run;
 mod scenario_file;
 mod second_run;
+mod sketch_change;
+mod tab_state;
 mod teaching;
+mod undo;
 
 use leptos::prelude::*;
 use superstep_wire::{Error, GraphChoice, LayoutStyle, Look, Machine, Model, Options, ProgramText, Reading, Scenario};
@@ -26,10 +30,13 @@ use superstep_wire::{Error, GraphChoice, LayoutStyle, Look, Machine, Model, Opti
 use self::cluster::ClusterState;
 use self::connection::Connection;
 use self::debug::DebugState;
-use self::drafts::ProgramDraft;
+use self::files::GraphFiles;
 use self::graph_editing::GraphEditing;
 use self::playback::Playback;
+use self::tab_state::TabState;
 use self::teaching::TeachingState;
+use self::undo::UndoHistory;
+use crate::store::Store;
 
 pub use superstep_scene::{Beat, Position};
 
@@ -37,11 +44,12 @@ pub use self::address::link_to;
 pub use self::breakpoints::HitSearch;
 pub use self::cluster::WorkersPage;
 pub use self::debug::{Highlight, Panel};
+pub use self::graph::graph_title;
 pub use self::program::{ProgramOrigin, TEMPLATES};
 pub use self::queries::{LiveQuery, ManualQuery, QueryStatus};
 pub use self::run::RunData;
-pub use self::scenario_file::{MOST_SUPERSTEPS, position_in, spec_of, written};
-pub use self::teaching::{LESSONS, LessonPlace};
+pub use self::scenario_file::{MOST_SUPERSTEPS, spec_of, written};
+pub use self::teaching::{ExerciseForm, LESSONS, LessonPlace};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum StageTab {
@@ -58,14 +66,25 @@ pub enum PrintAs {
 }
 
 /// What the address and the browser's storage hold when the page starts.
-pub struct Startup(Vec<ProgramDraft>, address::Address);
+pub struct Startup {
+    store: Store,
+    address: address::Address,
+    /// `None` unless this is a reload.
+    tab: Option<TabState>,
+}
 
 impl Startup {
     pub async fn read() -> Self {
-        // A page that frames this one could otherwise read the user's programs out of it.
-        let drafts = if embed::host().is_some() { Vec::new() } else { drafts::load_all() };
-        let address = address::read(&drafts).await;
-        Self(drafts, address)
+        // A page that frames this one could otherwise read the user's things out of it.
+        let is_framed = embed::host().is_some();
+        let (store, tab) = (if is_framed { Store::write_only() } else { Store::open() }, TabState::read());
+        match address::query().has("kept") {
+            _ if is_framed => {}
+            true => store.move_kept_scenarios().await,
+            false => wasm_bindgen_futures::spawn_local(store.move_kept_scenarios()),
+        }
+        let address = address::read(store, tab.as_ref().and_then(|tab| tab.overflow.as_deref())).await;
+        Self { store, address, tab }
     }
 }
 
@@ -113,7 +132,13 @@ app_state! {
     pub opened: Trigger,
     /// That text, without the edits made since.
     pub as_opened: RwSignal<ProgramText>,
-    pub drafts: RwSignal<Vec<ProgramDraft>>,
+    /// The digest of the text that this tab last stored as a draft.
+    last_written: StoredValue<Option<String>>,
+    pub store: Store,
+    /// The digests of the items that the user has saved as files.
+    downloaded: RwSignal<Vec<String>>,
+    graph_files: GraphFiles,
+    pub undo_history: UndoHistory,
     /// Until the user picks a graph, each catalogue program opens with its own.
     chose_graph: StoredValue<bool>,
     pub display: DisplayState,
@@ -132,11 +157,15 @@ app_state! {
     pub refused_file: RwSignal<Option<(GraphChoice, Reading)>>,
     /// An error that is not the program's.
     pub notice: RwSignal<Option<Error>>,
+    /// Something that the user should know, and that is no error.
+    pub remark: RwSignal<Option<String>>,
+    /// The address without `embed`. `None` if no address can hold the scenario.
+    pub full_page_address: RwSignal<Option<String>>,
     connection: Connection,
 }
 
 impl App {
-    pub fn start(Startup(drafts, mut address): Startup) -> Self {
+    pub fn start(Startup { store, mut address, tab }: Startup) -> Self {
         let (run, program) = (RunData::default(), ProgramText { file: String::new(), text: String::new() });
         let blank = Scenario {
             graph: GraphChoice::built_in(""),
@@ -150,7 +179,11 @@ impl App {
             origin: RwSignal::new(ProgramOrigin::Given),
             opened: Trigger::new(),
             as_opened: RwSignal::new(program),
-            drafts: RwSignal::new(drafts),
+            last_written: StoredValue::default(),
+            store,
+            downloaded: RwSignal::default(),
+            graph_files: GraphFiles::default(),
+            undo_history: UndoHistory::default(),
             chose_graph: StoredValue::default(),
             display: DisplayState::default(),
             playback: Playback::new(run),
@@ -164,11 +197,22 @@ impl App {
             summarized_file: RwSignal::default(),
             refused_file: RwSignal::default(),
             notice: RwSignal::new(address.problem.take()),
+            remark: RwSignal::default(),
+            full_page_address: RwSignal::default(),
             connection: Connection::default(),
         }));
         app.connect(address.threads);
         app.open_scenario_file(&address.saved, address.file).expect("the address has been checked");
         address.draft.into_iter().for_each(|id| app.open_draft(id));
+        match tab {
+            Some(tab) => app.restore_tab_state(&tab),
+            None if embed::host().is_none() && !address::query().has("kept") => app.keep_parts_of(&address.saved),
+            None => {}
+        }
+        app.sync_undo();
+        app.sync_draft();
+        app.sync_graph_files();
+        app.guard_unsaved();
         app.sync_playback();
         app.sync_debugger();
         app.sync_second_run();

@@ -1,11 +1,14 @@
-//! Choosing and editing the program. No edit is ever lost: the first one turns any text into a draft of its own.
+//! Choosing and editing the program. The first edit of any text makes a draft of it.
 
 use leptos::prelude::*;
 use superstep_scenario::{CATALOGUE, Entry};
 use superstep_wire::{GraphChoice, Options, ProgramText};
 
-use super::drafts::{self, ProgramDraft};
+use super::undo::Recording;
 use super::{App, Position};
+use crate::store::{Item, ItemId, ItemKind, Store, digest, preference, set_preference};
+
+const OPEN_DRAFT_KEY: &str = "superstep.open-draft";
 
 /// Each with its title, its file's name and its text.
 pub const TEMPLATES: [(&str, &str, &str); 4] = [
@@ -19,7 +22,7 @@ pub const TEMPLATES: [(&str, &str, &str); 4] = [
 pub enum ProgramOrigin {
     /// An index into the catalogue.
     Catalogue(usize),
-    Draft(u64),
+    Draft(ItemId),
     /// It came with a scenario, and is stored only once it has been edited.
     Given,
 }
@@ -31,22 +34,30 @@ impl ProgramOrigin {
         if let Self::Catalogue(index) = self { CATALOGUE.get(index) } else { None }
     }
 
-    /// The graph that shows the program off.
+    pub fn draft(self) -> Option<ItemId> {
+        if let Self::Draft(id) = self { Some(id) } else { None }
+    }
+
     pub(super) fn default_graph(self) -> &'static str {
         self.entry().unwrap_or(&CATALOGUE[0]).graph
     }
 
-    pub fn program(self, drafts: &[ProgramDraft]) -> Option<ProgramText> {
+    pub fn program(self, store: Store) -> Option<ProgramText> {
         match self.entry() {
             Some(entry) => Some(ProgramText { file: format!("{}.py", entry.name), text: entry.text.to_owned() }),
-            None => drafts.iter().find(|draft| self == Self::Draft(draft.id)).map(|draft| draft.program.clone()),
+            None => store.get(self.draft()?)?.program(),
         }
     }
 }
 
+/// The draft that was in the editor last, unless a catalogue program has been since.
+pub(super) fn last_open_draft() -> Option<ItemId> {
+    preference(OPEN_DRAFT_KEY)?.parse().ok()
+}
+
 impl App {
     pub fn choose_program(self, origin: ProgramOrigin) {
-        let Some(program) = self.drafts().with_untracked(|drafts| origin.program(drafts)) else { return };
+        let Some(program) = untrack(|| origin.program(self.store())) else { return };
         self.show_program(origin, program.clone());
         self.remember_origin();
         self.go(Position::START);
@@ -63,8 +74,8 @@ impl App {
     }
 
     /// Puts a draft in the editor, and leaves the rest of the scenario as it is.
-    pub(super) fn open_draft(self, id: u64) {
-        let Some(program) = ProgramOrigin::Draft(id).program(&self.drafts().read_untracked()) else { return };
+    pub(super) fn open_draft(self, id: ItemId) {
+        let Some(program) = untrack(|| ProgramOrigin::Draft(id).program(self.store())) else { return };
         self.show_program(ProgramOrigin::Draft(id), program.clone());
         self.change(|scenario| scenario.program = program);
     }
@@ -79,29 +90,26 @@ impl App {
     }
 
     pub fn new_program(self, file: &str, text: &str) {
-        self.choose_program(ProgramOrigin::Draft(self.add_draft(file, text).id));
+        let is_same =
+            |item: &Item| item.kind == ItemKind::Program && item.name == file && item.text.as_deref() == Some(text);
+        let same = untrack(|| self.store().list(is_same)).pop();
+        let draft = same.unwrap_or_else(|| self.store().add(Item::new(ItemKind::Program, file, text)));
+        self.choose_program(ProgramOrigin::Draft(draft.id));
     }
 
     pub fn edit(self, text: String) {
-        let file = self.scenario().with_untracked(|scenario| scenario.program.file.clone());
-        let draft = match self.origin().get_untracked() {
-            ProgramOrigin::Draft(id) => self.keep(ProgramDraft { id, program: ProgramText { file, text } }),
-            ProgramOrigin::Catalogue(_) | ProgramOrigin::Given => {
-                self.display().look.set(Some(untrack(|| self.look())));
-                let draft = self.add_draft(&format!("my-{}", file.trim_start_matches("my-")), &text);
-                self.origin().set(ProgramOrigin::Draft(draft.id));
-                self.remember_origin();
-                draft
-            }
-        };
+        if self.origin().get_untracked().draft().is_none() {
+            self.display().look.set(Some(untrack(|| self.look())));
+        }
+        let program = self.write_draft(&text);
         self.connection().typed.set_value(true);
-        self.change(|scenario| scenario.program = draft.program);
+        self.undo_history().recording.set_value(Recording::Edit);
+        self.change(|scenario| scenario.program = program);
     }
 
-    pub fn delete_draft(self, id: u64) {
-        drafts::remove(id);
-        self.drafts().update(|drafts| drafts.retain(|draft| draft.id != id));
+    pub fn delete_draft(self, id: ItemId) {
         self.choose_program(ProgramOrigin::FIRST);
+        self.store().delete(id);
     }
 
     pub fn set_param(self, name: &str, value: &str) {
@@ -111,31 +119,80 @@ impl App {
         });
     }
 
-    fn remember_origin(self) {
-        drafts::set_last_open(if let ProgramOrigin::Draft(id) = self.origin().get_untracked() {
-            Some(id)
-        } else {
-            None
-        });
-    }
-
-    fn add_draft(self, file: &str, text: &str) -> ProgramDraft {
-        let all = self.drafts().get_untracked();
-        let stem = file.strip_suffix(".py").unwrap_or(file);
-        let mut names = [file.to_owned()].into_iter().chain((2..).map(|n| format!("{stem}-{n}.py")));
-        let file = names.find(|name| all.iter().all(|draft| draft.program.file != *name)).unwrap_or_default();
-        let id = all.iter().map(|draft| draft.id.saturating_add(1)).fold(js_sys::Date::now() as u64, u64::max);
-        self.keep(ProgramDraft { id, program: ProgramText { file, text: text.to_owned() } })
-    }
-
-    fn keep(self, draft: ProgramDraft) -> ProgramDraft {
-        if drafts::store(&draft).is_none() {
-            self.report("this browser will not store your program. Save it as a file before you leave the page");
+    /// Puts an earlier or later program back, for Undo and Redo, and returns it under the name that it now has.
+    ///
+    /// Typing that is undone changes its draft. With `copies_text`, the text that is left stays as a draft of its own,
+    /// since Redo does not outlast the next change.
+    pub(super) fn restore_program(
+        self,
+        origin: ProgramOrigin,
+        program: ProgramText,
+        is_same_draft: bool,
+        copies_text: bool,
+    ) -> ProgramText {
+        if is_same_draft {
+            let left = self.open_text_as_item();
+            let program = self.write_draft(&program.text);
+            if copies_text {
+                self.store()
+                    .add_once(Item { name: format!("{}-undone.py", left.name.trim_end_matches(".py")), ..left });
+            }
+            self.opened().notify();
+            return program;
         }
-        self.drafts().update(|all| match all.iter_mut().find(|other| other.id == draft.id) {
-            Some(other) => *other = draft.clone(),
-            None => all.push(draft.clone()),
+        let is_current = origin.program(self.store()).is_some_and(|stored| stored.text == program.text);
+        self.show_program(if is_current { origin } else { ProgramOrigin::Given }, program.clone());
+        self.remember_origin();
+        program
+    }
+
+    /// Follows what other tabs do to the open draft.
+    pub(super) fn sync_draft(self) {
+        let stored =
+            Memo::new(move |_| self.origin().get().draft().map(|id| self.store().get(id).map(|item| item.digest)));
+        Effect::new(move || {
+            let Some(stored) = stored.get() else { return };
+            let open = untrack(|| self.open_text_as_item());
+            let is_own_text = self.last_written().read_value().as_ref() == Some(&open.digest);
+            match stored {
+                Some(stored) if stored == open.digest || !is_own_text => {}
+                Some(_) => {
+                    let program = self.write_draft(open.text.as_deref().unwrap_or_default());
+                    self.undo_history().recording.set_value(Recording::Silent);
+                    self.change(|scenario| scenario.program = program);
+                }
+                None => self.origin().set(ProgramOrigin::Given),
+            }
         });
-        draft
+    }
+
+    fn open_text_as_item(self) -> Item {
+        let ProgramText { file, text } = self.scenario().read_untracked().program.clone();
+        let stored = untrack(|| self.store().get(self.origin().get().draft()?));
+        Item { text_version: stored.and_then(|item| item.text_version), ..Item::new(ItemKind::Program, &file, &text) }
+    }
+
+    /// Stores `text` as the next version of the open program. If another tab has changed that draft, this one gets a copy.
+    fn write_draft(self, text: &str) -> ProgramText {
+        let (open, id) = (self.open_text_as_item(), self.origin().get_untracked().draft());
+        let name = if id.is_some() { open.name.clone() } else { format!("my-{}", open.name.trim_start_matches("my-")) };
+        let new = Item { text_version: open.text_version, ..Item::new(ItemKind::Program, &name, text) };
+        let draft = self.store().replace(
+            id.and_then(|id| untrack(|| self.store().get(id))).filter(|stored| stored.digest == open.digest),
+            new,
+        );
+        self.last_written().set_value(Some(digest(text)));
+        if id != Some(draft.id) {
+            self.origin().set(ProgramOrigin::Draft(draft.id));
+            self.remember_origin();
+            self.remark()
+                .set(id.map(|_| format!("Another tab has changed {name}, so this tab's text is now {}.", draft.name)));
+        }
+        ProgramText { file: draft.name, text: text.to_owned() }
+    }
+
+    /// It is only a convenience, so storage that refuses it is not reported.
+    fn remember_origin(self) {
+        _ = set_preference(OPEN_DRAFT_KEY, self.origin().get_untracked().draft().map(|id| id.to_string()).as_deref());
     }
 }

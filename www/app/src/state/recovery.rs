@@ -11,6 +11,7 @@ impl App {
         let earlier = self.connection().accepted.get();
         self.connection().pending_view.set_value(None);
         self.notice().set(Some(error));
+        self.undo_history().retract(earlier.as_ref().map(|earlier| &earlier.graph));
         self.change(|scenario| match earlier {
             Some(earlier) => *scenario = Scenario { program: scenario.program.clone(), ..earlier },
             None => {

@@ -9,6 +9,7 @@ use web_sys::File;
 
 use super::{App, Beat, Panel, Position, ProgramOrigin, StageTab, WorkersPage};
 use crate::browser::file_of;
+use crate::store::{ItemId, drawing};
 
 /// The page keeps every superstep's counts, so their number is limited.
 pub const MOST_SUPERSTEPS: u32 = 1_000_000;
@@ -26,11 +27,12 @@ const PAGES: [(StageTab, WorkersPage); 7] = [
 /// In the order of [`PANELS`].
 const STORED_PANELS: [Panel; 3] = [Panel::Check, Panel::Schedules, Panel::Dialects];
 
-/// The view to restore once a scenario's graph has loaded.
-#[derive(Clone)]
+/// Says that the graph that is loading comes with a view of its own, so that the run does not go back to its start.
 pub(super) struct PendingView {
-    position: Position,
+    /// To be selected. Its slot is not known until then.
     vertex: Option<String>,
+    /// Whether it is an edited form of the open graph, so that watches and questions still apply.
+    pub is_same_graph: bool,
 }
 
 pub fn check_for_page(saved: &ScenarioFile) -> Result<()> {
@@ -53,7 +55,7 @@ pub fn spec_of(ProgramText { file, text }: ProgramText) -> ProgramSpec {
     entry.map_or(ProgramSpec::Written { file, text }, |entry| ProgramSpec::Named(entry.name.into()))
 }
 
-/// A graph that the host has written out.
+/// A graph that has been written out as node-link JSON.
 pub fn written(name: &str, json: &str) -> GraphSpec {
     let mut options = ReadOptions::default();
     options.format = Some(GraphFormat::NodeLinkJson);
@@ -96,7 +98,7 @@ impl App {
     }
 
     /// `file` stands in for the graph's text. No draft is touched, and on an error nothing else is.
-    pub fn open_scenario_file(self, saved: &ScenarioFile, file: Option<File>) -> Result<()> {
+    pub fn open_scenario_file(self, saved: &ScenarioFile, file: Option<(File, ItemId)>) -> Result<()> {
         check_for_page(saved)?;
         let ((name, text), options, plan, slow) =
             (saved.program.resolve()?, saved.options()?, saved.plan()?, saved.slow()?);
@@ -130,9 +132,8 @@ impl App {
             }
         });
         self.teaching().exercise.set(saved.exercise.clone());
-        self.connection()
-            .pending_view
-            .set_value(Some(PendingView { position: position_in(saved), vertex: saved.vertex.clone() }));
+        self.display().selected.set(None);
+        self.expect_view(saved.vertex.clone());
         self.go(position_in(saved));
         if self.connection().accepted.get_untracked() == Some(self.scenario().get_untracked()) {
             self.apply_pending_view();
@@ -140,23 +141,34 @@ impl App {
         Ok(())
     }
 
-    /// Keeps the beat through the change of graph that comes next.
+    /// Keeps the beat and the selection through the change of graph that comes next.
     pub fn keep_view(self) {
         let vertex = self.display().selected.get().map(|vertex| self.run().name(vertex));
-        self.connection().pending_view.set_value(Some(PendingView { position: self.playback().target.get(), vertex }));
+        self.connection().pending_view.set_value(Some(PendingView { vertex, is_same_graph: true }));
+    }
+
+    pub(super) fn expect_view(self, vertex: Option<String>) {
+        self.connection().pending_view.set_value(Some(PendingView { vertex, is_same_graph: false }));
+    }
+
+    /// Selects a vertex as soon as the graph that is loading has come. Returns whether one is loading.
+    pub fn select_once_loaded(self, name: String) -> bool {
+        let is_loading = self.run().graph.read_untracked().is_none();
+        if is_loading {
+            self.expect_view(Some(name));
+        }
+        is_loading
     }
 
     pub(super) fn apply_pending_view(self) {
-        if let Some(PendingView { position, vertex }) =
-            self.connection().pending_view.try_update_value(Option::take).flatten()
-        {
-            self.go(position);
-            self.display().selected.set(vertex.and_then(|name| self.run().find(&name)));
+        let pending = self.connection().pending_view.write_value().take();
+        if let Some(PendingView { vertex: Some(name), .. }) = pending {
+            self.display().selected.set(self.run().find(&name));
         }
     }
 
     /// The steps of a lesson bring the same text again and again, and it is loaded once.
-    fn attach_text(self, graph: GraphText, file: Option<File>) -> Result<GraphChoice> {
+    fn attach_text(self, graph: GraphText, file: Option<(File, ItemId)>) -> Result<GraphChoice> {
         let open = self.scenario().get_untracked().graph;
         if file.is_none()
             && self
@@ -167,7 +179,15 @@ impl App {
             return Ok(open);
         }
         let (name, read) = (if graph.name.is_empty() { "Graph" } else { &graph.name }, graph.options()?);
-        let choice = GraphChoice { read, ..self.attach(&file.unwrap_or_else(|| file_of(name, &graph.text))) };
+        let is_as_written = GraphSpec::Written(graph.clone()) == written(&graph.name, &graph.text);
+        let choice = match (
+            file,
+            drawing::read(&graph.text).filter(|sketch| is_as_written && drawing::write(sketch) == graph.text),
+        ) {
+            (Some((file, item)), _) => GraphChoice { read, ..self.attach(file, Some(item)) },
+            (None, Some(sketch)) => GraphChoice::drawing(name, sketch),
+            (None, None) => GraphChoice { read, ..self.attach(file_of(name, &graph.text), None) },
+        };
         self.connection().attached.set_value(Some((graph, choice.clone())));
         Ok(choice)
     }

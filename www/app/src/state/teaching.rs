@@ -1,13 +1,15 @@
 //! The open lesson or exercise, and whether the page is being presented.
 
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 use superstep_scenario::{Exercise, GraphSpec, ScenarioFile};
 use superstep_wire::query::PrepareLesson;
-use superstep_wire::{Lesson, LessonPage, LessonStep};
+use superstep_wire::{Lesson, LessonPage, LessonStep, ProgramText, abridged};
 use web_sys::UrlSearchParams;
 
 use super::scenario_file::position_in;
 use super::{App, ManualQuery, Position};
+use crate::store::{Item, ItemId, ItemKind};
 
 macro_rules! lessons {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../lessons/", $name, ".md")))),*] };
@@ -27,9 +29,18 @@ pub const LESSONS: [(&str, &str); 11] = lessons![
     "topology",
     "gas"
 ];
-/// The name of a lesson from a file. Its text is in the tab's storage, so that it outlasts a reload.
+/// The name of a lesson from a file, until it has been read and stored. It then goes by its item's id.
 const OWN: &str = "own";
-const OWN_KEY: &str = "superstep.lesson";
+
+/// What a teacher has filled in under "Make an exercise".
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExerciseForm {
+    pub prompt: String,
+    pub reference: Option<ProgramText>,
+    pub graphs: String,
+    /// The item that holds it, until the teacher passes it on.
+    pub item: Option<ItemId>,
+}
 
 /// A step of a lesson, and whether its answer is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,6 +58,9 @@ pub struct TeachingState {
     pub preparing: RwSignal<Option<ManualQuery<PrepareLesson>>>,
     /// After a reload the address has the view, and the lesson must not set it.
     resumes: StoredValue<bool>,
+    /// Whether the lesson has set the scenario yet.
+    pub(super) has_shown_page: RwSignal<bool>,
+    pub exercise_form: RwSignal<Option<ExerciseForm>>,
     pub exercise: RwSignal<Option<Exercise>>,
     /// The superstep that is to be predicted.
     pub predicted: RwSignal<Option<u32>>,
@@ -66,6 +80,7 @@ impl TeachingState {
         self.preparing.get_untracked().iter().for_each(ManualQuery::cancel);
         self.name.set(None);
         self.lesson.set(None);
+        self.has_shown_page.set(false);
     }
 
     /// For the address.
@@ -78,15 +93,28 @@ impl TeachingState {
 
 impl App {
     pub fn open_lesson(self, name: &str, place: LessonPlace) {
-        let own = || window().session_storage().ok()??.get_item(OWN_KEY).ok()?.filter(|_| name == OWN);
-        match LESSONS.iter().find(|(other, _)| *other == name).map(|(_, text)| (*text).to_owned()).or_else(own) {
-            Some(markdown) => self.prepare(name, markdown, place),
-            None => self.report(format!("there is no lesson called `{}`", superstep_wire::abridged(name, 40))),
+        if let Some((_, markdown)) = LESSONS.iter().find(|(other, _)| *other == name) {
+            return self.prepare(name, (*markdown).to_owned(), place);
         }
+        let item = if name == OWN {
+            self.store().move_own_lesson()
+        } else {
+            name.parse().ok().and_then(|id| untrack(|| self.store().get(id)))
+        };
+        let Some(item) = item.filter(|item| item.kind == ItemKind::Lesson) else {
+            return self.report(format!("there is no lesson called `{}`", abridged(name, 40)));
+        };
+        self.teaching().name.set(Some(item.id.to_string()));
+        self.teaching().place.set(place);
+        wasm_bindgen_futures::spawn_local(async move {
+            match self.store().text(&item).await {
+                Ok(markdown) => self.prepare(&item.id.to_string(), markdown, place),
+                Err(error) => self.notice().set(Some(error)),
+            }
+        });
     }
 
     pub fn open_own_lesson(self, markdown: String) {
-        window().session_storage().ok().flatten().map(|storage| storage.set_item(OWN_KEY, &markdown));
         self.prepare(OWN, markdown, LessonPlace::default());
     }
 
@@ -168,8 +196,12 @@ impl App {
 
     pub(super) fn sync_lesson(self, query: &UrlSearchParams, resumes: bool) {
         let teaching = self.teaching();
-        teaching.preparing.set(Some(self.manual_query::<PrepareLesson>(move |_, lesson| match lesson {
+        teaching.preparing.set(Some(self.manual_query::<PrepareLesson>(move |query, lesson| match lesson {
             Ok(lesson) => {
+                if teaching.name.read().as_deref() == Some(OWN) {
+                    teaching.name.set(Some(self.store().add_once(Item::lesson(&query.markdown)).id.to_string()));
+                }
+                teaching.has_shown_page.set(true);
                 let place = teaching.place.get();
                 teaching.place.set(LessonPlace { step: place.step.min(lesson.steps.len() - 1), ..place });
                 teaching.lesson.set(Some(Lesson::clone(&lesson)));

@@ -7,6 +7,7 @@ use superstep_wire::query::{CheckProgram, ListModules};
 use wasm_bindgen::prelude::*;
 
 use super::debug::{debug_menu, stepper, sync_editor_marks};
+use super::items::confirm_deletion;
 use super::params::params;
 use super::parts::{close_menus, fault, menu};
 use super::traceback::traceback;
@@ -111,10 +112,8 @@ fn file_menu(app: App) -> impl IntoView {
         close_menus();
     };
     let delete = move |_| {
-        let sure =
-            || window().confirm_with_message(&format!("Delete {} from this browser?", program().file)) == Ok(true);
         if let ProgramOrigin::Draft(id) = app.origin().get_untracked()
-            && sure()
+            && confirm_deletion(&program().file)
         {
             app.delete_draft(id);
         }

@@ -9,17 +9,21 @@ use super::export::export_menu;
 use super::graph::graph_menu;
 use super::share::share_menu;
 use super::teach::{leave_button, teach_menu};
-use crate::browser::picked;
+use crate::browser::{follow_media, media, picked};
 use crate::state::{App, Panel, ProgramOrigin};
+use crate::store::{ItemKind, preference, set_preference};
+
+const THEME_KEY: &str = "superstep.theme";
+const PREFERS_DARK: &str = "(prefers-color-scheme: dark)";
 
 pub fn header(app: App) -> impl IntoView {
-    let dark = app.display().dark;
     view! {
         <header>
             <h1>"Superstep"</h1>
             {program_picker(app)}
             {graph_menu(app)}
             {cluster_menu(app)}
+            {undo_buttons(app)}
             <span class="gap" />
             <button hidden=move || app.teaching().exercise.read().as_ref().is_none_or(|it| it.reference.is_none()) || app.debug().is_on(Panel::Task) on:click=move |_| app.debug().panel.set(Some(Panel::Task))>"Exercise"</button>
             {teach_menu(app)}
@@ -30,9 +34,37 @@ pub fn header(app: App) -> impl IntoView {
             {export_menu(app)}
             {share_menu(app)}
             {leave_button(app)}
-            <button class="theme" aria-label="Dark theme" title="Dark theme" aria-pressed=move || dark.get().to_string() on:click=move |_| dark.set(!dark.get_untracked()) />
+            {theme_button(app)}
         </header>
     }
+}
+
+fn undo_buttons(app: App) -> impl IntoView {
+    let history = app.undo_history();
+    let hint = |verb: &str, step: Option<&str>, keys: &str| {
+        step.map_or(format!("Nothing to {}", verb.to_lowercase()), |step| format!("{verb} {step} ({keys})"))
+    };
+    view! {
+        <div class="undo-buttons">
+            <button class="icon undo" aria-label="Undo" title=move || hint("Undo", history.undo_title(), "Ctrl+Z") aria-disabled=move || history.undo_title().is_none().to_string() on:click=move |_| app.undo() />
+            <button class="icon redo" aria-label="Redo" title=move || hint("Redo", history.redo_title(), "Ctrl+Y") aria-disabled=move || history.redo_title().is_none().to_string() on:click=move |_| app.redo() />
+        </div>
+    }
+}
+
+/// The theme follows the system's until the user picks the other one.
+fn theme_button(app: App) -> impl IntoView {
+    let dark = app.display().dark;
+    follow_media(PREFERS_DARK, move |is_dark| dark.set(preference(THEME_KEY).map_or(is_dark, |theme| theme == "dark")));
+    let toggle = move |_| {
+        let is_dark = !dark.get_untracked();
+        dark.set(is_dark);
+        _ = set_preference(
+            THEME_KEY,
+            (is_dark != media(PREFERS_DARK)).then_some(if is_dark { "dark" } else { "light" }),
+        );
+    };
+    view! { <button class="theme" aria-label="Dark theme" title="Dark theme" aria-pressed=move || dark.get().to_string() on:click=toggle /> }
 }
 
 fn program_picker(app: App) -> impl IntoView {
@@ -40,8 +72,14 @@ fn program_picker(app: App) -> impl IntoView {
         view! { <option value=value prop:selected=move || app.origin().get() == origin>{title}</option> }
     };
     let drafts = Memo::new(move |_| {
-        app.drafts()
-            .with(|drafts| drafts.iter().map(|draft| (draft.id, draft.program.file.clone())).collect::<Vec<_>>())
+        let mut drafts: Vec<_> = app
+            .store()
+            .list(|item| item.kind == ItemKind::Program)
+            .into_iter()
+            .map(|item| (item.id, item.name))
+            .collect();
+        drafts.sort();
+        drafts
     });
     let own = move || {
         let options: Vec<_> =
@@ -62,7 +100,7 @@ fn program_picker(app: App) -> impl IntoView {
         [(Model::Pregel, "Pregel"), (Model::Gas, "Gather-Apply-Scatter"), (Model::Graphx, "GraphX")].map(group);
     let given = move || {
         (app.origin().get() == ProgramOrigin::Given)
-            .then(|| option(ProgramOrigin::Given, String::new(), app.as_opened().get().file))
+            .then(|| option(ProgramOrigin::Given, String::new(), app.scenario().read().program.file.clone()))
     };
     let choose = move |event| {
         let value = event_target_value(&event);

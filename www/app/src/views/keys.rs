@@ -23,12 +23,12 @@ pub fn listen(app: App) {
         file.into_iter().for_each(|file| app.open_file(file));
     });
     window_event_listener(ev::keydown, move |event| {
-        let is_editing = untrack(|| app.debug().is_on(Panel::Edit))
-            && !happened_in(&event, "textarea, .cm-editor, input[type=text]:not(.weight)");
+        let is_in_text = happened_in(&event, "textarea, .cm-editor, input[type=search], input[type=text]:not(.weight)");
+        let is_editing = untrack(|| app.debug().is_on(Panel::Edit)) && !is_in_text;
         match event.key().to_lowercase().as_str() {
-            key @ ("z" | "y") if is_editing && (event.ctrl_key() || event.meta_key()) => {
+            key @ ("z" | "y") if !is_in_text && !app.is_embedded() && (event.ctrl_key() || event.meta_key()) => {
                 event.prevent_default();
-                return app.undo_or_redo(key == "z" && !event.shift_key());
+                return if key == "z" && !event.shift_key() { app.undo() } else { app.redo() };
             }
             "delete" | "backspace" if is_editing && !happened_in(&event, "input") => return app.delete_chosen(),
             _ => {}

@@ -8,6 +8,7 @@ mod export;
 mod graph;
 mod header;
 mod inspector;
+mod items;
 mod keys;
 mod lanes;
 mod machine;

@@ -5,6 +5,7 @@ use superstep_wire::{End, counted};
 
 use super::debug::offer;
 use super::graph::file_summary;
+use super::items::storage_notice;
 use super::parts::fault;
 use crate::narration::capital;
 use crate::state::{App, Panel};
@@ -21,6 +22,9 @@ pub fn notices(app: App) -> impl IntoView {
             </div>
         }
     };
+    let remark = move |text: String| {
+        view! { <div class="notice" aria-live="polite"><p>{text}</p> <button class="close" aria-label="Dismiss" on:click=move |_| app.remark().set(None) /></div> }
+    };
     let doing = Memo::new(move |_| match () {
         () if app.run().threads.read().is_none() => Some("Starting the engine…".to_owned()),
         () if app.run().reading.read().is_some() => Some(format!("Reading {}…", app.scenario().read().graph.name)),
@@ -35,6 +39,8 @@ pub fn notices(app: App) -> impl IntoView {
     view! {
         <div class="notices">
             {move || app.notice().get().map(error_notice)}
+            {storage_notice(app)}
+            {move || app.remark().get().map(remark)}
             {move || doing.get().map(progress)}
             {offer(app)}
             {file_summary(app)}

@@ -9,7 +9,6 @@ use super::cluster::{page_picker, summary, workers};
 use super::notices::{cut_off_note, notices};
 use super::parts::{menu, select_field, switch, with_code};
 use super::table::table;
-use crate::browser::follow_media;
 use crate::draw::{drawing, read_theme};
 use crate::state::{App, Highlight, Panel, Position, RunData, StageTab};
 
@@ -17,7 +16,6 @@ const TABS: [(StageTab, &str); 3] =
     [(StageTab::Graph, "Graph"), (StageTab::Table, "Table"), (StageTab::Workers, "Workers")];
 
 pub fn stage(app: App) -> impl IntoView {
-    follow_media("(prefers-color-scheme: dark)", move |dark| app.display().dark.set(dark));
     let theme = Memo::new(move |_| {
         let dark = app.display().dark.get();
         document().document_element().map(|root| root.set_attribute("data-theme", if dark { "dark" } else { "light" }));
@@ -36,7 +34,7 @@ pub fn stage(app: App) -> impl IntoView {
                 {move || cut_off_note(app)}
                 <Show when=move || !on(StageTab::Workers) fallback=move || page_picker(app)>{field_picker(app)} {find(app)}</Show>
                 <Show when=move || on(StageTab::Graph)>{view_menu(app)}</Show>
-                {app.is_embedded().then(|| view! { <a href="./" target="_blank" rel="noopener" on:click=open_whole>"Open in Superstep"</a> })}
+                {app.is_embedded().then(|| view! { <a href=app.full_page_address() hidden=move || app.full_page_address().read().is_none() target="_blank" rel="noopener">"Open in Superstep"</a> })}
             </div>
             <div class="panel" role="tabpanel" aria-label="Drawing" hidden=move || !on(StageTab::Graph) || is_summarized()>{drawings(app, theme)} {legend(app, theme)}</div>
             <Show when=move || on(StageTab::Graph) && is_summarized()>{summary(app)}</Show>
@@ -110,17 +108,11 @@ fn highlight(app: App) -> impl IntoView {
     }
 }
 
-/// Points a link at the scenario as it now is, without `embed`.
-fn open_whole(event: web_sys::MouseEvent) {
-    let address = window().location().href().unwrap_or_default().replacen("embed", "whole", 1);
-    _ = event_target::<web_sys::Element>(&event).set_attribute("href", &address);
-}
-
 fn find(app: App) -> impl IntoView {
     let look_up = move |event: KeyboardEvent| {
         let input = event_target::<HtmlInputElement>(&event);
         input.set_custom_validity("");
-        if event.key() != "Enter" {
+        if event.key() != "Enter" || app.select_once_loaded(input.value()) {
             return;
         }
         let graph = app

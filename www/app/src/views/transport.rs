@@ -50,7 +50,7 @@ pub fn transport(app: App) -> impl IntoView {
         let current = move || (playback.shown.get().beat() == Some(beat)).then_some("step");
         view! { <button data-beat=beat.name(Model::Pregel) aria-current=current on:click=go>{move || beat.name(app.model())}</button> }
     };
-    let speed = |speed: f64| view! { <option value=speed selected={speed == 1.0}>{speed} "×"</option> };
+    let speed = move |speed: f64| view! { <option value=speed prop:selected=move || playback.speed.get() == speed>{speed} "×"</option> };
     let at_end = move || app.at_end().to_string();
     view! {
         <section class="transport" aria-label="Controls">

@@ -4,6 +4,8 @@ use leptos::prelude::*;
 use superstep_wire::{MAX_WORKERS, Partition, counted, grouped};
 
 use crate::state::{App, MOST_SUPERSTEPS, StageTab, WorkersPage};
+use crate::store::ItemKind;
+use crate::views::items::item_list;
 use crate::views::parts::{close_menus, menu, number_field, select_field};
 
 /// For a partition's name.
@@ -71,6 +73,7 @@ pub fn cluster_menu(app: App) -> impl IntoView {
         {number_field("Most supersteps", 1..=MOST_SUPERSTEPS.into(), Signal::derive(move || options.read().max_supersteps.into()), move |most| {
             app.change(|scenario| scenario.options.max_supersteps = most as u32)
         })}
+        {item_list(app, "Your partitions", &[ItemKind::Partition])}
         <h2>"Experiments"</h2>
         {experiments.map(item)}
     };

@@ -15,12 +15,11 @@ const MAX_FILE_MEGABYTES: f64 = 50.0;
 pub fn partition(app: App) -> impl IntoView {
     let current = Memo::new(move |_| app.scenario().read().options.partition.clone());
     let reader = app.manual_query::<ReadPartition>(move |_, read| match read {
-        Ok(partition) => app.change(|scenario| {
+        Ok(partition) => {
             if let Partition::Explicit(worker_of) = &*partition {
-                scenario.options.workers = worker_of.iter().max().map_or(1, |&most| usize::from(most) + 1);
+                app.open_partition(worker_of.clone(), None);
             }
-            scenario.options.partition = Partition::clone(&partition);
-        }),
+        }
         Err(error) => app.notice().set(Some(error)),
     });
     let open = move |event| {

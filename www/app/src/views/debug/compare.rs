@@ -6,6 +6,7 @@ use superstep_wire::query::CompareProgram;
 use superstep_wire::{Comparison, Divergence, ProgramText, counted};
 
 use crate::state::{App, Highlight, ProgramOrigin};
+use crate::store::ItemKind;
 use crate::views::parts::{query_status, select_field};
 
 /// The text as it was opened, once it has been edited.
@@ -16,12 +17,13 @@ fn before_edits(app: App) -> Option<ProgramText> {
 
 /// All but the one in the editor.
 pub fn programs(app: App) -> Vec<ProgramText> {
-    let drafts = app.drafts().get();
+    let drafts = app.store().list(|item| item.kind == ItemKind::Program);
     let origins = drafts
         .iter()
         .map(|draft| ProgramOrigin::Draft(draft.id))
         .chain((0..CATALOGUE.len()).map(ProgramOrigin::Catalogue));
-    let others = origins.filter(|origin| *origin != app.origin().get()).filter_map(|origin| origin.program(&drafts));
+    let others =
+        origins.filter(|origin| *origin != app.origin().get()).filter_map(|origin| origin.program(app.store()));
     before_edits(app).into_iter().chain(others).collect()
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
 use superstep_wire::query::SketchGraph;
-use superstep_wire::{GraphChoice, LayoutStyle, Sketch, Value};
+use superstep_wire::{LayoutStyle, Sketch, Value};
 
 use crate::state::App;
 use crate::views::parts::{problem, select_field, switch};
@@ -17,17 +17,7 @@ const NUDGE: f32 = 0.25;
 fn convert_to_sketch(app: App) {
     let graph_editing = app.graph_editing();
     let query = app.manual_query::<SketchGraph>(move |_, sketch| {
-        let pinned =
-            sketch.map(|sketch| Sketch::clone(&sketch)).and_then(|mut sketch| app.pin(&mut sketch).map(|()| sketch));
-        let name = super::menu::title(&app.scenario().get().graph);
-        let partition = app.scenario().get().options.partition;
-        let adopted = pinned.map(|sketch| {
-            [graph_editing.past, graph_editing.future].iter().for_each(|steps| steps.set(Vec::new()));
-            app.keep_view();
-            app.swap_graph(GraphChoice::drawing(&name, sketch));
-        });
-        app.change(|scenario| scenario.options.partition = partition);
-        graph_editing.error.set(adopted.err());
+        graph_editing.error.set(sketch.and_then(|sketch| app.start_editing(Sketch::clone(&sketch))).err());
     });
     let graph = Memo::new(move |_| {
         app.accepted().get().map(|scenario| scenario.graph).filter(|_| app.run().arrangement.read().is_some())
@@ -93,8 +83,6 @@ pub fn editor(app: App) -> impl IntoView {
             <p class="note">"Click a free spot to add a vertex. Drag one onto another for an edge, or to a free spot to move it."</p>
             <div class="actions">
                 <button on:click=add>"Add vertex"</button>
-                <button aria-disabled=move || graph_editing.past.read().is_empty().to_string() on:click=move |_| app.undo_or_redo(true)>"Undo"</button>
-                <button aria-disabled=move || graph_editing.future.read().is_empty().to_string() on:click=move |_| app.undo_or_redo(false)>"Redo"</button>
                 <span class="gap" />
                 {switch("Directed", Signal::derive(move || sketch.read().directed), direct)}
             </div>
@@ -119,13 +107,9 @@ fn vertex(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> 
     };
     let rename = move |event| {
         let (old, new) = (untrack(name), event_target_value(&event).trim().to_owned());
-        let was_source = app.scenario().read_untracked().params.contains(&("source".into(), old.clone()));
         app.edit_graph(|sketch| {
             sketch.rename_vertex(&old, &new).map(|()| app.graph_editing().chosen.set(Some(new.clone())))
         });
-        if was_source && app.graph_editing().error.read_untracked().is_none() {
-            app.set_param("source", &new);
-        }
     };
     let has_label = move || own().label.is_some();
     let relabel = move |event| {
@@ -219,7 +203,7 @@ fn edges(app: App, sketch: Memo<Arc<Sketch>>, chosen: Memo<Option<String>>) -> i
 }
 
 fn text_view(app: App, sketch: Memo<Arc<Sketch>>) -> impl IntoView {
-    // The sketch as it was when the typing began. All of one spell of typing is one step of undo.
+    // The sketch as it was when the typing began.
     let (area, base) = (NodeRef::<Textarea>::new(), RwSignal::new(None::<Arc<Sketch>>));
     Effect::new(move || {
         if let Some(area) = area.get().filter(|_| base.read().is_none()) {
@@ -227,10 +211,7 @@ fn text_view(app: App, sketch: Memo<Arc<Sketch>>) -> impl IntoView {
         }
     });
     let typed = move |event| {
-        let start = base.get_untracked().unwrap_or_else(|| {
-            app.remember(sketch.get_untracked());
-            sketch.get_untracked()
-        });
+        let start = base.get_untracked().unwrap_or_else(|| sketch.get_untracked());
         base.set(Some(start.clone()));
         app.graph_editing()
             .error
@@ -243,7 +224,7 @@ fn text_view(app: App, sketch: Memo<Arc<Sketch>>) -> impl IntoView {
         }
     };
     Effect::watch(
-        move || app.graph_editing().past.read().len() + 1000 * app.graph_editing().future.read().len(),
+        move || sketch.track(),
         move |_, _, _| {
             if area.get_untracked().is_none_or(|area| document().active_element().as_ref() != Some(&area)) {
                 base.set(None);

@@ -6,21 +6,15 @@ use superstep_wire::{EXAMPLES, Generator, GraphChoice, Shape, counted};
 use super::reading::{description, undirected_switch};
 use crate::browser::file_of;
 use crate::narration::capital;
-use crate::state::{App, Panel};
+use crate::state::{App, Panel, graph_title};
+use crate::store::ItemKind;
+use crate::views::items::item_list;
 use crate::views::parts::{close_menus, menu, number_field, select_field, switch};
-
-pub fn title(graph: &GraphChoice) -> String {
-    match EXAMPLES.iter().find(|example| example.name == graph.name) {
-        _ if !graph.is_built_in() => graph.name.clone(),
-        Some(example) => example.title.into(),
-        None => capital(graph.name.split(':').next().unwrap_or_default()),
-    }
-}
 
 pub fn graph_menu(app: App) -> impl IntoView {
     let choice = move || {
         let (scenario, graph) = (app.accepted().get()?, app.run().graph.get()?);
-        Some(format!("{} · {}", title(&scenario.graph), counted(graph.summary.graph.vertices, "vertex")))
+        Some(format!("{} · {}", graph_title(&scenario.graph), counted(graph.summary.graph.vertices, "vertex")))
     };
     let example = move |example: &'static superstep_wire::Example| {
         let choose = move |_| {
@@ -41,6 +35,7 @@ pub fn graph_menu(app: App) -> impl IntoView {
     };
     let panel = view! {
         <div>
+            {item_list(app, "Your graphs", &[ItemKind::Drawing, ItemKind::GraphFile])}
             <h2>"Examples"</h2>
             {EXAMPLES.iter().map(example).collect_view()}
         </div>

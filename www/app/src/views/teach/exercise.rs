@@ -1,16 +1,14 @@
-//! A program to write or to mend, marked against a reference, and the form in which a teacher sets one.
+//! A program to write or to mend, marked against a reference.
 
 use leptos::prelude::*;
 use superstep_scenario::Exercise;
 use superstep_wire::query::MarkProgram;
 use superstep_wire::{Finding, Marking, ProgramText, Smallest, abridged, counted};
 
-use crate::state::{App, Position, position_in, spec_of};
-use crate::views::debug::{finding_title, open_smallest, programs};
-use crate::views::parts::{problem, query_status, select_field, with_code};
-use crate::views::share::{full_scenario, link_and_file};
+use crate::state::App;
+use crate::views::debug::{finding_title, open_smallest};
+use crate::views::parts::{problem, query_status, with_code};
 
-const USUAL_GRAPHS: &str = "detour line:8 star:7 random:40,weighted random:30,directed,weighted,seed=2";
 /// A link could name any number.
 const MOST_GRAPHS: usize = 20;
 
@@ -59,37 +57,5 @@ fn marks(app: App, Marking { graphs, smallest }: Marking) -> impl IntoView {
         {smallest.map(counterexample)}
         {first.map(|(name, finding)| view! { <p>"On " {abridged(&name, 26)} ": " {with_code(&finding.text.replace("the other run", "the reference"))}</p> })}
         <ul class="rows">{graphs.into_iter().map(row).collect_view()}</ul>
-    }
-}
-
-pub fn composer(app: App) -> impl IntoView {
-    let (prompt, graphs, reference) =
-        (RwSignal::new(String::new()), RwSignal::new(USUAL_GRAPHS.to_owned()), RwSignal::new(None));
-    let references = Signal::derive(move || {
-        let titled = programs(app).into_iter().map(|program| (Some(program.clone()), program.file));
-        [(None, "none: predict what comes".to_owned())].into_iter().chain(titled).collect()
-    });
-    let (saved, waiting) = full_scenario(app, move |saved| {
-        let graphs = reference
-            .read()
-            .iter()
-            .flat_map(|_| graphs.get().split_whitespace().map(str::to_owned).collect::<Vec<_>>())
-            .collect();
-        saved.exercise = Some(Exercise { prompt: prompt.get(), reference: reference.get().map(spec_of), graphs });
-        // A program is marked from its start.
-        if reference.read().is_some() && position_in(saved) != Position::START {
-            saved.superstep = None;
-        }
-    });
-    view! {
-        <p class="note">"Students get the scenario as it is now, with the text that is in the editor."</p>
-        <label class="block"><span>"What to do"</span> <textarea rows="3" class="prose" bind:value=prompt /></label>
-        {select_field("Reference", references, reference.into(), move |program| reference.set(program))}
-        <Show when=move || reference.read().is_some()>
-            <label class="block"><span>"Mark on this graph, and on"</span> <textarea rows="2" spellcheck="false" bind:value=graphs /></label>
-            <p class="note">"The reference travels in the link, so it is no secret."</p>
-        </Show>
-        {waiting}
-        {move || saved.get().map(|saved| link_and_file(&saved, "exercise"))}
     }
 }

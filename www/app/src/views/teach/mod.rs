@@ -1,5 +1,6 @@
 //! For the classroom: lessons, predictions, exercises and the projector.
 
+mod composer;
 mod exercise;
 mod lesson;
 mod predict;
@@ -8,11 +9,14 @@ mod present;
 use leptos::prelude::*;
 use superstep_wire::Value;
 
+use super::items::item_list;
 use super::parts::{close_menus, menu};
 use crate::browser::picked;
 use crate::state::{App, LESSONS, LessonPlace, Panel};
+use crate::store::ItemKind;
 
-pub use self::exercise::{composer, task};
+pub use self::composer::composer;
+pub use self::exercise::task;
 pub use self::lesson::lesson;
 pub use self::predict::predict;
 pub use self::present::{leave_button, zoom};
@@ -49,13 +53,18 @@ pub fn teach_menu(app: App) -> impl IntoView {
         close_menus();
     };
     let panel = view! {
-        <div><h2>"Five minutes each"</h2> <ol class="lessons">{LESSONS.map(lesson)}</ol></div>
+        <div>
+            {item_list(app, "Your lessons", &[ItemKind::Lesson])}
+            <h2>"Five minutes each"</h2>
+            <ol class="lessons">{LESSONS.map(lesson)}</ol>
+        </div>
         <div>
             <h2>"For the teacher"</h2>
             {item("Present", "Full screen, large type, and a clicker.", present::start)}
             {item("Predict, then reveal", "Hide the next superstep, and ask what it holds.", |app| app.debug().panel.set(Some(Panel::Predict)))}
             {item("Make an exercise", "A prediction, a bug to find or a program to write, as a link.", |app| app.debug().panel.set(Some(Panel::Compose)))}
             <label class="button item"><b>"Open your own lesson"</b> <small>"A Markdown file with scenarios in it."</small> <input class="unseen" type="file" accept=".md" on:change=open /></label>
+            {item_list(app, "Your exercises", &[ItemKind::Exercise])}
         </div>
     };
     menu("right double", "Lessons", panel)
