@@ -16,7 +16,7 @@ const CONTINUOUS: &str = "input[type=number], input[type=range], textarea, .cm-c
 
 /// All that Undo covers.
 #[derive(PartialEq)]
-struct Setup {
+struct UndoScope {
     scenario: Scenario,
     machine: Machine,
     plan: FailurePlan,
@@ -26,8 +26,8 @@ struct Setup {
 
 /// A setup, with how it was being looked at.
 #[derive(Clone)]
-struct SetupInView {
-    setup: Arc<Setup>,
+struct UndoPoint {
+    setup: Arc<UndoScope>,
     origin: ProgramOrigin,
     chose_graph: bool,
     position: Position,
@@ -37,7 +37,7 @@ struct SetupInView {
 #[derive(Clone)]
 struct UndoStep {
     /// Where the step leads.
-    target: SetupInView,
+    target: UndoPoint,
     title: &'static str,
     /// Whether it edited a draft, a drawing or a partition, which then changes back in the store too.
     is_edit: bool,
@@ -57,7 +57,7 @@ pub(super) enum Recording {
 pub struct UndoHistory {
     past: RwSignal<Vec<UndoStep>>,
     future: RwSignal<Vec<UndoStep>>,
-    present: StoredValue<Option<SetupInView>>,
+    present: StoredValue<Option<UndoPoint>>,
     pub(super) recording: StoredValue<Recording>,
     /// Whether the field that made the last step still has the focus.
     is_continuing: StoredValue<bool>,
@@ -79,10 +79,10 @@ impl UndoHistory {
         self.recording.set_value(Recording::Silent);
     }
 
-    fn record(self, now: SetupInView) {
+    fn record(self, now: UndoPoint) {
         let recording = self.recording.try_update_value(std::mem::take).unwrap_or_default();
         let before = self.present.write_value().replace(now.clone());
-        let is_step = |before: &SetupInView| !Arc::ptr_eq(&before.setup, &now.setup) && before.setup != now.setup;
+        let is_step = |before: &UndoPoint| !Arc::ptr_eq(&before.setup, &now.setup) && before.setup != now.setup;
         let Some(before) = before.filter(|before| recording != Recording::Silent && is_step(before)) else { return };
         let is_edit = recording == Recording::Edit;
         let title = title(&before.setup, &now.setup, is_edit);
@@ -99,7 +99,7 @@ impl UndoHistory {
     }
 }
 
-fn title(before: &Setup, after: &Setup, is_edit: bool) -> &'static str {
+fn title(before: &UndoScope, after: &UndoScope, is_edit: bool) -> &'static str {
     let (old, new) = (&before.scenario, &after.scenario);
     match (old.program != new.program, old.graph != new.graph) {
         (true, true) => "the change of scenario",
@@ -128,7 +128,7 @@ impl App {
     pub(super) fn sync_undo(self) {
         let history = self.undo_history();
         let setup = Memo::new(move |_| {
-            Arc::new(Setup {
+            Arc::new(UndoScope {
                 scenario: self.scenario().get(),
                 machine: self.machine().get(),
                 plan: self.cluster().plan.get(),
@@ -138,7 +138,7 @@ impl App {
         });
         Effect::new(move || {
             self.scenario().track();
-            history.record(SetupInView {
+            history.record(UndoPoint {
                 setup: setup.get(),
                 origin: self.origin().get(),
                 chose_graph: self.chose_graph().get_value(),
@@ -162,8 +162,8 @@ impl App {
         history.is_continuing.set_value(false);
     }
 
-    fn restore(self, UndoStep { target, is_edit, .. }: &UndoStep, present: &SetupInView, copies_text: bool) {
-        let (Setup { scenario, machine, plan, slow, exercise }, old) = (&*target.setup, &present.setup.scenario);
+    fn restore(self, UndoStep { target, is_edit, .. }: &UndoStep, present: &UndoPoint, copies_text: bool) {
+        let (UndoScope { scenario, machine, plan, slow, exercise }, old) = (&*target.setup, &present.setup.scenario);
         let mut scenario = scenario.clone();
         if *is_edit {
             self.keep_edited_graph(old, &mut scenario);
