@@ -10,6 +10,7 @@ mod comprehensions;
 mod conditions;
 mod control;
 mod definitions;
+mod displays;
 mod exceptions;
 mod expressions;
 mod imports;

@@ -1,4 +1,4 @@
-//! The outer loop, and the instructions in full.
+//! The instructions in full, for the cases that the inner loop leaves.
 
 use super::builtin::Row;
 use super::generators::Route;
@@ -10,42 +10,7 @@ use crate::heap::FunctionData;
 use crate::internal::*;
 
 impl Machine {
-    /// Runs until only `base` frames are left, and returns what the last one to go gave back.
-    pub(super) fn run_above(&mut self, base: usize) -> Eval {
-        let outer = std::mem::replace(&mut self.spared, self.heap.end_epoch());
-        let result = self.run_frames(base);
-        self.spared = outer;
-        result
-    }
-
-    pub(super) fn run_frames(&mut self, base: usize) -> Eval {
-        while self.frames.len() > base {
-            let done = if self.tracing || self.steady_loops.is_some() {
-                self.run_watched()
-            } else {
-                let op = self.run_quickly::<false>();
-                self.execute(op)
-            };
-            if done.and_then(|()| self.collect_if_due(self.spared, &[])).is_err() {
-                self.unwind(base)?;
-            }
-        }
-        Ok(self.returned)
-    }
-
-    #[inline(never)]
-    fn run_watched(&mut self) -> Eval<()> {
-        self.drop_closed_loops();
-        let pc = self.frame().pc as usize;
-        let code = self.running_code();
-        if self.tracing && code.info[pc].statement != 0 && code.source.library.is_none() {
-            self.report_line(code.info[pc].statement as usize)?;
-        }
-        let op = self.run_quickly::<true>();
-        self.execute(op)
-    }
-
-    fn running_code(&self) -> &Code {
+    pub(super) fn running_code(&self) -> &Code {
         self.code(self.frames.last().map_or(0, |frame| frame.code))
     }
 
@@ -77,7 +42,7 @@ impl Machine {
 
     /// The frequent instructions are here, where the loop can inline them.
     #[inline(always)]
-    fn execute(&mut self, op: Op) -> Eval<()> {
+    pub(super) fn execute(&mut self, op: Op) -> Eval<()> {
         match op {
             Op::Call { method, to, function, count, keywords } => {
                 self.call_instruction(method, to, function, count, keywords)

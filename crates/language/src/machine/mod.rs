@@ -8,11 +8,13 @@ mod execute;
 mod frames;
 mod generators;
 mod host;
+mod instances;
 mod limits;
 mod quick;
 mod quick_access;
 mod raise;
 mod report;
+mod run;
 
 use std::collections::HashMap;
 use std::sync::Arc;

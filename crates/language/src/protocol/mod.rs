@@ -3,6 +3,7 @@
 //! An operation that starts with `plain_` looks for no special method of its operands. A subclass of a built-in type
 //! inherits methods that call those.
 
+mod adapters;
 mod arithmetic;
 mod attributes;
 mod brief;

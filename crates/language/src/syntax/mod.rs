@@ -1,5 +1,6 @@
 //! A program's text and its syntax tree.
 
+mod fact_search;
 mod facts;
 mod habits;
 mod literal;
@@ -10,7 +11,7 @@ mod source;
 use std::sync::Arc;
 
 use ruff_python_ast::{Expr, ModModule, PythonVersion, Stmt};
-use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxErrorKind};
+use ruff_python_parser::{Mode, ParseOptions};
 
 pub use self::facts::{Access, AttributeUse, FunctionDefinition, NameUse, Statement, StatementKind, SyntaxFacts};
 pub use self::habits::migrate_from_starlark;
@@ -45,9 +46,7 @@ impl SyntaxTree {
         if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
             return Err(source.refusal(error.location, FailureKind::Syntax, error.error.to_string()));
         }
-        // Later versions allow more quotes inside an f-string, and what they mean is plain.
-        let is_refused = |kind| !matches!(kind, UnsupportedSyntaxErrorKind::Pep701FString(_));
-        if let Some(error) = parsed.unsupported_syntax_errors().iter().find(|error| is_refused(error.kind)) {
+        if let Some(error) = parsed.unsupported_syntax_errors().first() {
             return Err(source.refusal(error.range, FailureKind::Unsupported, error.to_string()));
         }
         let module = parsed.try_into_module().expect("the mode asks for a module").into_syntax();

@@ -19,7 +19,7 @@ fn generated_programs_print_what_cpython_prints() {
     let mut compared = 0;
     for (text, theirs) in texts.iter().zip(cpython(&texts)) {
         let ours = ours(text);
-        // The grammar can put `:=` where Python does not allow it.
+        // The grammar can put `:=` or an f-string where Python does not allow it.
         if theirs.contains("SyntaxError") {
             assert!(ours.starts_with("failed on line"), "{text}\n{theirs}");
             continue;

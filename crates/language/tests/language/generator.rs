@@ -114,7 +114,7 @@ const RULES: &[(char, usize, &[&str])] = &[
             "($T + $T)",
             "$T[$I:$I]",
             "$T[::-1]",
-            "f'{$I:>4}{$F:.3g}'",
+            "f\"{$I:>4}{$F:.3g}\"",
             "('%5.1f|%s' % ($F, $T))",
             "$T.join(map(str, $L))",
             "$T.replace($T, $T, 2)",

@@ -24,6 +24,7 @@ fn each_refusal_has_its_kind_its_line_and_a_hint() {
         ("open('a')", Unsupported, "`open`"),
         ("class A(metaclass=type): pass", Unsupported, "metaclass"),
         ("(lambda: 1).__code__", Unsupported, "look inside"),
+        ("f'{'a'}'", Unsupported, "3.12"),
         ("type X = int", Unsupported, "3.12"),
         ("def f(total): return totl", UnknownName, "Did you mean `total`?"),
         ("x = true", UnknownName, "Did you mean `True`?"),
