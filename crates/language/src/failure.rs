@@ -4,8 +4,8 @@ use std::fmt;
 
 use superstep_base::Error;
 
-/// A result whose error is a [`Failure`].
-pub type Fallible<T> = Result<T, Box<Failure>>;
+/// A result whose error is a [`CallFailure`].
+pub type Fallible<T> = Result<T, Box<CallFailure>>;
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -37,7 +37,7 @@ pub enum FailureKind {
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Failure {
+pub struct CallFailure {
     pub kind: FailureKind,
     /// The cause. For an exception this is its text, without the name of its class.
     pub message: String,
@@ -65,7 +65,7 @@ pub struct TracebackEntry {
     pub skipped: usize,
 }
 
-impl Failure {
+impl CallFailure {
     pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Box<Self> {
         let message = message.into();
         Box::new(Self { kind, message, hint: None, file: None, line: None, columns: None, traceback: Vec::new() })
@@ -106,22 +106,22 @@ impl Failure {
     }
 }
 
-impl From<Box<Failure>> for Error {
-    fn from(failure: Box<Failure>) -> Self {
+impl From<Box<CallFailure>> for Error {
+    fn from(failure: Box<CallFailure>) -> Self {
         let error = match &failure.kind {
             FailureKind::Host(error) => error.clone(),
             _ if failure.is_refusal() => Self::input(failure.summary()),
             _ => Self::fail(failure.summary()),
         };
-        let Failure { hint, file, line, columns, .. } = *failure;
+        let CallFailure { hint, file, line, columns, .. } = *failure;
         error.hint(hint).with(|fault| (fault.file, fault.line, fault.columns) = (file, line, columns))
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for CallFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.traceback_text(), Error::from(Box::new(self.clone())))
     }
 }
 
-impl std::error::Error for Failure {}
+impl std::error::Error for CallFailure {}

@@ -8,8 +8,8 @@ pub use crate::heap::class::{
     ATTRIBUTE_ERROR, INDEX_ERROR, KEY_ERROR, OVERFLOW_ERROR, RUNTIME_ERROR, TYPE_ERROR, VALUE_ERROR,
     ZERO_DIVISION_ERROR,
 };
-pub use crate::heap::{Cursor, Data, HashTable, ITEM_BYTES, Name, Object, Ref, class, names};
-pub use crate::machine::{Builtin, Eval, Machine, Raised};
+pub use crate::heap::{Cursor, HashTable, HeapData, ITEM_BYTES, Name, Object, Ref, class, names};
+pub use crate::machine::{Builtin, Eval, Raised, VirtualMachine};
 pub use crate::operator::{Operator, Relation, UnaryOperator};
 
 /// Returns from the function, with an exception of a built-in class.

@@ -2,7 +2,7 @@
 //! This crate knows nothing of graphs.
 //!
 //! A [`SyntaxTree`] is parsed, and loaded as a [`Module`], whose globals are then frozen and shared by all threads.
-//! Each thread calls its functions on a [`Machine`]. An [`Embedder`] stands behind the host's objects and hooks.
+//! Each thread calls its functions on a [`VirtualMachine`]. An [`Embedder`] stands behind the host's objects and hooks.
 //!
 //! ```
 //! use superstep_base::Value;
@@ -11,15 +11,15 @@
 //! const TYPES: &[HostType] =
 //!     &[HostType { name: "vertex", members: &[HostMember::attribute("id"), HostMember::method("send(target, m)")] }];
 //!
-//! struct Outbox(Vec<Value>);
+//! struct Sends(Vec<Value>);
 //!
-//! impl Embedder for Outbox {
-//!     fn get(&mut self, _: &mut Machine, vertex: HostObject, _member: usize) -> Result<Object, Interrupt> {
+//! impl Embedder for Sends {
+//!     fn get(&mut self, _: &mut VirtualMachine, vertex: HostObject, _member: usize) -> Result<Object, Interrupt> {
 //!         Ok(Object::Int(vertex.index().into()))
 //!     }
 //!
-//!     fn call(&mut self, machine: &mut Machine, _: HostObject, _: usize, arguments: &[Object]) -> Result<Object, Interrupt> {
-//!         self.0.push(machine.to_value(arguments[1])?);
+//!     fn call(&mut self, vm: &mut VirtualMachine, _: HostObject, _: usize, args: &[Object]) -> Result<Object, Interrupt> {
+//!         self.0.push(vm.to_value(args[1])?);
 //!         Ok(Object::None)
 //!     }
 //! }
@@ -30,25 +30,25 @@
 //! let module = module.with_global("SCALE", &Value::Int(10))?;
 //! let compute = module.global("compute").unwrap();
 //!
-//! let (mut machine, mut outbox) = (module.machine(), Outbox(Vec::new()));
+//! let (mut machine, mut sends) = (module.machine(), Sends(Vec::new()));
 //! let messages = machine.to_list(&[Value::Int(4), Value::Int(5)])?;
-//! machine.call(&mut outbox, compute, &[HostObject::new(0, 3).into(), messages])?;
-//! assert_eq!(outbox.0, [Value::Int(30)]);
+//! machine.call(&mut sends, compute, &[HostObject::new(0, 3).into(), messages])?;
+//! assert_eq!(sends.0, [Value::Int(30)]);
 //!
-//! let failure = machine.call(&mut outbox, compute, &[HostObject::new(0, 0).into(), messages]).unwrap_err();
+//! let failure = machine.call(&mut sends, compute, &[HostObject::new(0, 0).into(), messages]).unwrap_err();
 //! assert_eq!(failure.summary(), "ZeroDivisionError: integer division or modulo by zero");
 //! assert_eq!(failure.line, Some(3));
 //! assert_eq!(failure.traceback[0].locals, [("messages".into(), "[4, 5]".into())]);
 //! machine.reset();
-//! # Ok::<(), Box<Failure>>(())
+//! # Ok::<(), Box<CallFailure>>(())
 //! ```
 //!
 //! | To | Use |
 //! |---|---|
-//! | hold an object, such as a vertex's value, across host methods | [`Machine::keep`] |
-//! | step through a call, or count its lines | [`Machine::set_tracing`], [`Embedder::line`], [`Machine::locals`] |
-//! | find the line that called a host method | [`Machine::line`] |
-//! | suspend a call at a barrier | [`Machine::start`], [`Interrupt::Suspend`], [`Machine::resume`] |
+//! | hold an object, such as a vertex's value, across host methods | [`VirtualMachine::keep`] |
+//! | step through a call, or count its lines | [`VirtualMachine::set_tracing`], [`Embedder::line`], [`VirtualMachine::locals`] |
+//! | find the line that called a host method | [`VirtualMachine::line`] |
+//! | suspend a call at a barrier | [`VirtualMachine::start`], [`Interrupt::Suspend`], [`VirtualMachine::resume`] |
 //! | test a breakpoint's condition | [`Module::with_expression`] |
 //! | read a parameter | [`read_literal`] |
 //! | ask what a text defines and uses | [`SyntaxTree::facts`], or the whole tree with [`SyntaxTree::body`] |
@@ -76,9 +76,11 @@ mod values;
 /// The types of [`SyntaxTree::body`].
 pub use ruff_python_ast as ast;
 
-pub use self::failure::{Failure, FailureKind, Fallible, TracebackEntry};
+pub use self::failure::{CallFailure, FailureKind, Fallible, TracebackEntry};
 pub use self::heap::{FloatBits, HostObject, Object};
-pub use self::machine::{CallLimits, Embedder, ExceptionKind, HostMember, HostType, Interrupt, Machine, NoEmbedder};
+pub use self::machine::{
+    CallLimits, Embedder, ExceptionKind, HostMember, HostType, Interrupt, NoEmbedder, VirtualMachine,
+};
 pub use self::module::{LoadOptions, Module, library_modules};
 pub use self::syntax::{
     Access, AttributeUse, FunctionDefinition, NameUse, Statement, StatementKind, SyntaxFacts, SyntaxTree,

@@ -29,12 +29,12 @@ pub struct Module {
     tree: Arc<SyntaxTree>,
     globals: Arc<GlobalCells>,
     /// Holds nothing but what is frozen.
-    machine: Arc<Machine>,
+    machine: Arc<VirtualMachine>,
 }
 
 /// The built-in classes and functions, which every module starts from.
-static BASE: LazyLock<Machine> = LazyLock::new(|| {
-    let mut machine = Machine::empty();
+static BASE: LazyLock<VirtualMachine> = LazyLock::new(|| {
+    let mut machine = VirtualMachine::empty();
     machine.load_prelude().unwrap_or_else(|failure| panic!("the prelude does not load: {failure}"));
     machine.freeze();
     machine
@@ -63,7 +63,7 @@ impl Module {
     }
 
     /// A new machine for calls. It is worth keeping, since it grows caches and buffers.
-    pub fn machine(&self) -> Machine {
+    pub fn machine(&self) -> VirtualMachine {
         (*self.machine).clone()
     }
 
@@ -98,7 +98,7 @@ impl Module {
         Ok((self.frozen(machine), function))
     }
 
-    fn frozen(&self, mut machine: Machine) -> Self {
+    fn frozen(&self, mut machine: VirtualMachine) -> Self {
         machine.freeze();
         Self { machine: Arc::new(machine), ..self.clone() }
     }
@@ -115,7 +115,7 @@ pub fn library_modules() -> Fallible<Vec<(&'static str, Vec<String>)>> {
     MODULES.iter().map(names).collect()
 }
 
-impl Machine {
+impl VirtualMachine {
     fn target<'a>(&'a mut self, globals: &'a mut GlobalCells) -> CompileTarget<'a> {
         let image = Arc::make_mut(&mut self.image);
         CompileTarget {
@@ -128,7 +128,7 @@ impl Machine {
     }
 
     fn function_of(&mut self, code: u32) -> Object {
-        Function(self.heap.add(Data::Function(FunctionData { code, captured: Box::default(), fields: Vec::new() })))
+        Function(self.heap.add(HeapData::Function(FunctionData { code, captured: Box::default(), fields: Vec::new() })))
     }
 
     fn import_all_of(&mut self, tree: &SyntaxTree) -> Fallible<()> {
@@ -168,7 +168,7 @@ impl Machine {
         let mut globals = self.run_library(module.name, module.text, module.natives)?;
         globals.push(("__name__".to_owned(), self.heap.new_str(module.name)));
         let members = globals.into_iter().map(|(name, member)| (self.heap.intern(&name), member)).collect();
-        let namespace = self.heap.add(Data::Namespace(Box::new(NamespaceData { name: module.name, members })));
+        let namespace = self.heap.add(HeapData::Namespace(Box::new(NamespaceData { name: module.name, members })));
         Arc::make_mut(&mut self.image).modules.insert(module.name, namespace);
         Ok(namespace)
     }

@@ -15,7 +15,7 @@ struct Overrides<'a> {
     embedder: &'a mut dyn Embedder,
 }
 
-impl Machine {
+impl VirtualMachine {
     /// Before each statement of the top level, and after the last, each of `entries` whose key the dict in `cell`
     /// has is given its value.
     pub(crate) fn run_overriding(
@@ -36,7 +36,7 @@ impl Machine {
 }
 
 impl Overrides<'_> {
-    fn apply(&self, machine: &mut Machine) -> Fallible<()> {
+    fn apply(&self, machine: &mut VirtualMachine) -> Fallible<()> {
         let Dict(table) = machine.heap.plain(*machine.heap.cell(self.cell)) else { return Ok(()) };
         let applied = machine.with_fresh_fuel(|machine| {
             for [key, value] in
@@ -57,7 +57,7 @@ impl Embedder for Overrides<'_> {
         self.embedder.print(text);
     }
 
-    fn line(&mut self, machine: &mut Machine, _: usize) -> Result<(), Interrupt> {
+    fn line(&mut self, machine: &mut VirtualMachine, _: usize) -> Result<(), Interrupt> {
         Ok(if machine.depth() == 1 { self.apply(machine) } else { Ok(()) }?)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use superstep_base::{Error, Result, Value};
-use superstep_language::{Fallible, Machine, Module, SyntaxFacts};
+use superstep_language::{Fallible, Module, SyntaxFacts, VirtualMachine};
 
 use crate::host::{CallHost, Caller};
 use crate::init_log::InitLog;
@@ -34,7 +34,7 @@ pub(crate) struct LoadedProgram {
 /// Each has a cache line of its own.
 #[derive(Default)]
 #[repr(align(128))]
-struct PoolPlace(Mutex<Option<Box<Machine>>>);
+struct PoolPlace(Mutex<Option<Box<VirtualMachine>>>);
 
 impl Script {
     /// `printed` is what the top of the file printed.
@@ -93,7 +93,7 @@ impl Script {
         &'a self,
         name: &str,
         caller: Caller<'a, 'b>,
-        body: impl FnOnce(&mut Machine, &mut CallHost<'a, 'b>) -> Fallible<R>,
+        body: impl FnOnce(&mut VirtualMachine, &mut CallHost<'a, 'b>) -> Fallible<R>,
     ) -> Result<(R, Option<Value>)> {
         let place = &self.loaded.pool[rayon::current_thread_index().map_or(0, |index| (index + 1) % POOL_PLACES)].0;
         let kept = || place.lock().unwrap_or_else(PoisonError::into_inner);

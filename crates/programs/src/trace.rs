@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use superstep_base::{Value, abridged};
-use superstep_language::{Embedder, Machine, Object};
+use superstep_language::{Embedder, Object, VirtualMachine};
 
 use crate::Script;
 use crate::host::{CallHost, HostKind};
@@ -77,7 +77,7 @@ impl Tracer {
     }
 
     /// Is called before each statement.
-    pub fn note(&self, host: &mut CallHost<'_, '_>, machine: &mut Machine, line: usize) {
+    pub fn note(&self, host: &mut CallHost<'_, '_>, machine: &mut VirtualMachine, line: usize) {
         let mut notes = self.notes();
         if notes.counts.len() <= line {
             notes.counts.resize(line + 1, 0);

@@ -15,7 +15,7 @@ pub static FUNCTIONS: &[Builtin] = &[
 
 static BUILD: Builtin = Builtin::function("__build_class__(body, *bases, **)", build);
 
-fn type_of(m: &mut Machine, a: &[Object]) -> Eval {
+fn type_of(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match (m.heap.plain(a[0]), m.heap.plain(a[1]), m.heap.plain(a[2])) {
         (_, Missing, _) if a[3].is_missing() => Ok(Class(m.class_of(a[0]))),
         (name @ Str(_), bases @ Tuple(_), Dict(members)) => {
@@ -30,7 +30,7 @@ fn type_of(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// Runs a `class` statement.
-fn build(m: &mut Machine, a: &[Object]) -> Eval {
+fn build(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let mut bases = Vec::new();
     for base in &a[2..] {
         match if let Instance(_) = base { m.invoke_special(*base, names::MRO_ENTRIES, &[Object::None])? } else { None }
@@ -59,7 +59,14 @@ fn build(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// A library's metaclass can have a `__build__`, which makes the class with `_new_class`.
-fn make(m: &mut Machine, meta: Option<Ref>, name: Object, bases: Object, members: Object, keywords: Object) -> Eval {
+fn make(
+    m: &mut VirtualMachine,
+    meta: Option<Ref>,
+    name: Object,
+    bases: Object,
+    members: Object,
+    keywords: Object,
+) -> Eval {
     let meta = meta.or_else(|| m.inherited_meta(m.heap.items(bases.at())));
     match meta.and_then(|meta| Some((meta, m.lookup(meta, names::BUILD)?))) {
         Some((meta, hook)) => {
@@ -70,7 +77,7 @@ fn make(m: &mut Machine, meta: Option<Ref>, name: Object, bases: Object, members
 }
 
 fn new_class(
-    m: &mut Machine,
+    m: &mut VirtualMachine,
     meta: Option<Ref>,
     name: Object,
     bases: Object,
@@ -81,20 +88,20 @@ fn new_class(
     let (name, bases, cell) =
         (m.text_of(name)?, m.items_of(bases)?, m.table_remove(members, names::CLASS_CELL.object())?);
     let class =
-        m.define_class(&name, &bases, members, meta.filter(|meta| matches!(m.heap.get(*meta), Data::Class(_))))?;
+        m.define_class(&name, &bases, members, meta.filter(|meta| matches!(m.heap.get(*meta), HeapData::Class(_))))?;
     if let Some(Object::Cell(cell)) = cell.filter(|cell| !m.is_frozen(*cell)) {
         m.heap.replace_cell(cell, Class(class));
     }
     m.announce_class(class, if let Dict(_) = keywords { keywords } else { Missing }).map(|()| Class(class))
 }
 
-fn above(m: &mut Machine, a: &[Object]) -> Eval {
+fn above(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match *a {
         [Missing, _] => throw!(m, RUNTIME_ERROR, "super(): no arguments"),
         [Class(class), object]
             if m.is_instance_of(object, class) || matches!(object, Class(own) if m.heap.is_subclass(own, class)) =>
         {
-            Ok(Object::Super(m.heap.add(Data::Pair(a[0], object.given().unwrap_or(Object::None)))))
+            Ok(Object::Super(m.heap.add(HeapData::Pair(a[0], object.given().unwrap_or(Object::None)))))
         }
         [Class(_), _] => throw!(m, TYPE_ERROR, "super(type, obj): obj must be an instance or subtype of type"),
         _ => throw!(m, TYPE_ERROR, "super() argument 1 must be a type, not {}", m.type_name(a[0])),
@@ -102,7 +109,7 @@ fn above(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// `issubclass` if `as_class`, and otherwise `isinstance`.
-pub fn belongs(m: &mut Machine, subject: Object, classes: Object, as_class: bool) -> Eval<bool> {
+pub fn belongs(m: &mut VirtualMachine, subject: Object, classes: Object, as_class: bool) -> Eval<bool> {
     let is_plain = matches!(classes, Class(class) if m.heap.class(class).meta == class::TYPE);
     let hook = if as_class { names::SUBCLASSCHECK } else { names::INSTANCECHECK };
     if !is_plain && let Some(answer) = m.ask_custom(classes, hook, &[subject])? {

@@ -39,7 +39,7 @@ pub static FUNCTIONS: &[Builtin] = &[
     }),
 ];
 
-impl Machine {
+impl VirtualMachine {
     pub(crate) fn deque_extend(&mut self, at: Ref, source: Object, at_front: bool) -> Eval<()> {
         let source = if self.heap.plain(source) == Deque(at) { self.list_of(source)? } else { source };
         let pass = self.pass_over(source)?;
@@ -51,22 +51,22 @@ impl Machine {
 
     pub(crate) fn copy_deque(&mut self, at: Ref) -> Eval {
         self.reserve_items(self.heap.deque(at).items.len())?;
-        Ok(Deque(self.heap.add(Data::Deque(self.heap.deque(at).clone()))))
+        Ok(Deque(self.heap.add(HeapData::Deque(self.heap.deque(at).clone()))))
     }
 }
 
-fn empty(m: &mut Machine) -> Raised {
+fn empty(m: &mut VirtualMachine) -> Raised {
     m.raise(INDEX_ERROR, "pop from an empty deque")
 }
 
-fn new(m: &mut Machine, a: &[Object]) -> Eval {
+fn new(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let most = a[1].some().map(|most| m.small_integer(most)).transpose()?;
     let most = most.map(u64::try_from).transpose().map_err(|_| m.raise(VALUE_ERROR, "maxlen must be non-negative"))?;
-    let at = m.heap.add(Data::Deque(DequeData { most, ..DequeData::default() }));
+    let at = m.heap.add(HeapData::Deque(DequeData { most, ..DequeData::default() }));
     a[0].given().map_or(Ok(()), |source| m.deque_extend(at, source, false)).map(|()| Deque(at))
 }
 
-fn insert(m: &mut Machine, a: &[Object]) -> Eval {
+fn insert(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (index, len) = (m.small_integer(a[1])?, m.heap.deque(a[0].at()).items.len());
     if m.heap.deque(a[0].at()).most == Some(len as u64) {
         throw!(m, INDEX_ERROR, "deque already at its maximum size");

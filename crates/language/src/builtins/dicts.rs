@@ -28,15 +28,15 @@ pub static FUNCTIONS: &[Builtin] = &[
 ];
 
 /// Of a set too.
-pub fn clear(m: &mut Machine, a: &[Object]) -> Eval {
+pub fn clear(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     m.table_mut(a[0].at()).map(std::mem::take).map(none)
 }
 
-fn update(m: &mut Machine, a: &[Object]) -> Eval {
+fn update(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     a[1..].iter().filter_map(|source| source.given()).try_for_each(|source| m.dict_update(a[0].at(), source)).map(none)
 }
 
-fn set_default(m: &mut Machine, a: &[Object]) -> Eval {
+fn set_default(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let value = a[2].given().unwrap_or(Object::None);
     match m.table_find(a[0].at(), a[1])? {
         (_, Some(position)) => Ok(m.heap.table(a[0].at()).value(position)),
@@ -44,11 +44,11 @@ fn set_default(m: &mut Machine, a: &[Object]) -> Eval {
     }
 }
 
-fn pop(m: &mut Machine, a: &[Object]) -> Eval {
+fn pop(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     m.table_remove(a[0].at(), a[1])?.or(a[2].given()).ok_or_else(|| m.raise_with(KEY_ERROR, &[a[1]]))
 }
 
-fn pop_item(m: &mut Machine, a: &[Object]) -> Eval {
+fn pop_item(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let table = m.table_mut(a[0].at())?;
     let Some(last) = table.live_before(usize::MAX) else { throw!(m, KEY_ERROR, "popitem(): dictionary is empty") };
     let entry = table.remove(last);
@@ -56,7 +56,7 @@ fn pop_item(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// The loop of `Counter`.
-fn count(m: &mut Machine, a: &[Object]) -> Eval {
+fn count(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let Dict(at) = m.heap.plain(a[0]) else { throw!(m, TYPE_ERROR, "a Counter is required") };
     let pass = m.pass_over(a[1])?;
     while let Some(key) = m.advance(pass, &[])? {

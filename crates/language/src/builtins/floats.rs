@@ -25,11 +25,11 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::attribute(class::FLOAT, "imag", |_, _| Ok(0.0.into())),
 ];
 
-fn whole(m: &mut Machine, float: Object, round: fn(f64) -> f64) -> Eval {
+fn whole(m: &mut VirtualMachine, float: Object, round: fn(f64) -> f64) -> Eval {
     m.float(float).and_then(|float| m.truncate_float(round(float)))
 }
 
-fn new(m: &mut Machine, a: &[Object]) -> Eval {
+fn new(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match (m.try_float(a[0].given().unwrap_or(Int(0)))?, m.heap.plain(a[0])) {
         (Some(float), _) => Ok(float.into()),
         (None, Str(at)) => match m.work(m.heap.str(at).len()).map(|()| parse(m.heap.str(at)))? {
@@ -49,7 +49,7 @@ fn parse(text: &str) -> Option<f64> {
     text.replace('_', "").parse().ok().filter(|_| is_valid)
 }
 
-fn round(m: &mut Machine, a: &[Object]) -> Eval {
+fn round(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let Some(places) = a[1].some() else { return whole(m, a[0], f64::round_ties_even) };
     let (float, places) = (m.float(a[0])?, m.integer(places).and_then(|places| m.slice_bound(places))?.unwrap_or(0));
     let rounded = match (BigInt::from_f64(float), places) {
@@ -64,7 +64,7 @@ fn round(m: &mut Machine, a: &[Object]) -> Eval {
         .ok_or_else(|| m.raise(OVERFLOW_ERROR, "rounded value too large to represent"))
 }
 
-fn ratio(m: &mut Machine, a: &[Object]) -> Eval {
+fn ratio(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let float = m.float(a[0])?;
     if float.is_nan() {
         throw!(m, VALUE_ERROR, "cannot convert NaN to integer ratio");
@@ -79,7 +79,7 @@ fn ratio(m: &mut Machine, a: &[Object]) -> Eval {
     Ok(m.heap.new_tuple(&pair))
 }
 
-fn hex(m: &mut Machine, a: &[Object]) -> Eval {
+fn hex(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let float = m.float(a[0])?;
     let (sign, fraction) = (if float.is_sign_negative() { "-" } else { "" }, float.to_bits() & ((1 << 52) - 1));
     m.new_text(match (float.to_bits() >> 52 & 0x7ff) as i32 {

@@ -34,7 +34,7 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::function("fail(*objects)", fail),
 ];
 
-fn power(m: &mut Machine, a: &[Object]) -> Eval {
+fn power(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     if a[2].some().is_none() {
         return m.binary(Operator::Pow, false, a[0], a[1]);
     }
@@ -50,30 +50,30 @@ fn power(m: &mut Machine, a: &[Object]) -> Eval {
     }
 }
 
-fn round(m: &mut Machine, a: &[Object]) -> Eval {
+fn round(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match m.invoke_special(a[0], names::ROUND, a[1].some().as_slice())? {
         Some(rounded) => Ok(rounded),
         None => throw!(m, TYPE_ERROR, "type {} doesn't define __round__ method", m.type_name(a[0])),
     }
 }
 
-fn format(m: &mut Machine, a: &[Object]) -> Eval {
+fn format(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match m.heap.plain(a[1]) {
         spec @ (Str(_) | Missing) => m.format_field(a[0], 0, spec),
         _ => throw!(m, TYPE_ERROR, "format() argument 2 must be str, not {}", m.type_name(a[1])),
     }
 }
 
-fn get_attribute(m: &mut Machine, a: &[Object]) -> Eval {
+fn get_attribute(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let name = m.attribute_name(a[1])?;
     if a[2].is_missing() { m.attribute(a[0], name) } else { Ok(m.find_attribute(a[0], name)?.unwrap_or(a[2])) }
 }
 
-fn variables(m: &mut Machine, a: &[Object]) -> Eval {
+fn variables(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     super::objects::dict_of(m, a[0])?.ok_or_else(|| m.raise(TYPE_ERROR, "vars() argument must have __dict__ attribute"))
 }
 
-fn joined(m: &mut Machine, objects: &[Object], separator: &str) -> Eval<String> {
+fn joined(m: &mut VirtualMachine, objects: &[Object], separator: &str) -> Eval<String> {
     let mut out = String::new();
     for (index, object) in objects.iter().enumerate() {
         let text = m.str(*object)?;
@@ -83,7 +83,7 @@ fn joined(m: &mut Machine, objects: &[Object], separator: &str) -> Eval<String> 
     Ok(out)
 }
 
-fn print(m: &mut Machine, a: &[Object]) -> Eval {
+fn print(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let mut option = |given: Object, name: &str, usual: &str| match m.heap.plain(given) {
         Missing | Object::None => Ok(usual.to_owned()),
         Str(at) => Ok(m.heap.str(at).to_owned()),
@@ -100,7 +100,7 @@ fn print(m: &mut Machine, a: &[Object]) -> Eval {
     Ok(Object::None)
 }
 
-fn fail(m: &mut Machine, a: &[Object]) -> Eval {
+fn fail(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let message = superstep_base::abridged(&joined(m, a, " ")?, 1000);
     Err(m.stop(FailureKind::Fail, &message, ""))
 }

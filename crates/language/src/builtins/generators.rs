@@ -17,18 +17,18 @@ pub static FUNCTIONS: &[Builtin] = &[
     }),
 ];
 
-fn item(m: &mut Machine, reply: Resumed) -> Eval {
+fn item(m: &mut VirtualMachine, reply: Resumed) -> Eval {
     match reply {
         Resumed::Yielded(item) => Ok(item),
         Resumed::Returned(result) => Err(m.raise_with(class::STOP_ITERATION, result.some().as_slice())),
     }
 }
 
-pub fn send(m: &mut Machine, at: Ref, value: Object) -> Eval {
+pub fn send(m: &mut VirtualMachine, at: Ref, value: Object) -> Eval {
     m.resume_generator(at, value).and_then(|reply| item(m, reply))
 }
 
-fn throw(m: &mut Machine, a: &[Object]) -> Eval {
+fn throw(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let exception = match (a[1], a[2].some()) {
         (_, None) => a[1],
         (Class(class), Some(value)) if m.is_instance_of(value, class) => value,
@@ -42,7 +42,7 @@ fn throw(m: &mut Machine, a: &[Object]) -> Eval {
     m.throw_into_generator(a[0].at(), exception).and_then(|reply| item(m, reply))
 }
 
-fn close(m: &mut Machine, at: Ref) -> Eval {
+fn close(m: &mut VirtualMachine, at: Ref) -> Eval {
     let exit = m.new_exception(class::GENERATOR_EXIT, &[]);
     match m.throw_into_generator(at, exit) {
         Ok(Resumed::Yielded(_)) => throw!(m, RUNTIME_ERROR, "generator ignored GeneratorExit"),

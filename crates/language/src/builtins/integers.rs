@@ -29,11 +29,11 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::attribute(class::INT, "denominator", |_, _| Ok(Int(1))),
 ];
 
-pub fn itself(_: &mut Machine, a: &[Object]) -> Eval {
+pub fn itself(_: &mut VirtualMachine, a: &[Object]) -> Eval {
     Ok(a[0])
 }
 
-fn new(m: &mut Machine, a: &[Object]) -> Eval {
+fn new(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match (a[0], m.heap.plain(a[0]), a[1]) {
         (Missing, _, Missing) => return Ok(Int(0)),
         (Missing, ..) => throw!(m, TYPE_ERROR, "int() missing string argument"),
@@ -80,7 +80,7 @@ fn digits_of(text: &str, base: u32) -> Option<(String, u32)> {
     is_valid.then(|| (digits.replace('_', ""), radix))
 }
 
-fn parse(m: &mut Machine, at: Ref, base: i64) -> Eval {
+fn parse(m: &mut VirtualMachine, at: Ref, base: i64) -> Eval {
     if base != 0 && !(2..=36).contains(&base) {
         throw!(m, VALUE_ERROR, "int() base must be >= 2 and <= 36, or 0");
     }
@@ -106,7 +106,7 @@ fn parse(m: &mut Machine, at: Ref, base: i64) -> Eval {
 }
 
 /// Rounds to a multiple of ten to the `places`. A tie goes to the even one, unless `inexact` says that it is no tie.
-pub fn round_to_tens(m: &mut Machine, int: &BigInt, places: u64, inexact: bool) -> Eval<BigInt> {
+pub fn round_to_tens(m: &mut VirtualMachine, int: &BigInt, places: u64, inexact: bool) -> Eval<BigInt> {
     if places > int.bits() {
         return Ok(BigInt::default());
     }
@@ -118,7 +118,7 @@ pub fn round_to_tens(m: &mut Machine, int: &BigInt, places: u64, inexact: bool) 
     Ok((units + u8::from(goes_up)) * unit * int.signum())
 }
 
-fn round(m: &mut Machine, a: &[Object]) -> Eval {
+fn round(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let places = a[1].some().map(|places| m.integer(places)).transpose()?;
     let Some(places @ ..0) = m.slice_bound(places.unwrap_or(Missing))? else { return Ok(a[0]) };
     let int = m.big_integer(a[0])?;

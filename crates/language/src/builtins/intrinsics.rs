@@ -19,7 +19,7 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::function("_exit_context(exit, exception)", exit_context),
 ];
 
-fn extend(m: &mut Machine, a: &[Object]) -> Eval {
+fn extend(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match a[0] {
         Set(at) => m.change_set(Operator::Or, at, a[1]),
         _ if !m.is_iterable(a[1]) => {
@@ -30,15 +30,15 @@ fn extend(m: &mut Machine, a: &[Object]) -> Eval {
     .map(none)
 }
 
-fn merge(m: &mut Machine, a: &[Object]) -> Eval {
+fn merge(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     if !m.merge_mapping(a[0].at(), a[1])? {
         throw!(m, TYPE_ERROR, "'{}' object is not a mapping", m.type_name(a[1]));
     }
     Ok(Object::None)
 }
 
-fn merge_keywords(m: &mut Machine, a: &[Object]) -> Eval {
-    let called = |m: &Machine| match a[2] {
+fn merge_keywords(m: &mut VirtualMachine, a: &[Object]) -> Eval {
+    let called = |m: &VirtualMachine| match a[2] {
         Function(at) => format!("{}.{}()", m.code_of(at).source.module_name(), m.code_of(at).qualified),
         _ => "the call".to_owned(),
     };
@@ -56,13 +56,13 @@ fn merge_keywords(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// Gathers the middle of a row in a list. There are at least `before + after` items.
-pub fn with_star(m: &mut Machine, mut items: Vec<Object>, before: usize, after: usize) -> Object {
+pub fn with_star(m: &mut VirtualMachine, mut items: Vec<Object>, before: usize, after: usize) -> Object {
     let middle = items.splice(before..items.len() - after, [Missing]).collect();
     items[before] = m.heap.new_list(middle);
     m.heap.new_tuple(&items)
 }
 
-fn unpack_starred(m: &mut Machine, a: &[Object]) -> Eval {
+fn unpack_starred(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     m.check_unpackable(a[0])?;
     let (items, before, after) = (m.items_of(a[0])?, m.small_integer(a[1])? as usize, m.small_integer(a[2])? as usize);
     if items.len() < before + after {
@@ -77,14 +77,14 @@ fn unpack_starred(m: &mut Machine, a: &[Object]) -> Eval {
     Ok(with_star(m, items, before, after))
 }
 
-fn annotate(m: &mut Machine, a: &[Object]) -> Eval {
+fn annotate(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let key = m.heap.intern("__annotations__").object();
     let all = m.table_get(a[0].at(), key)?.unwrap_or_else(|| Dict(m.heap.new_table(HashTable::default())));
     m.table_set(a[0].at(), key, all)?;
     m.set_item(all, a[1], a[2]).map(none)
 }
 
-fn catches(m: &mut Machine, a: &[Object]) -> Eval {
+fn catches(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let mut caught = false;
     for class in if let Tuple(at) = a[1] { m.heap.items(at) } else { &a[1..] } {
         match *class {
@@ -95,7 +95,7 @@ fn catches(m: &mut Machine, a: &[Object]) -> Eval {
     Ok(caught.into())
 }
 
-fn caused(m: &mut Machine, a: &[Object]) -> Eval {
+fn caused(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let exception = m.exception_from(a[0])?;
     let class = if let Class(class) = a[1] { class } else { m.class_of(a[1]) };
     if a[1] != Object::None && !m.heap.is_subclass(class, class::BASE_EXCEPTION) {
@@ -107,7 +107,7 @@ fn caused(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// The bound `__exit__` and `__enter__`.
-fn context(m: &mut Machine, a: &[Object]) -> Eval {
+fn context(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let class = m.class_of(a[0]);
     let (Some(enter), Some(exit)) = (m.lookup(class, names::ENTER), m.lookup(class, names::EXIT)) else {
         let detail = if m.lookup(class, names::ENTER).is_some() { " (missed __exit__ method)" } else { "" };
@@ -118,7 +118,7 @@ fn context(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// A bare object stands for the traceback.
-fn exit_context(m: &mut Machine, a: &[Object]) -> Eval {
+fn exit_context(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let traceback = m.heap.new_instance(class::OBJECT, Missing, Vec::new());
     m.invoke(a[0], &[Class(m.class_of(a[1])), a[1], traceback])
 }

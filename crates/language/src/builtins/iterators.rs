@@ -22,12 +22,12 @@ pub static FUNCTIONS: &[Builtin] = &[
     }),
 ];
 
-fn sources(m: &mut Machine, iterables: &[Object]) -> Eval<Ref> {
+fn sources(m: &mut VirtualMachine, iterables: &[Object]) -> Eval<Ref> {
     let iterators = iterables.iter().map(|iterable| m.iterator(*iterable)).collect::<Eval<Vec<_>>>()?;
     Ok(m.heap.new_tuple(&iterators).at())
 }
 
-fn iterate(m: &mut Machine, a: &[Object]) -> Eval {
+fn iterate(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match a[1] {
         Missing => m.iterator(a[0]),
         _ if !m.is_callable(a[0]) => throw!(m, TYPE_ERROR, "iter(v, w): v must be callable"),
@@ -35,7 +35,7 @@ fn iterate(m: &mut Machine, a: &[Object]) -> Eval {
     }
 }
 
-pub fn next(m: &mut Machine, a: &[Object]) -> Eval {
+pub fn next(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     // These two can end with a value, which the exception must keep.
     match (a[0], a[1]) {
         (Generator(at), Missing) => return super::generators::send(m, at, Object::None),
@@ -45,6 +45,6 @@ pub fn next(m: &mut Machine, a: &[Object]) -> Eval {
     m.next(a[0])?.or(a[1].given()).ok_or_else(|| m.raise_with(class::STOP_ITERATION, &[]))
 }
 
-fn reversed(m: &mut Machine, a: &[Object]) -> Eval {
+fn reversed(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     m.ask_custom(a[0], names::REVERSED, &[])?.map_or_else(|| m.plain_reversed(a[0]), Ok)
 }

@@ -24,7 +24,7 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::method(class::TUPLE, "count(item)", count),
 ];
 
-fn tuple(m: &mut Machine, a: &[Object]) -> Eval {
+fn tuple(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match a[0] {
         Tuple(_) => Ok(a[0]),
         Missing => Ok(m.heap.new_tuple(&[])),
@@ -32,11 +32,11 @@ fn tuple(m: &mut Machine, a: &[Object]) -> Eval {
     }
 }
 
-fn extend(m: &mut Machine, a: &[Object]) -> Eval {
+fn extend(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     m.list_extend(a[0].at(), if m.heap.plain(a[1]) == a[0] { a[0] } else { a[1] }).map(none)
 }
 
-fn insert(m: &mut Machine, a: &[Object]) -> Eval {
+fn insert(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (index, len) = (m.small_integer(a[1])?, m.heap.items(a[0].at()).len());
     let index = clamp_index(index, len);
     m.work((len - index) / 16)?;
@@ -45,7 +45,7 @@ fn insert(m: &mut Machine, a: &[Object]) -> Eval {
     Ok(Object::None)
 }
 
-fn pop(m: &mut Machine, a: &[Object]) -> Eval {
+fn pop(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (index, len) = (m.small_integer_or(a[1], -1)?, m.heap.items(a[0].at()).len() as i64);
     match len {
         0 => throw!(m, INDEX_ERROR, "pop from empty list"),
@@ -54,7 +54,7 @@ fn pop(m: &mut Machine, a: &[Object]) -> Eval {
     }
 }
 
-fn remove(m: &mut Machine, a: &[Object]) -> Eval {
+fn remove(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match m.search(a[0], a[1], 0..usize::MAX)? {
         Some(index) if index < m.heap.items(a[0].at()).len() => m.list_remove(a[0].at(), index).map(none),
         Some(_) => Ok(Object::None),
@@ -62,14 +62,14 @@ fn remove(m: &mut Machine, a: &[Object]) -> Eval {
     }
 }
 
-fn reverse(m: &mut Machine, a: &[Object]) -> Eval {
+fn reverse(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     m.work(m.heap.items(a[0].at()).len() / 8)?;
     m.list_mut(a[0].at())?.reverse();
     Ok(Object::None)
 }
 
 /// Of a deque too.
-pub fn index(m: &mut Machine, a: &[Object]) -> Eval {
+pub fn index(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     if a[2..].contains(&Object::None) {
         throw!(m, TYPE_ERROR, "slice indices must be integers or have an __index__ method");
     }
@@ -88,7 +88,7 @@ pub fn index(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// Of a deque too.
-pub fn count(m: &mut Machine, a: &[Object]) -> Eval {
+pub fn count(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (mut found, mut next) = (0, 0);
     while let Some(index) = m.search(a[0], a[1], next..usize::MAX)? {
         (found, next) = (found + 1, index + 1);

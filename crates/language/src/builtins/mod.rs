@@ -53,7 +53,7 @@ static TABLES: &[&[Builtin]] = &[
     text::splitting::FUNCTIONS,
 ];
 
-impl Machine {
+impl VirtualMachine {
     /// Fills an empty heap. The classes and the names come first, in the places that their constants say.
     pub(crate) fn install_builtins(&mut self) -> Eval<()> {
         for &(class, name, base) in class::TABLE {

@@ -60,11 +60,11 @@ pub static ATTRIBUTES: &[Builtin] = &[
     Builtin::method(class::METHOD, "__eq__(other)", |m, a| m.plain_compare(Relation::Eq, a[0], a[1])),
 ];
 
-fn overrides(m: &mut Machine, class: Ref, name: Name) -> bool {
+fn overrides(m: &mut VirtualMachine, class: Ref, name: Name) -> bool {
     m.lookup(class, name) != m.lookup(class::OBJECT, name)
 }
 
-fn new(m: &mut Machine, a: &[Object]) -> Eval {
+fn new(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let Class(class) = a[0] else {
         throw!(m, TYPE_ERROR, "object.__new__(X): X is not a type object ({})", m.type_name(a[0]))
     };
@@ -75,7 +75,7 @@ fn new(m: &mut Machine, a: &[Object]) -> Eval {
     m.allocate(class, &arguments, &keywords)
 }
 
-fn initialize(m: &mut Machine, a: &[Object]) -> Eval {
+fn initialize(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (class, has_arguments) = (m.class_of(a[0]), a.len() > 2 || !a[1].is_missing());
     if has_arguments && overrides(m, class, names::INIT) {
         throw!(m, TYPE_ERROR, "object.__init__() takes exactly one argument (the instance to initialize)");
@@ -86,24 +86,24 @@ fn initialize(m: &mut Machine, a: &[Object]) -> Eval {
     Ok(Object::None)
 }
 
-fn equal(_: &mut Machine, a: &[Object]) -> Eval {
+fn equal(_: &mut VirtualMachine, a: &[Object]) -> Eval {
     Ok(if a[0] == a[1] { Object::True } else { NotImplemented })
 }
 
-fn unequal(m: &mut Machine, a: &[Object]) -> Eval {
+fn unequal(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match m.invoke_special(a[0], names::EQ, &[a[1]])? {
         None | Some(NotImplemented) => Ok(NotImplemented),
         Some(answer) => Ok((!m.truth(answer)?).into()),
     }
 }
 
-fn get(m: &mut Machine, a: &[Object]) -> Eval {
+fn get(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let name = m.attribute_name(a[1])?;
     m.plain_attribute(a[0], name)?.ok_or_else(|| m.no_attribute(a[0], name))
 }
 
 /// That of a class or a function is a copy.
-pub fn dict_of(m: &mut Machine, object: Object) -> Eval<Option<Object>> {
+pub fn dict_of(m: &mut VirtualMachine, object: Object) -> Eval<Option<Object>> {
     let class = m.class_of(object);
     let members: Vec<(Name, Object)> = match object {
         Instance(at) if class != class::OBJECT && m.heap.class(class).slots.is_none() => {
@@ -116,7 +116,7 @@ pub fn dict_of(m: &mut Machine, object: Object) -> Eval<Option<Object>> {
     Ok(Some(Dict(m.new_table_of(members.into_iter().map(|(name, member)| (name.object(), member)))?)))
 }
 
-fn module_of(m: &mut Machine, a: &[Object]) -> Eval {
+fn module_of(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     Ok(m.heap
         .class(a[0].at())
         .members
@@ -126,11 +126,11 @@ fn module_of(m: &mut Machine, a: &[Object]) -> Eval {
         .unwrap_or_else(|| m.heap.new_str("builtins")))
 }
 
-fn classes(m: &mut Machine, classes: Vec<Ref>) -> Object {
+fn classes(m: &mut VirtualMachine, classes: Vec<Ref>) -> Object {
     m.heap.new_tuple(&classes.into_iter().map(Class).collect::<Vec<_>>())
 }
 
-fn builtin_name(m: &mut Machine, a: &[Object]) -> Eval {
+fn builtin_name(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     Ok(m.heap.new_str(match a[0] {
         Object::Builtin(builtin) => builtin.shape.name(),
         Object::HostSlot(slot) => m.image.host_types[slot.kind()].members[slot.index() as usize].shape.name(),

@@ -10,7 +10,7 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::function("_match_class(subject, class, attributes)", instance),
 ];
 
-fn sequence(m: &mut Machine, a: &[Object]) -> Eval {
+fn sequence(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     if !matches!(m.heap.plain(a[0]), List(_) | Tuple(_) | Deque(_) | Range(_)) {
         return Ok(Object::None);
     }
@@ -27,7 +27,7 @@ fn sequence(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// The values of the keys, and then the rest.
-fn mapping(m: &mut Machine, a: &[Object]) -> Eval {
+fn mapping(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let Dict(at) = m.heap.plain(a[0]) else { return Ok(Object::None) };
     let (rest, mut parts) = (if a[2] == Object::True { Some(m.copy_table(at)?) } else { None }, Vec::new());
     for key in m.items_of(a[1])? {
@@ -40,7 +40,7 @@ fn mapping(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// An attribute is a name, or a position in `__match_args__`.
-fn instance(m: &mut Machine, a: &[Object]) -> Eval {
+fn instance(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let Class(class) = a[1] else { throw!(m, TYPE_ERROR, "called match pattern must be a type") };
     if !belongs(m, a[0], a[1], false)? {
         return Ok(Object::None);

@@ -20,16 +20,16 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::method(class::SLICE, "indices(length)", indices),
 ];
 
-fn range(m: &mut Machine, a: &[Object]) -> Eval {
+fn range(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let mut number = |given: Object| m.integer(given)?.as_int().ok_or_else(|| m.range_too_large());
     let (start, stop) = if a[1].is_missing() { (0, number(a[0])?) } else { (number(a[0])?, number(a[1])?) };
     match a[2].given().map_or(Ok(1), number)? {
         0 => throw!(m, VALUE_ERROR, "range() arg 3 must not be zero"),
-        step => Ok(Range(m.heap.add(Data::Range(RangeData { start, stop, step })))),
+        step => Ok(Range(m.heap.add(HeapData::Range(RangeData { start, stop, step })))),
     }
 }
 
-fn index(m: &mut Machine, a: &[Object]) -> Eval {
+fn index(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let Some(int) = a[1].as_int() else {
         return m.list_of(a[0]).and_then(|list| super::lists::index(m, &[list, a[1], Missing, Missing]));
     };
@@ -39,7 +39,7 @@ fn index(m: &mut Machine, a: &[Object]) -> Eval {
     }
 }
 
-fn indices(m: &mut Machine, a: &[Object]) -> Eval {
+fn indices(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let len @ 0.. = m.small_integer(a[1])? else { throw!(m, VALUE_ERROR, "length should not be negative") };
     let RangeData { start, stop, step } = m.slice_positions(a[0].at(), |_| len)?;
     Ok(m.heap.new_tuple(&[Int(start), Int(stop), Int(step)]))

@@ -12,7 +12,7 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::function("all(iterable)", |m, a| has_item(m, a[0], false).map(|found| (!found).into())),
 ];
 
-fn sum(m: &mut Machine, a: &[Object]) -> Eval {
+fn sum(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let mut total = a[1].given().unwrap_or(Int(0));
     if let Str(_) = total {
         throw!(m, TYPE_ERROR, "sum() can't sum strings [use ''.join(seq) instead]");
@@ -38,7 +38,7 @@ pub fn extreme_number(items: &[Object], beats: Relation) -> Option<Object> {
     rest.iter().try_fold(*first, |best, item| Some(if beats.holds(quick_order(*item, best)?) { *item } else { best }))
 }
 
-fn extreme(m: &mut Machine, a: &[Object], beats: Relation) -> Eval {
+fn extreme(m: &mut VirtualMachine, a: &[Object], beats: Relation) -> Eval {
     let (key, default, name) = (a[0].some(), a[1], if beats == Relation::Lt { "min" } else { "max" });
     let items = match a[2..] {
         [] => throw!(m, TYPE_ERROR, "{name} expected at least 1 argument, got 0"),
@@ -66,7 +66,7 @@ fn extreme(m: &mut Machine, a: &[Object], beats: Relation) -> Eval {
         .ok_or_else(|| m.raise(VALUE_ERROR, &format!("{name}() arg is an empty sequence")))
 }
 
-fn has_item(m: &mut Machine, iterable: Object, truth: bool) -> Eval<bool> {
+fn has_item(m: &mut VirtualMachine, iterable: Object, truth: bool) -> Eval<bool> {
     let pass = m.pass_over(iterable)?;
     while let Some(item) = m.advance(pass, &[])? {
         if m.truth(item)? == truth {

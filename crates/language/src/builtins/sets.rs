@@ -30,27 +30,27 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::method(class::SET, "symmetric_difference_update(other)", |m, a| change(m, Operator::Xor, a)),
 ];
 
-fn table(m: &mut Machine, iterable: Object) -> Eval<Ref> {
+fn table(m: &mut VirtualMachine, iterable: Object) -> Eval<Ref> {
     if iterable.is_missing() { Ok(m.heap.new_table(HashTable::default())) } else { m.table_of_keys(iterable) }
 }
 
-fn combine(m: &mut Machine, operator: Operator, a: &[Object]) -> Eval {
+fn combine(m: &mut VirtualMachine, operator: Operator, a: &[Object]) -> Eval {
     match a {
         [Set(at)] => m.copy_table(*at).map(Set),
         _ => a[1..].iter().try_fold(a[0], |set, other| m.combine_sets(operator, set, *other)),
     }
 }
 
-fn change(m: &mut Machine, operator: Operator, a: &[Object]) -> Eval {
+fn change(m: &mut VirtualMachine, operator: Operator, a: &[Object]) -> Eval {
     a[1..].iter().try_for_each(|other| m.change_set(operator, a[0].at(), *other)).map(none)
 }
 
-fn relate(m: &mut Machine, relation: Relation, a: &[Object]) -> Eval {
+fn relate(m: &mut VirtualMachine, relation: Relation, a: &[Object]) -> Eval {
     let other = Set(m.keys_of(a[1])?);
     m.compare_sets(relation, a[0], other).map(Object::from)
 }
 
-pub fn is_disjoint(m: &mut Machine, a: &[Object]) -> Eval {
+pub fn is_disjoint(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let is_larger = matches!(a[1], Set(_) | FrozenSet(_)) && m.heap.plain_len(a[1]) > m.heap.plain_len(a[0]);
     let (pass, searched) = (m.pass_over(a[usize::from(!is_larger)])?, a[usize::from(is_larger)]);
     while let Some(item) = m.advance(pass, &[])? {
@@ -61,7 +61,7 @@ pub fn is_disjoint(m: &mut Machine, a: &[Object]) -> Eval {
     Ok(Object::True)
 }
 
-fn pop(m: &mut Machine, a: &[Object]) -> Eval {
+fn pop(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let table = m.table_mut(a[0].at())?;
     let Some(first) = table.live_from(0) else { throw!(m, KEY_ERROR, "pop from an empty set") };
     Ok(table.remove(first).key)

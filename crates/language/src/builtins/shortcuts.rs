@@ -27,7 +27,7 @@ pub fn max(_: &mut Heap, a: &[Object]) -> Option<Object> {
 
 pub fn append(heap: &mut Heap, a: &[Object]) -> Option<Object> {
     let [List(at), item] = *a else { return None };
-    let Data::List(items) = heap.get_mut(at)? else { return None };
+    let HeapData::List(items) = heap.get_mut(at)? else { return None };
     items.push(item);
     heap.bytes += ITEM_BYTES;
     Some(Object::None)
@@ -45,7 +45,7 @@ pub fn get(heap: &mut Heap, a: &[Object]) -> Option<Object> {
 pub fn add(heap: &mut Heap, a: &[Object]) -> Option<Object> {
     let [Set(at), key] = *a else { return None };
     let (hash, found) = heap.quick_find(heap.table(at), key)?;
-    let Data::Table(table) = heap.get_mut(at)? else { return None };
+    let HeapData::Table(table) = heap.get_mut(at)? else { return None };
     if found.is_none() {
         table.push(TableEntry { hash, key, value: Object::None });
         heap.bytes += ENTRY_BYTES;

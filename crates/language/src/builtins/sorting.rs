@@ -17,7 +17,7 @@ const SHORT: usize = 64;
 /// A key, and the position of its item.
 type Keyed = (Object, u32);
 
-fn sort(m: &mut Machine, a: &[Object]) -> Eval {
+fn sort(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (at, reverse) = (a[0].at(), m.small_integer_or(a[2], 0)? != 0);
     // The program's code sees an empty list meanwhile.
     let items = std::mem::take(m.list_mut(at)?);
@@ -34,7 +34,7 @@ fn sort(m: &mut Machine, a: &[Object]) -> Eval {
     order.map(super::none)
 }
 
-fn order_of(m: &mut Machine, items: Object, key: Option<Object>, reverse: bool) -> Eval<Vec<Keyed>> {
+fn order_of(m: &mut VirtualMachine, items: Object, key: Option<Object>, reverse: bool) -> Eval<Vec<Keyed>> {
     let keys = match key {
         Some(key) => m.invoke(Class(class::MAP), &[key, items]).and_then(|keys| m.list_of(keys))?,
         None => items,
@@ -74,12 +74,12 @@ fn sort_numbers(keyed: &mut Vec<Keyed>) -> bool {
 }
 
 #[inline]
-fn is_less(m: &mut Machine, a: Keyed, b: Keyed) -> Eval<bool> {
+fn is_less(m: &mut VirtualMachine, a: Keyed, b: Keyed) -> Eval<bool> {
     m.work(1)?;
     m.is_related(Relation::Lt, a.0, b.0)
 }
 
-fn merge_sort(m: &mut Machine, keyed: &mut [Keyed]) -> Eval<()> {
+fn merge_sort(m: &mut VirtualMachine, keyed: &mut [Keyed]) -> Eval<()> {
     if keyed.len() < SHORT {
         return insertion_sort(m, keyed);
     }
@@ -102,7 +102,7 @@ fn merge_sort(m: &mut Machine, keyed: &mut [Keyed]) -> Eval<()> {
 }
 
 /// Takes the run at the start as it is, or reversed, and inserts the rest by binary search.
-fn insertion_sort(m: &mut Machine, keyed: &mut [Keyed]) -> Eval<()> {
+fn insertion_sort(m: &mut VirtualMachine, keyed: &mut [Keyed]) -> Eval<()> {
     if keyed.len() < 2 {
         return Ok(());
     }

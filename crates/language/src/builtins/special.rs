@@ -10,7 +10,7 @@ const SEQUENCE: &str = "len iter contains getitem repr add mul rmul";
 const MUTABLE: &str = "setitem delitem reversed init";
 const ALGEBRA: &str = "len iter contains repr and rand or ror sub rsub xor rxor";
 
-pub fn install(machine: &mut Machine) -> Eval<()> {
+pub fn install(machine: &mut VirtualMachine) -> Eval<()> {
     let owners: [(Ref, &[&str]); 14] = [
         (class::INT, &[ORDER, NUMBER, "lshift rlshift rshift rrshift and rand or ror xor rxor invert"]),
         (class::FLOAT, &[ORDER, NUMBER]),
@@ -78,11 +78,11 @@ static METHODS: &[Builtin] = methods! {
 };
 
 /// An integer's methods leave floats to the float's.
-fn is_for_float(m: &Machine, receiver: Object, other: Object) -> bool {
+fn is_for_float(m: &VirtualMachine, receiver: Object, other: Object) -> bool {
     m.heap.plain(receiver).is_integer() && matches!(m.heap.plain(other), Float(_))
 }
 
-fn operate(m: &mut Machine, operator: Operator, in_place: bool, receiver: Object, other: Object) -> Eval {
+fn operate(m: &mut VirtualMachine, operator: Operator, in_place: bool, receiver: Object, other: Object) -> Eval {
     let plain = m.heap.plain(receiver);
     let reads_any_object = matches!((operator, plain), (Operator::Mod, Str(_)))
         || in_place && matches!(plain, List(_) | Dict(_) | Deque(_));
@@ -100,7 +100,7 @@ fn operate(m: &mut Machine, operator: Operator, in_place: bool, receiver: Object
     Ok(if in_place && result == plain { receiver } else { result })
 }
 
-fn reflect(m: &mut Machine, operator: Operator, receiver: Object, other: Object) -> Eval {
+fn reflect(m: &mut VirtualMachine, operator: Operator, receiver: Object, other: Object) -> Eval {
     if is_for_float(m, receiver, other)
         || operator == Operator::Mod && m.heap.plain(receiver).is_number() && !m.heap.plain(other).is_number()
     {
@@ -109,7 +109,7 @@ fn reflect(m: &mut Machine, operator: Operator, receiver: Object, other: Object)
     m.plain_binary(operator, false, m.heap.plain(other), m.heap.plain(receiver))
 }
 
-fn relate(m: &mut Machine, relation: Relation, receiver: Object, other: Object) -> Eval {
+fn relate(m: &mut VirtualMachine, relation: Relation, receiver: Object, other: Object) -> Eval {
     if is_for_float(m, receiver, other) {
         Ok(NotImplemented)
     } else {
@@ -117,14 +117,14 @@ fn relate(m: &mut Machine, relation: Relation, receiver: Object, other: Object) 
     }
 }
 
-fn iterate(m: &mut Machine, a: &[Object]) -> Eval {
+fn iterate(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match m.heap.plain(a[0]) {
         Iter(_) => Ok(a[0]),
         plain => m.plain_iterator(plain),
     }
 }
 
-fn initialize(m: &mut Machine, a: &[Object]) -> Eval {
+fn initialize(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let plain = m.heap.plain(a[0]);
     if !matches!(plain, List(_) | Dict(_) | Set(_) | Deque(_)) {
         throw!(m, TYPE_ERROR, "descriptor '__init__' doesn't apply to a '{}' object", m.type_name(a[0]));

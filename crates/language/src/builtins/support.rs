@@ -19,7 +19,7 @@ pub static FUNCTIONS: &[Builtin] = &[
 ];
 
 /// A new instance without fields.
-fn wrap(m: &mut Machine, a: &[Object]) -> Eval {
+fn wrap(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match a[0] {
         Class(class) if m.fits_layout(class, a[1]) => m.new_instance(class, a[1]),
         _ => throw!(m, TYPE_ERROR, "cannot create such an instance"),
@@ -27,7 +27,7 @@ fn wrap(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// An object's plain value, and the names and values of its fields if it is an instance.
-fn parts(m: &mut Machine, a: &[Object]) -> Eval {
+fn parts(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let mut fields = Object::None;
     if let Instance(at) = a[0] {
         let pairs = m.fields(at).into_iter().map(|(name, value)| m.heap.new_tuple(&[name, value])).collect();
@@ -37,7 +37,7 @@ fn parts(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// Writes the text of an object, unless that is inside its own text.
-fn once(m: &mut Machine, a: &[Object]) -> Eval {
+fn once(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     if m.writing.contains(&a[0]) {
         return Ok(m.heap.new_str("..."));
     }
@@ -47,13 +47,13 @@ fn once(m: &mut Machine, a: &[Object]) -> Eval {
     text
 }
 
-fn apply_slots(m: &mut Machine, a: &[Object]) -> Eval {
+fn apply_slots(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let Class(class) = a[0] else { throw!(m, TYPE_ERROR, "only a class has slots") };
     m.apply_slots(class).map(none)
 }
 
 /// Compiles and runs a `def` or a lambda. Its functions go by `name` in messages.
-fn define(m: &mut Machine, a: &[Object]) -> Eval {
+fn define(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (name, text, first) = (m.text_of(a[0])?, m.text_of(a[1])?, m.image.codes.len());
     m.work(4096 + 16 * text.len() + first)?;
     m.heap.bytes += 256 * text.len() as u64;
@@ -67,7 +67,7 @@ fn define(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// A dict in which a frozen object can remember things until the machine is reset. `None` for any other object.
-fn scratch(m: &mut Machine, a: &[Object]) -> Eval {
+fn scratch(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     if let Some((_, dict)) = m.scratch.iter().find(|(owner, _)| *owner == a[0]) {
         return Ok(*dict);
     }

@@ -30,7 +30,7 @@ use self::builder::FrameBuilder;
 pub use self::imports::imported_modules;
 use self::scopes::{Home, ScopeKind, ScopeTree};
 use crate::bytecode::{Code, Op};
-use crate::failure::{Failure, FailureKind, Fallible};
+use crate::failure::{CallFailure, FailureKind, Fallible};
 use crate::heap::{Heap, Object, Ref};
 use crate::syntax::{SourceText, SyntaxTree, with_stack};
 
@@ -55,7 +55,7 @@ struct Compiler<'a> {
     frame: FrameBuilder,
     expects_name_error: bool,
     /// Compiling goes on after a refusal, but only the earliest is reported.
-    refusal: Option<(TextRange, Box<Failure>)>,
+    refusal: Option<(TextRange, Box<CallFailure>)>,
 }
 
 /// Returns the code of the module's top level.

@@ -6,7 +6,7 @@ use crate::internal::*;
 
 type Arguments = std::vec::IntoIter<Object>;
 
-impl Machine {
+impl VirtualMachine {
     pub(crate) fn percent_format(&mut self, template: Ref, operand: Object) -> Eval {
         let (text, plain) = (self.text_of(Str(template))?, self.heap.plain(operand));
         let is_mapping =

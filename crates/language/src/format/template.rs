@@ -20,7 +20,7 @@ fn find_outside_brackets(text: &str, wanted: &[char]) -> Option<usize> {
     })
 }
 
-impl Machine {
+impl VirtualMachine {
     pub(crate) fn fill_template(&mut self, template: Object, positional: &[Object], named: Object) -> Eval {
         let (template, mut arguments) =
             (self.text_of(template)?, TemplateArguments { positional, named, automatic: 0, has_manual: false });

@@ -29,7 +29,7 @@ pub(super) fn format_float(spec: &FormatSpec, float: f64) -> String {
     spec.number(float.is_sign_negative() && !float.is_nan() && !(is_zero && spec.no_negative_zero), "", whole, rest)
 }
 
-impl Machine {
+impl VirtualMachine {
     /// A field of an f-string. `conversion` is `s`, `r`, `a` or zero, and `spec` is a `Str` or `None`.
     pub(crate) fn format_field(&mut self, object: Object, conversion: u8, spec: Object) -> Eval {
         let object = match conversion {

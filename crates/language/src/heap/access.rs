@@ -15,7 +15,7 @@ macro_rules! readers {
     ($($name:ident $variant:ident $type:ty;)*) => {$(
         #[inline(always)]
         pub fn $name(&self, at: Ref) -> &$type {
-            if let Data::$variant(data) = self.get(at) { data } else { mismatch() }
+            if let HeapData::$variant(data) = self.get(at) { data } else { mismatch() }
         }
     )*};
 }
@@ -49,16 +49,16 @@ impl Heap {
     #[inline(always)]
     pub fn items(&self, at: Ref) -> &[Object] {
         match self.get(at) {
-            Data::List(items) => items,
-            Data::Short(len, items) => &items[..usize::from(*len).min(3)],
-            Data::Tuple(items) => items,
+            HeapData::List(items) => items,
+            HeapData::Short(len, items) => &items[..usize::from(*len).min(3)],
+            HeapData::Tuple(items) => items,
             _ => mismatch(),
         }
     }
 
     #[inline]
     pub fn pair(&self, at: Ref) -> (Object, Object) {
-        if let Data::Pair(a, b) = self.get(at) { (*a, *b) } else { mismatch() }
+        if let HeapData::Pair(a, b) = self.get(at) { (*a, *b) } else { mismatch() }
     }
 
     /// The built-in value of an instance of a subclass of `list`, `int` and so on. Any other object is its own.
@@ -76,7 +76,7 @@ impl Heap {
     }
 
     pub fn new_int(&mut self, int: impl Into<BigInt> + ToPrimitive) -> Object {
-        int.to_i64().map_or_else(|| Object::Big(self.add(Data::Big(int.into()))), Object::Int)
+        int.to_i64().map_or_else(|| Object::Big(self.add(HeapData::Big(int.into()))), Object::Int)
     }
 
     pub fn new_str(&mut self, text: impl Into<CompactString>) -> Object {
@@ -84,7 +84,7 @@ impl Heap {
     }
 
     fn add_str(&mut self, text: CompactString) -> Object {
-        Object::Str(self.add(Data::Str(StrData::new(text))))
+        Object::Str(self.add(HeapData::Str(StrData::new(text))))
     }
 
     pub fn new_char(&mut self, char: char) -> Object {
@@ -92,38 +92,38 @@ impl Heap {
     }
 
     pub fn new_list(&mut self, items: Vec<Object>) -> Object {
-        Object::List(self.add(Data::List(items)))
+        Object::List(self.add(HeapData::List(items)))
     }
 
     #[inline(always)]
     pub fn new_tuple(&mut self, items: &[Object]) -> Object {
         Object::Tuple(match *items {
-            [] => self.add(Data::Short(0, [Object::None; 3])),
-            [a] => self.add(Data::Short(1, [a, Object::None, Object::None])),
-            [a, b] => self.add(Data::Short(2, [a, b, Object::None])),
-            [a, b, c] => self.add(Data::Short(3, [a, b, c])),
-            _ => self.add(Data::Tuple(items.into())),
+            [] => self.add(HeapData::Short(0, [Object::None; 3])),
+            [a] => self.add(HeapData::Short(1, [a, Object::None, Object::None])),
+            [a, b] => self.add(HeapData::Short(2, [a, b, Object::None])),
+            [a, b, c] => self.add(HeapData::Short(3, [a, b, c])),
+            _ => self.add(HeapData::Tuple(items.into())),
         })
     }
 
     pub fn new_table(&mut self, table: HashTable) -> Ref {
-        self.add(Data::Table(table))
+        self.add(HeapData::Table(table))
     }
 
     pub fn new_iter(&mut self, cursor: Cursor) -> Object {
-        Object::Iter(self.add(Data::Iter(cursor)))
+        Object::Iter(self.add(HeapData::Iter(cursor)))
     }
 
     pub fn new_cell(&mut self, value: Object) -> Ref {
-        self.add(Data::Cell(value))
+        self.add(HeapData::Cell(value))
     }
 
     pub fn new_bound(&mut self, function: Object, receiver: Object) -> Object {
-        Object::Bound(self.add(Data::Pair(function, receiver)))
+        Object::Bound(self.add(HeapData::Pair(function, receiver)))
     }
 
     pub fn new_instance(&mut self, class: Ref, inner: Object, fields: Fields) -> Object {
-        Object::Instance(self.add(Data::Instance(InstanceData { class, inner, fields })))
+        Object::Instance(self.add(HeapData::Instance(InstanceData { class, inner, fields })))
     }
 
     pub fn is_subclass(&self, class: Ref, of: Ref) -> bool {

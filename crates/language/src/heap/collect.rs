@@ -3,7 +3,7 @@
 //! Native code holds objects where no collector can see them. So before it runs Python code it ends an epoch, and a
 //! collection spares everything from that epoch and earlier.
 
-use super::{Data, Heap, Ref};
+use super::{Heap, HeapData, Ref};
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub struct Epoch(u32);
@@ -36,16 +36,16 @@ impl Heap {
         self.free.clear();
         self.bytes = 0;
         for (index, slot) in self.slots.iter_mut().enumerate().rev() {
-            if marked[index] && !matches!(slot.data, Data::Free) {
+            if marked[index] && !matches!(slot.data, HeapData::Free) {
                 self.bytes += slot.data.bytes();
                 release_spare_room(&mut slot.data);
             } else {
                 // Most garbage owns nothing, and asking is quicker than dropping.
-                let owns_nothing = matches!(slot.data, Data::Free | Data::Short(..) | Data::Iter(_));
+                let owns_nothing = matches!(slot.data, HeapData::Free | HeapData::Short(..) | HeapData::Iter(_));
                 if owns_nothing {
-                    std::mem::forget(std::mem::replace(&mut slot.data, Data::Free))
+                    std::mem::forget(std::mem::replace(&mut slot.data, HeapData::Free))
                 } else {
-                    slot.data = Data::Free
+                    slot.data = HeapData::Free
                 }
                 self.free.push(index as u32);
             }
@@ -55,10 +55,10 @@ impl Heap {
 }
 
 /// A container counts as its length, so one that has shrunk must not keep its old room.
-fn release_spare_room(data: &mut Data) {
+fn release_spare_room(data: &mut HeapData) {
     match data {
-        Data::List(items) if items.capacity() > 4 * items.len() + 8 => items.shrink_to_fit(),
-        Data::Deque(deque) if deque.items.capacity() > 4 * deque.items.len() + 8 => deque.items.shrink_to_fit(),
+        HeapData::List(items) if items.capacity() > 4 * items.len() + 8 => items.shrink_to_fit(),
+        HeapData::Deque(deque) if deque.items.capacity() > 4 * deque.items.len() + 8 => deque.items.shrink_to_fit(),
         _ => {}
     }
 }

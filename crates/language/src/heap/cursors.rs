@@ -1,11 +1,11 @@
 //! The next item of an iterator, where that is plain to see.
 
-use super::{Cursor, Data, Heap, Object, Ref};
+use super::{Cursor, Heap, HeapData, Object, Ref};
 
 impl Heap {
     #[inline(always)]
     fn cursor_mut(&mut self, at: Ref) -> Option<&mut Cursor> {
-        if let Data::Iter(cursor) = self.get_mut(at)? { Some(cursor) } else { None }
+        if let HeapData::Iter(cursor) = self.get_mut(at)? { Some(cursor) } else { None }
     }
 
     /// Steps through a list, a tuple or a range.

@@ -15,7 +15,7 @@ pub const ITEM_BYTES: u64 = 16;
 pub const ENTRY_BYTES: u64 = 48;
 
 #[derive(Clone)]
-pub enum Data {
+pub enum HeapData {
     Free,
     Big(BigInt),
     Str(StrData),
@@ -214,7 +214,7 @@ pub struct NamespaceData {
     pub members: IndexMap<Name, Object, foldhash::fast::FixedState>,
 }
 
-impl Data {
+impl HeapData {
     #[inline(always)]
     pub fn bytes(&self) -> u64 {
         let items = |count: usize| count as u64 * ITEM_BYTES;

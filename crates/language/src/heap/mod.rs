@@ -30,7 +30,7 @@ type NameTable = std::collections::HashMap<CompactString, Name, FixedState>;
 #[derive(Clone)]
 struct HeapSlot {
     born: Epoch,
-    data: Data,
+    data: HeapData,
 }
 
 #[derive(Clone, Default)]
@@ -56,7 +56,7 @@ pub struct Heap {
 
 impl Heap {
     #[inline(always)]
-    pub fn get(&self, at: Ref) -> &Data {
+    pub fn get(&self, at: Ref) -> &HeapData {
         match self.slots.get(at.index().wrapping_sub(self.base)) {
             Some(slot) => &slot.data,
             None => &self.frozen.slots[at.index()].data,
@@ -65,7 +65,7 @@ impl Heap {
 
     /// `None` if the place is frozen.
     #[inline(always)]
-    pub fn get_mut(&mut self, at: Ref) -> Option<&mut Data> {
+    pub fn get_mut(&mut self, at: Ref) -> Option<&mut HeapData> {
         self.slots.get_mut(at.index().wrapping_sub(self.base)).map(|slot| &mut slot.data)
     }
 
@@ -75,7 +75,7 @@ impl Heap {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, data: Data) -> Ref {
+    pub fn add(&mut self, data: HeapData) -> Ref {
         self.bytes += data.bytes();
         let slot = HeapSlot { born: self.epoch, data };
         let index = match self.free.pop() {
@@ -131,8 +131,8 @@ impl Heap {
     /// Overwrites a cell, frozen or not. Other heaps that share the frozen part do not see it.
     pub fn replace_cell(&mut self, cell: Ref, value: Object) {
         match self.get_mut(cell) {
-            Some(data) => *data = Data::Cell(value),
-            None => Arc::make_mut(&mut self.frozen).slots[cell.index()].data = Data::Cell(value),
+            Some(data) => *data = HeapData::Cell(value),
+            None => Arc::make_mut(&mut self.frozen).slots[cell.index()].data = HeapData::Cell(value),
         }
     }
 }

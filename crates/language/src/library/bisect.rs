@@ -9,11 +9,11 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::function("insort_right(a!, x!, lo=, hi=, *, key=)", |m, a| insert(m, a, true)),
 ];
 
-fn keyed(m: &mut Machine, key: Object, item: Object) -> Eval {
+fn keyed(m: &mut VirtualMachine, key: Object, item: Object) -> Eval {
     key.some().map_or(Ok(item), |key| m.invoke(key, &[item]))
 }
 
-fn search(m: &mut Machine, a: &[Object], wanted: Object, after_equals: bool) -> Eval {
+fn search(m: &mut VirtualMachine, a: &[Object], wanted: Object, after_equals: bool) -> Eval {
     let mut low @ 0.. = m.small_integer_or(a[2], 0)? else { throw!(m, VALUE_ERROR, "lo must be non-negative") };
     let mut high = match a[3].some() {
         Some(high) if high != Int(-1) => m.small_integer(high)?,
@@ -33,7 +33,7 @@ fn search(m: &mut Machine, a: &[Object], wanted: Object, after_equals: bool) -> 
     Ok(Int(low))
 }
 
-fn insert(m: &mut Machine, a: &[Object], after_equals: bool) -> Eval {
+fn insert(m: &mut VirtualMachine, a: &[Object], after_equals: bool) -> Eval {
     let (wanted, name) = (keyed(m, a[4], a[1])?, m.heap.intern("insert"));
     let (index, insert) = (search(m, a, wanted, after_equals)?, m.attribute(a[0], name)?);
     m.invoke(insert, &[index, a[1]]).map(|_| Object::None)

@@ -29,19 +29,19 @@ pub static FUNCTIONS: &[Builtin] = &[
     }),
 ];
 
-fn list(m: &mut Machine, heap: Object) -> Eval<Ref> {
+fn list(m: &mut VirtualMachine, heap: Object) -> Eval<Ref> {
     let List(at) = m.heap.plain(heap) else { throw!(m, TYPE_ERROR, "heap argument must be a list") };
     Ok(at)
 }
 
-fn replace(m: &mut Machine, at: Ref, item: Object) -> Eval {
+fn replace(m: &mut VirtualMachine, at: Ref, item: Object) -> Eval {
     let Some(first) = m.list_mut(at)?.first_mut() else { throw!(m, INDEX_ERROR, "index out of range") };
     let least = std::mem::replace(first, item);
     sink(m, at, 0).map(|()| least)
 }
 
 #[inline]
-fn is_less(m: &mut Machine, at: Ref, a: usize, b: usize) -> Eval<bool> {
+fn is_less(m: &mut VirtualMachine, at: Ref, a: usize, b: usize) -> Eval<bool> {
     let items = m.heap.items(at);
     let (len, answer) = (items.len(), m.is_related(Relation::Lt, items[a], items[b])?);
     if m.heap.items(at).len() != len {
@@ -50,7 +50,7 @@ fn is_less(m: &mut Machine, at: Ref, a: usize, b: usize) -> Eval<bool> {
     m.work(1).map(|()| answer)
 }
 
-fn rise(m: &mut Machine, at: Ref, top: usize, mut position: usize) -> Eval<()> {
+fn rise(m: &mut VirtualMachine, at: Ref, top: usize, mut position: usize) -> Eval<()> {
     while position > top && is_less(m, at, position, (position - 1) / 2)? {
         m.list_mut(at)?.swap(position, (position - 1) / 2);
         position = (position - 1) / 2;
@@ -59,7 +59,7 @@ fn rise(m: &mut Machine, at: Ref, top: usize, mut position: usize) -> Eval<()> {
 }
 
 /// Moves an item all the way down and then back up, which takes fewer comparisons than stopping on the way.
-fn sink(m: &mut Machine, at: Ref, top: usize) -> Eval<()> {
+fn sink(m: &mut VirtualMachine, at: Ref, top: usize) -> Eval<()> {
     let (len, mut position) = (m.heap.items(at).len(), top);
     while 2 * position + 1 < len {
         let left = 2 * position + 1;

@@ -49,7 +49,7 @@ pub static FUNCTIONS: &[Builtin] = functions! {
     Builtin::function("_real(x)", |m, a| m.float(a[0]).map(Object::from)),
 };
 
-fn checked(m: &mut Machine, result: f64, inputs: &[f64], can_overflow: bool) -> Eval<f64> {
+fn checked(m: &mut VirtualMachine, result: f64, inputs: &[f64], can_overflow: bool) -> Eval<f64> {
     let is_new_infinity = result.is_infinite() && inputs.iter().all(|input| input.is_finite());
     if is_new_infinity && can_overflow {
         throw!(m, OVERFLOW_ERROR, "math range error");
@@ -59,22 +59,22 @@ fn checked(m: &mut Machine, result: f64, inputs: &[f64], can_overflow: bool) -> 
     Ok(result)
 }
 
-fn unary(m: &mut Machine, x: Object, function: fn(f64) -> f64, can_overflow: bool) -> Eval {
+fn unary(m: &mut VirtualMachine, x: Object, function: fn(f64) -> f64, can_overflow: bool) -> Eval {
     let x = m.float(x)?;
     checked(m, function(x), &[x], can_overflow).map(Object::from)
 }
 
-fn binary(m: &mut Machine, a: &[Object], function: fn(f64, f64) -> f64) -> Eval {
+fn binary(m: &mut VirtualMachine, a: &[Object], function: fn(f64, f64) -> f64) -> Eval {
     let (x, y) = (m.float(a[0])?, m.float(a[1])?);
     checked(m, function(x, y), &[x, y], x != 0.0).map(Object::from)
 }
 
-fn gamma(m: &mut Machine, x: Object, function: fn(f64) -> f64) -> Eval {
+fn gamma(m: &mut VirtualMachine, x: Object, function: fn(f64) -> f64) -> Eval {
     let x = m.float(x)?;
     checked(m, function(x), &[x], x > 0.0 || x.fract() != 0.0).map(Object::from)
 }
 
-fn logarithm(m: &mut Machine, x: Object, function: fn(f64) -> f64) -> Eval<f64> {
+fn logarithm(m: &mut VirtualMachine, x: Object, function: fn(f64) -> f64) -> Eval<f64> {
     if let Big(at) = m.heap.plain(x)
         && let big = m.heap.big(at)
         && big_to_float(big).is_none()
@@ -86,7 +86,7 @@ fn logarithm(m: &mut Machine, x: Object, function: fn(f64) -> f64) -> Eval<f64> 
     checked(m, function(x), &[x], false)
 }
 
-fn log(m: &mut Machine, a: &[Object]) -> Eval {
+fn log(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let natural = logarithm(m, a[0], libm::log)?.into();
     match a[1].given() {
         Some(base) => {
@@ -97,7 +97,7 @@ fn log(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// Sums the squares with twice a float's precision, after scaling them, and then corrects the root.
-fn hypot(m: &mut Machine, a: &[Object]) -> Eval {
+fn hypot(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let sizes = a.iter().map(|x| m.float(*x).map(f64::abs)).collect::<Eval<Vec<_>>>()?;
     let largest = sizes.iter().copied().fold(0.0, f64::max);
     if largest.is_infinite() || largest == 0.0 {
@@ -113,7 +113,7 @@ fn hypot(m: &mut Machine, a: &[Object]) -> Eval {
     Ok(libm::ldexp(root + (libm::fma(-root, root, high) + low) / (2.0 * root), scale).into())
 }
 
-fn whole(m: &mut Machine, x: Object, method: Name, round: fn(f64) -> f64) -> Eval {
+fn whole(m: &mut VirtualMachine, x: Object, method: Name, round: fn(f64) -> f64) -> Eval {
     if !matches!(x, Float(_)) {
         match m.invoke_special(x, method, &[])? {
             Some(result) => return Ok(result),
@@ -126,12 +126,12 @@ fn whole(m: &mut Machine, x: Object, method: Name, round: fn(f64) -> f64) -> Eva
     m.float(x).and_then(|x| m.truncate_float(round(x)))
 }
 
-fn frexp(m: &mut Machine, a: &[Object]) -> Eval {
+fn frexp(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (fraction, exponent) = libm::frexp(m.float(a[0])?);
     Ok(m.heap.new_tuple(&[fraction.into(), Int(exponent.into())]))
 }
 
-fn ldexp(m: &mut Machine, a: &[Object]) -> Eval {
+fn ldexp(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     if !m.heap.plain(a[1]).is_integer() {
         throw!(m, TYPE_ERROR, "Expected an int as second argument to ldexp.");
     }
@@ -139,7 +139,7 @@ fn ldexp(m: &mut Machine, a: &[Object]) -> Eval {
     checked(m, libm::ldexp(x, exponent as i32), &[x], true).map(Object::from)
 }
 
-fn fold(m: &mut Machine, a: &[Object], start: u8, join: fn(&BigInt, &BigInt) -> BigInt) -> Eval {
+fn fold(m: &mut VirtualMachine, a: &[Object], start: u8, join: fn(&BigInt, &BigInt) -> BigInt) -> Eval {
     let mut result = BigInt::from(start);
     for int in a {
         let int = m.big_integer(*int)?;
@@ -149,7 +149,7 @@ fn fold(m: &mut Machine, a: &[Object], start: u8, join: fn(&BigInt, &BigInt) -> 
     Ok(m.heap.new_int(result))
 }
 
-fn isqrt(m: &mut Machine, a: &[Object]) -> Eval {
+fn isqrt(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let int = m.big_integer(a[0])?;
     if int.is_negative() {
         throw!(m, VALUE_ERROR, "isqrt() argument must be nonnegative");

@@ -9,7 +9,7 @@ fn plural(count: usize) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
-impl Machine {
+impl VirtualMachine {
     /// Fills the parameters' registers, which start out missing. `keywords` names the last of the arguments.
     pub(super) fn bind(
         &mut self,

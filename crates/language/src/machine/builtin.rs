@@ -86,7 +86,7 @@ pub enum BuiltinKind {
     Special,
 }
 
-type NativeFn = fn(&mut Machine, &[Object]) -> Eval;
+type NativeFn = fn(&mut VirtualMachine, &[Object]) -> Eval;
 type ShortcutFn = fn(&mut crate::heap::Heap, &[Object]) -> Option<Object>;
 
 pub struct Builtin {
@@ -125,7 +125,7 @@ impl Builtin {
     }
 
     /// The arguments are as the function wants them.
-    pub(crate) fn run(&self, machine: &mut Machine, arguments: &[Object]) -> Eval {
+    pub(crate) fn run(&self, machine: &mut VirtualMachine, arguments: &[Object]) -> Eval {
         (self.run)(machine, arguments)
     }
 }
@@ -149,7 +149,7 @@ impl fmt::Debug for Builtin {
     }
 }
 
-impl Machine {
+impl VirtualMachine {
     /// `keywords` names the last of the arguments.
     #[inline]
     pub(crate) fn call_builtin(&mut self, builtin: &Builtin, arguments: &[Object], keywords: &[Name]) -> Eval {

@@ -50,7 +50,7 @@ impl MemberCache {
     }
 }
 
-impl Machine {
+impl VirtualMachine {
     #[inline]
     pub(crate) fn lookup(&mut self, class: Ref, name: Name) -> Option<Object> {
         self.cache.lookup(&self.heap, class, name).given()

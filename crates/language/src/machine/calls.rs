@@ -15,7 +15,7 @@ pub fn prepended(first: Object, rest: &[Object]) -> Row {
     row
 }
 
-impl Machine {
+impl VirtualMachine {
     pub(crate) fn invoke(&mut self, function: Object, arguments: &[Object]) -> Eval {
         self.invoke_with(function, arguments, &[])
     }
@@ -136,7 +136,7 @@ impl Machine {
         if is_generator {
             let registers = self.frames.with_next().1.registers.clone();
             let generator = GeneratorData { registers, code: index, pc: 0, receiver: 0, state: GeneratorState::Paused };
-            return Ok(Some(Generator(self.heap.add(Data::Generator(generator)))));
+            return Ok(Some(Generator(self.heap.add(HeapData::Generator(generator)))));
         }
         self.step()?;
         self.check_depth()?;

@@ -9,7 +9,7 @@ use crate::bytecode::{BuildKind, Code, Op, Reg};
 use crate::heap::FunctionData;
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     pub(super) fn running_code(&self) -> &Code {
         self.code(self.frames.last().map_or(0, |frame| frame.code))
     }
@@ -81,7 +81,7 @@ impl Machine {
             Op::MakeFunction { to, first, code } => {
                 let count = self.code(code).parameters.defaults.len() + self.code(code).closure.len();
                 let captured = self.read_row(first, count).into();
-                (to, Function(self.heap.add(Data::Function(FunctionData { code, captured, fields: Vec::new() }))))
+                (to, Function(self.heap.add(HeapData::Function(FunctionData { code, captured, fields: Vec::new() }))))
             }
             Op::GetMethod { to, object, name } => {
                 let (function, receiver) = self.method(r(object), name)?;
@@ -102,7 +102,7 @@ impl Machine {
             Op::CheckBound { local } | Op::LoadCell { cell: local, .. } => return Err(self.unbound_local(local.into())),
             Op::StoreGlobal { name, .. } => return Err(self.frozen(&format!("the global `{}`", self.heap.name(name)))),
             Op::StoreCell { from, cell } => match self.heap.get_mut(r(cell).at()) {
-                Some(data) => *data = Data::Cell(r(from)),
+                Some(data) => *data = HeapData::Cell(r(from)),
                 None => return Err(self.frozen(&format!("`{}`", self.running_code().locals[usize::from(cell)]))),
             },
             Op::LoadMember { to, name, target } => {

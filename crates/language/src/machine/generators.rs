@@ -19,7 +19,7 @@ pub enum Route {
     Prelude(Object),
 }
 
-impl Machine {
+impl VirtualMachine {
     /// A generator that native code runs cannot suspend the call, so the usual consumers leave the loop to Python.
     pub(super) fn reroute(&self, callee: Object, arguments: &[Object], is_positional: bool) -> Route {
         let name = match callee {
@@ -66,7 +66,9 @@ impl Machine {
             GeneratorState::Paused => {}
         }
         self.check_depth()?;
-        let Some(Data::Generator(generator)) = self.heap.get_mut(at) else { return Err(self.frozen("this generator")) };
+        let Some(HeapData::Generator(generator)) = self.heap.get_mut(at) else {
+            return Err(self.frozen("this generator"));
+        };
         self.frames.open_generator(at, generator, sent, exit);
         Ok(true)
     }
@@ -78,7 +80,7 @@ impl Machine {
 
     pub(super) fn pause_generator(&mut self, value: Object, receiver: Reg) {
         let CallFrame { exit, owner, .. } = *self.frame();
-        if let Some(Data::Generator(generator)) = self.heap.get_mut(owner.at()) {
+        if let Some(HeapData::Generator(generator)) = self.heap.get_mut(owner.at()) {
             self.frames.close_generator(generator, receiver);
         }
         match exit {

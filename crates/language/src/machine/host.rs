@@ -6,7 +6,7 @@ use superstep_base::Error;
 use super::CallShape;
 use super::builtin::Row;
 use super::raise::Pending;
-use crate::failure::{Failure, FailureKind};
+use crate::failure::{CallFailure, FailureKind};
 use crate::heap::HostObject;
 use crate::internal::*;
 
@@ -58,40 +58,40 @@ pub enum ExceptionKind {
 #[derive(Debug)]
 pub enum Interrupt {
     /// Ends the call. The program cannot catch this.
-    Stop(Box<Failure>),
+    Stop(Box<CallFailure>),
     /// An exception that the program can catch.
     Raise(ExceptionKind, Box<str>),
-    /// From a host method, suspends a call that [`Machine::start`] began.
+    /// From a host method, suspends a call that [`VirtualMachine::start`] began.
     Suspend,
 }
 
 impl From<Error> for Interrupt {
     fn from(error: Error) -> Self {
         let (message, hint) = (error.fault().message.clone(), error.fault().hint.clone());
-        Self::Stop(Failure::new(FailureKind::Host(error), message).with_hint(hint))
+        Self::Stop(CallFailure::new(FailureKind::Host(error), message).with_hint(hint))
     }
 }
 
-impl From<Box<Failure>> for Interrupt {
-    fn from(failure: Box<Failure>) -> Self {
+impl From<Box<CallFailure>> for Interrupt {
+    fn from(failure: Box<CallFailure>) -> Self {
         Self::Stop(failure)
     }
 }
 
 fn unavailable(what: &str) -> Interrupt {
-    Interrupt::Stop(Failure::new(FailureKind::Unsupported, format!("{what} is not available here")))
+    Interrupt::Stop(CallFailure::new(FailureKind::Unsupported, format!("{what} is not available here")))
 }
 
 /// What a call can ask of the code that made it. `member` is an index into the object's [`HostType::members`].
 #[allow(unused_variables)]
 pub trait Embedder {
-    fn get(&mut self, machine: &mut Machine, object: HostObject, member: usize) -> Result<Object, Interrupt> {
+    fn get(&mut self, machine: &mut VirtualMachine, object: HostObject, member: usize) -> Result<Object, Interrupt> {
         Err(unavailable("this attribute"))
     }
 
     fn set(
         &mut self,
-        machine: &mut Machine,
+        machine: &mut VirtualMachine,
         object: HostObject,
         member: usize,
         value: Object,
@@ -101,7 +101,7 @@ pub trait Embedder {
 
     fn call(
         &mut self,
-        machine: &mut Machine,
+        machine: &mut VirtualMachine,
         object: HostObject,
         member: usize,
         arguments: &[Object],
@@ -118,7 +118,7 @@ pub trait Embedder {
     }
 
     /// While the machine is tracing, is called before each of the program's statements, and at each turn of a loop.
-    fn line(&mut self, machine: &mut Machine, line: usize) -> Result<(), Interrupt> {
+    fn line(&mut self, machine: &mut VirtualMachine, line: usize) -> Result<(), Interrupt> {
         Ok(())
     }
 
@@ -153,7 +153,7 @@ fn with_embedder<T>(ask: impl FnOnce(&mut dyn Embedder) -> T) -> T {
     if EMBEDDER.is_set() { EMBEDDER.with(|embedder| ask(embedder)) } else { ask(&mut NoEmbedder) }
 }
 
-impl Machine {
+impl VirtualMachine {
     #[inline]
     fn ask<T>(&mut self, ask: impl FnOnce(&mut dyn Embedder, &mut Self) -> Result<T, Interrupt>) -> Eval<T> {
         with_embedder(|embedder| ask(embedder, self)).map_err(|interrupt| self.interrupt(interrupt))

@@ -3,7 +3,7 @@
 use super::{FrameExit, prepended};
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     pub(super) fn construct(
         &mut self,
         class: Ref,

@@ -37,7 +37,7 @@ pub struct OpenLoop {
     index: u32,
 }
 
-impl Machine {
+impl VirtualMachine {
     /// The last part of the fuel, during which the machine watches which loops stay open.
     fn reserve_fuel(&self) -> i64 {
         (self.limits.steps / 2).min(100_000) as i64 * STEP

@@ -55,12 +55,12 @@ pub struct LoadedImage {
 /// Runs the calls of one [`Module`](crate::Module), one after another. Make one for each thread, and keep it.
 ///
 /// An [`Object`] belongs to the machine that made it. One that is made or returned outside a call is valid until
-/// [`Machine::reset`]. One that an [`Embedder`] meets during a call is valid until its method returns, unless it is
-/// given to [`Machine::keep`].
+/// [`VirtualMachine::reset`]. One that an [`Embedder`] meets during a call is valid until its method returns, unless it is
+/// given to [`VirtualMachine::keep`].
 ///
 /// A clone is a full copy, with any call that is suspended.
 #[derive(Clone)]
-pub struct Machine {
+pub struct VirtualMachine {
     pub(crate) heap: Heap,
     pub(crate) image: Arc<LoadedImage>,
     /// The image as it was frozen. A call that defines a data class adds code to the other one.
@@ -90,13 +90,13 @@ pub struct Machine {
     pub(crate) writing: Vec<Object>,
     /// While a value is copied in, its shared parts by their addresses, which holding them keeps from being reused.
     pub(crate) imported: HashMap<usize, (Object, superstep_base::Value), foldhash::fast::FixedState>,
-    /// Whether the call was begun with [`Machine::start`].
+    /// Whether the call was begun with [`VirtualMachine::start`].
     can_suspend: bool,
     /// The names that values have needed.
     pub(crate) shared_names: HashMap<Name, Arc<str>, foldhash::fast::FixedState>,
 }
 
-impl Machine {
+impl VirtualMachine {
     pub(crate) fn empty() -> Self {
         let image = Arc::<LoadedImage>::default();
         let mut machine = Self {

@@ -2,14 +2,14 @@
 
 use super::limits::STEP;
 use super::quick_access::{compare, field, item, method, next_in_registers, set_field, set_item, unwrapped};
-use super::{FrameExit, Machine};
+use super::{FrameExit, VirtualMachine};
 use crate::bytecode::{BuildKind, Op};
 use crate::heap::GeneratorState;
 use crate::internal::*;
 use crate::protocol::quick_arithmetic;
 
-impl Machine {
-    /// Runs instructions until one needs [`Machine::execute`], and returns that. With `SINGLE`, runs at most one.
+impl VirtualMachine {
+    /// Runs instructions until one needs [`VirtualMachine::execute`], and returns that. With `SINGLE`, runs at most one.
     pub(super) fn run_quickly<const SINGLE: bool>(&mut self) -> Op {
         let Self { heap, image, frames, cache, fuel, limits, .. } = self;
         'frames: loop {
@@ -58,7 +58,7 @@ impl Machine {
                         r!(to) = or_leave!(heap.cell(at).given());
                     }
                     Op::StoreGlobal { from, cell, .. } => {
-                        let Some(Data::Cell(held)) = heap.get_mut(Ref(cell.into())) else { leave!(*op) };
+                        let Some(HeapData::Cell(held)) = heap.get_mut(Ref(cell.into())) else { leave!(*op) };
                         *held = r!(from);
                     }
                     Op::Binary { operator, to, a, b, .. } => {
@@ -102,7 +102,7 @@ impl Machine {
                                 allocated!();
                             }
                             (None, Generator(at)) if !SINGLE && depth < limits.depth => {
-                                let Some(Data::Generator(generator)) = heap.get_mut(at) else { leave!(*op) };
+                                let Some(HeapData::Generator(generator)) = heap.get_mut(at) else { leave!(*op) };
                                 or_leave!((generator.state == GeneratorState::Paused).then_some(()));
                                 (frame.pc, *fuel) = (pc as u32, *fuel - STEP);
                                 frames.open_generator(at, generator, Object::None, FrameExit::Item { to, target });
@@ -116,7 +116,7 @@ impl Machine {
                         else {
                             leave!(*op)
                         };
-                        let Some(Data::Generator(generator)) = heap.get_mut(at) else { leave!(*op) };
+                        let Some(HeapData::Generator(generator)) = heap.get_mut(at) else { leave!(*op) };
                         frame.pc = pc as u32;
                         frames.close_generator(generator, receiver);
                         let caller = &mut frames[depth - 2];
@@ -149,7 +149,7 @@ impl Machine {
                     }
                     Op::Append { container, item } => {
                         let List(at) = r!(container) else { leave!(*op) };
-                        let Some(Data::List(items)) = heap.get_mut(at) else { leave!(*op) };
+                        let Some(HeapData::List(items)) = heap.get_mut(at) else { leave!(*op) };
                         items.push(r!(item));
                         heap.bytes += ITEM_BYTES;
                         allocated!();

@@ -57,13 +57,13 @@ pub fn item(heap: &Heap, object: Object, key: Object) -> Option<Object> {
 pub fn set_item(heap: &mut Heap, object: Object, key: Object, value: Object) -> Option<()> {
     match (object, key) {
         (List(at), Int(index)) => {
-            let Data::List(items) = heap.get_mut(at)? else { return None };
+            let HeapData::List(items) = heap.get_mut(at)? else { return None };
             let index = position(items.len(), index)?;
             items[index] = value;
         }
         (Dict(at), _) => {
             let (hash, found) = heap.quick_find(heap.table(at), key)?;
-            let Data::Table(table) = heap.get_mut(at)? else { return None };
+            let HeapData::Table(table) = heap.get_mut(at)? else { return None };
             if let Some(position) = found {
                 table.set_value(position, value);
             } else {
@@ -89,7 +89,7 @@ pub fn set_field(heap: &mut Heap, cache: &mut MemberCache, object: Object, name:
                 && heap.class(*class).slots.is_none()
                 && fields.len() < crate::protocol::MAX_FIELDS
                 && fields.first().is_none_or(|field| field.0 != names::DICT));
-    let Some(Data::Instance(instance)) = heap.get_mut(at).filter(|_| is_plain) else { return None };
+    let Some(HeapData::Instance(instance)) = heap.get_mut(at).filter(|_| is_plain) else { return None };
     if let Some(index) = known {
         instance.fields[index].1 = value;
     } else {

@@ -1,6 +1,6 @@
 //! Raising exceptions, stopping a call for good, and finding the handler.
 
-use crate::failure::{Failure, FailureKind};
+use crate::failure::{CallFailure, FailureKind};
 use crate::heap::GeneratorState;
 use crate::internal::*;
 
@@ -10,7 +10,7 @@ pub enum Pending {
     Nothing,
     Exception(Object),
     /// No handler sees this.
-    Stop(Box<Failure>),
+    Stop(Box<CallFailure>),
     Suspend,
 }
 
@@ -48,7 +48,7 @@ impl Unwound {
     }
 }
 
-impl Machine {
+impl VirtualMachine {
     #[cold]
     pub(crate) fn raise(&mut self, class: Ref, message: &str) -> Raised {
         let message = self.heap.new_str(message);
@@ -130,10 +130,10 @@ impl Machine {
     /// Ends the call in a way that the program cannot catch. The hint can be empty.
     #[cold]
     pub(crate) fn stop(&mut self, kind: FailureKind, message: &str, hint: &str) -> Raised {
-        self.stop_with(Failure::new(kind, message).with_hint((!hint.is_empty()).then(|| hint.to_owned())))
+        self.stop_with(CallFailure::new(kind, message).with_hint((!hint.is_empty()).then(|| hint.to_owned())))
     }
 
-    pub(crate) fn stop_with(&mut self, failure: Box<Failure>) -> Raised {
+    pub(crate) fn stop_with(&mut self, failure: Box<CallFailure>) -> Raised {
         self.unwound.clear();
         self.pending = Pending::Stop(failure);
         Raised

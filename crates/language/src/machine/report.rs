@@ -5,7 +5,7 @@ use ruff_text_size::TextRange;
 use super::raise::{PassedFrame, Pending};
 use super::{Embedder, FrameExit, lend};
 use crate::bytecode::{Code, Op};
-use crate::failure::{Failure, FailureKind, Fallible, TracebackEntry};
+use crate::failure::{CallFailure, FailureKind, Fallible, TracebackEntry};
 use crate::internal::*;
 
 /// Of a longer traceback, this many calls are kept at each end.
@@ -21,7 +21,7 @@ fn range_before(code: &Code, pc: u32) -> TextRange {
     range_of(&code.info[pc.saturating_sub(1) as usize].span)
 }
 
-impl Machine {
+impl VirtualMachine {
     /// Calls a function, with limits that start afresh.
     #[inline]
     pub fn call(&mut self, embedder: &mut dyn Embedder, function: Object, arguments: &[Object]) -> Fallible<Object> {
@@ -121,7 +121,7 @@ impl Machine {
 
     /// Takes what is pending.
     #[cold]
-    pub(crate) fn failure(&mut self) -> Box<Failure> {
+    pub(crate) fn failure(&mut self) -> Box<CallFailure> {
         let (pending, unwound) =
             (std::mem::replace(&mut self.pending, Pending::Nothing), std::mem::take(&mut self.unwound));
         let count = unwound.frames.len();
@@ -138,7 +138,7 @@ impl Machine {
         let mut failure = match pending {
             Pending::Exception(exception) => self.describe_exception(exception).with_hint(unwound.hint),
             Pending::Stop(failure) => failure,
-            Pending::Nothing | Pending::Suspend => Failure::new(FailureKind::Unsupported, "the call was suspended"),
+            Pending::Nothing | Pending::Suspend => CallFailure::new(FailureKind::Unsupported, "the call was suspended"),
         };
         if let Some(innermost) = unwound.frames.first().filter(|_| failure.line.is_none()) {
             let code = self.code(innermost.code);
@@ -148,9 +148,9 @@ impl Machine {
         failure
     }
 
-    fn describe_exception(&mut self, exception: Object) -> Box<Failure> {
+    fn describe_exception(&mut self, exception: Object) -> Box<CallFailure> {
         let kind = FailureKind::Exception(self.type_name(exception).to_owned());
         let text = self.str(exception).map(|text| superstep_base::abridged(self.heap.str(text.at()), 1000));
-        Failure::new(kind, text.unwrap_or_else(|Raised| "<exception str() failed>".to_owned()))
+        CallFailure::new(kind, text.unwrap_or_else(|Raised| "<exception str() failed>".to_owned()))
     }
 }

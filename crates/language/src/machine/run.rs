@@ -2,7 +2,7 @@
 
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     /// Runs until only `base` frames are left, and returns what the last one to go gave back.
     pub(super) fn run_above(&mut self, base: usize) -> Eval {
         let outer = std::mem::replace(&mut self.spared, self.heap.end_epoch());

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     pub(super) fn advance_adapter(&mut self, at: Ref, cursor: Cursor) -> Eval<Option<Object>> {
         self.work(1)?;
         let called = match cursor {

@@ -4,7 +4,7 @@ use num_traits::Signed;
 
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     pub(crate) fn binary(&mut self, operator: Operator, in_place: bool, a: Object, b: Object) -> Eval {
         let result = match a.is_custom() || b.is_custom() {
             true => self.custom_binary(operator, in_place, a, b)?,

@@ -17,7 +17,7 @@ impl Object {
     }
 }
 
-impl Machine {
+impl VirtualMachine {
     pub(crate) fn name_of(&mut self, text: Ref) -> Eval<Name> {
         self.scan(self.heap.str(text).len())?;
         let text = self.heap.str_data(text).text.clone();

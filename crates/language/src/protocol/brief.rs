@@ -9,7 +9,7 @@ const MAX_DEPTH: usize = 8;
 
 type LabelledItems<'a> = Box<dyn Iterator<Item = (Option<Object>, Object)> + 'a>;
 
-impl Machine {
+impl VirtualMachine {
     /// Like `repr`, in at most `most` characters. It takes no steps, changes nothing and cannot fail.
     pub fn brief(&self, object: Object, most: usize) -> String {
         let mut out = String::new();

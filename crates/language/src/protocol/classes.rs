@@ -7,7 +7,7 @@ use crate::internal::*;
 
 const MAX_BASES: usize = 200;
 
-impl Machine {
+impl VirtualMachine {
     #[inline]
     pub(crate) fn class_of(&self, object: Object) -> Ref {
         match object {
@@ -66,7 +66,7 @@ impl Machine {
             slots: None,
             key: None,
         };
-        let class = self.heap.add(Data::Class(Box::new(data)));
+        let class = self.heap.add(HeapData::Class(Box::new(data)));
         self.class_mut(class)?.order.insert(0, class);
         Ok(class)
     }
@@ -117,7 +117,7 @@ impl Machine {
                 self.invoke_special(member, names::SET_NAME, &[Class(class), name.object()])?;
             }
         }
-        let above = Object::Super(self.heap.add(Data::Pair(Class(class), Class(class))));
+        let above = Object::Super(self.heap.add(HeapData::Pair(Class(class), Class(class))));
         let hook = self.attribute(above, names::INIT_SUBCLASS)?;
         self.invoke_spread(hook, &[], keywords).map(drop)
     }
@@ -193,14 +193,14 @@ impl Machine {
     pub(crate) fn register_classes(&mut self) {
         let mut seen = std::collections::HashMap::<String, usize>::new();
         for at in self.heap.private() {
-            let Data::Class(class) = self.heap.get(at) else { continue };
+            let HeapData::Class(class) = self.heap.get(at) else { continue };
             let name = class.name.to_string();
             let keys = (1..).map(|nth| if nth == 1 { name.clone() } else { format!("{name}#{nth}") });
             let mut keys = keys.skip(*seen.get(&name).unwrap_or(&0)).map(|key| self.heap.intern(&key));
             let Some(key) = keys.find(|key| !self.image.classes.contains_key(key)) else { continue };
             *seen.entry(name).or_default() += 1;
             Arc::make_mut(&mut self.image).classes.insert(key, at);
-            if let Some(Data::Class(class)) = self.heap.get_mut(at) {
+            if let Some(HeapData::Class(class)) = self.heap.get_mut(at) {
                 class.key = Some(key);
             }
         }

@@ -41,7 +41,7 @@ impl Heap {
     }
 }
 
-impl Machine {
+impl VirtualMachine {
     #[inline]
     pub(crate) fn is_related(&mut self, relation: Relation, a: Object, b: Object) -> Eval<bool> {
         match quick_order(a, b).or_else(|| self.heap.quick_rank(a, b).map(Some)) {

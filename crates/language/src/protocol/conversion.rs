@@ -38,7 +38,7 @@ impl Heap {
     }
 }
 
-impl Machine {
+impl VirtualMachine {
     #[inline]
     pub(crate) fn truth(&mut self, object: Object) -> Eval<bool> {
         self.heap.quick_truth(object).map_or_else(|| self.custom_truth(object), Ok)

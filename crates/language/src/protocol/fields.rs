@@ -4,7 +4,7 @@ use crate::internal::*;
 
 pub const MAX_FIELDS: usize = 32;
 
-impl Machine {
+impl VirtualMachine {
     fn field_dict(&self, at: Ref) -> Option<Ref> {
         self.heap.instance(at).fields.first().filter(|field| field.0 == names::DICT).map(|field| field.1.at())
     }

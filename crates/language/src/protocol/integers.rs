@@ -42,7 +42,7 @@ fn true_quotient(a: &BigInt, b: &BigInt) -> Option<f64> {
     Some(if a.is_negative() != b.is_negative() { -size } else { size })
 }
 
-impl Machine {
+impl VirtualMachine {
     pub(super) fn integer_arithmetic(&mut self, operator: Operator, a: Object, b: Object) -> Eval {
         let (x, y) = (self.heap.to_big(a).unwrap_or_default(), self.heap.to_big(b).unwrap_or_default());
         self.spend(4 + (words(&x) + words(&y)) / 4)?;

@@ -2,7 +2,7 @@
 
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     pub(crate) fn item(&mut self, object: Object, key: Object) -> Eval {
         if let Some(item) = self.ask_custom(object, names::GETITEM, &[key])? {
             return Ok(item);

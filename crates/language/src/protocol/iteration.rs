@@ -13,7 +13,7 @@ pub struct IterationPass {
     start: Epoch,
 }
 
-impl Machine {
+impl VirtualMachine {
     pub(crate) fn is_iterable(&mut self, object: Object) -> bool {
         let class = self.class_of(object);
         self.lookup(class, names::ITER)

@@ -11,14 +11,14 @@ macro_rules! writers {
                 return Err(self.frozen($what));
             }
             match self.heap.get_mut(at) {
-                Some(Data::$variant(data)) => Ok(data),
+                Some(HeapData::$variant(data)) => Ok(data),
                 _ => unreachable!("a handle's variant matches the data in its place"),
             }
         }
     )*};
 }
 
-impl Machine {
+impl VirtualMachine {
     writers! {
         list_mut List Vec<Object>, "this list";
         table_mut Table HashTable, "this dict or set";

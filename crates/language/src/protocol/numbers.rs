@@ -73,7 +73,7 @@ fn divide_floats(a: f64, b: f64) -> (f64, f64) {
     (if quotient == 0.0 { 0f64.copysign(a / b) } else { whole }, rest)
 }
 
-impl Machine {
+impl VirtualMachine {
     /// The value of a number of a built-in type.
     pub(crate) fn number_to_float(&mut self, number: Object) -> Eval<f64> {
         match number {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::format::{float_repr, quote};
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     /// Always a `Str`.
     pub(crate) fn str(&mut self, object: Object) -> Eval {
         match object {

@@ -2,7 +2,7 @@
 
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     /// A new set's table, with the items of any iterable.
     pub(crate) fn table_of_keys(&mut self, source: Object) -> Eval<Ref> {
         if let Set(at) | FrozenSet(at) = self.heap.plain(source) {

@@ -10,7 +10,7 @@ pub fn clamp_index(index: i64, len: usize) -> usize {
     (if index < 0 { index.saturating_add(len as i64) } else { index }).clamp(0, len as i64) as usize
 }
 
-impl Machine {
+impl VirtualMachine {
     /// A part of a slice. One beyond 64 bits acts as the largest that fits.
     pub(crate) fn slice_bound(&mut self, part: Object) -> Eval<Option<i64>> {
         let Some(part) = part.some() else { return Ok(None) };
@@ -52,7 +52,7 @@ impl Machine {
                 let number = |index: i64| index.checked_mul(range.step)?.checked_add(range.start);
                 match (number(picked.start), number(picked.stop), range.step.checked_mul(picked.step)) {
                     (Some(start), Some(stop), Some(step)) => {
-                        Ok(Range(self.heap.add(Data::Range(RangeData { start, stop, step }))))
+                        Ok(Range(self.heap.add(HeapData::Range(RangeData { start, stop, step }))))
                     }
                     _ => Err(self.range_too_large()),
                 }

@@ -3,7 +3,7 @@
 use crate::heap::{ENTRY_BYTES, Probe, TableEntry};
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     /// A key's hash, and its position if the table has it.
     #[inline]
     pub(crate) fn table_find(&mut self, at: Ref, key: Object) -> Eval<(i64, Option<usize>)> {

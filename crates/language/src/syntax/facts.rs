@@ -1,6 +1,6 @@
 //! What a text defines and uses, and where: plain data for the debugger and for lints.
 
-/// Lines count from 1, and columns are as a [`Failure`](crate::Failure) has them. Indices point into these lists.
+/// Lines count from 1, and columns are as a [`CallFailure`](crate::CallFailure) has them. Indices point into these lists.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SyntaxFacts {

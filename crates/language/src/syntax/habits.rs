@@ -9,7 +9,7 @@ use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::refusals::OwnNames;
 use super::{SourceText, SyntaxTree, with_stack};
-use crate::failure::{Failure, FailureKind};
+use crate::failure::{CallFailure, FailureKind};
 
 const LAZY_FUNCTIONS: [&str; 5] = ["reversed", "zip", "map", "filter", "enumerate"];
 const LAZY_METHODS: [&str; 3] = ["keys", "values", "items"];
@@ -65,7 +65,7 @@ fn starlark_method<'a>(own: &OwnNames<'_>, expression: &'a Expr) -> Option<(&'a 
     Some((&dot.value, around))
 }
 
-pub fn refusal(tree: &SyntaxTree, own: &OwnNames<'_>, expression: &Expr) -> Option<Box<Failure>> {
+pub fn refusal(tree: &SyntaxTree, own: &OwnNames<'_>, expression: &Expr) -> Option<Box<CallFailure>> {
     let (message, python) = if let Some((subject, texts)) = compared_type(own, expression) {
         let types: Vec<&str> = texts.iter().map(|text| python_type(text)).collect();
         let types = if let [one] = types[..] { one.to_owned() } else { format!("({})", types.join(", ")) };

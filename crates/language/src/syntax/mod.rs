@@ -86,7 +86,7 @@ impl SyntaxTree {
         &self.source.text
     }
 
-    /// The line of a node of the tree, counted from 1, and its columns there as a [`Failure`](crate::Failure) has them.
+    /// The line of a node of the tree, counted from 1, and its columns there as a [`CallFailure`](crate::CallFailure) has them.
     pub fn locate(&self, node: &impl ruff_text_size::Ranged) -> (usize, (usize, usize)) {
         self.source.locate(node.range())
     }

@@ -7,7 +7,7 @@ use ruff_python_ast::{Expr, ExprContext, Number, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::{SyntaxTree, check_text, habits};
-use crate::failure::{Failure, FailureKind, Fallible};
+use crate::failure::{CallFailure, FailureKind, Fallible};
 
 const NO_BYTES: &str = "Use text, or a list of integers.";
 const NO_COMPLEX: &str = "Keep the real and imaginary parts in a tuple or a class.";
@@ -93,7 +93,7 @@ impl<'a> Visitor<'a> for OwnNames<'a> {
 struct RefusalSearch<'a> {
     tree: &'a SyntaxTree,
     own: OwnNames<'a>,
-    first: Option<Box<Failure>>,
+    first: Option<Box<CallFailure>>,
 }
 
 pub fn check(tree: &SyntaxTree) -> Fallible<()> {

@@ -4,7 +4,7 @@ use ruff_python_ast::token::TokenKind;
 use ruff_python_parser::{Mode, lexer};
 
 use super::SourceText;
-use crate::failure::{Failure, FailureKind, Fallible};
+use crate::failure::{CallFailure, FailureKind, Fallible};
 
 const MAX_BYTES: usize = 1 << 20;
 const MAX_NESTING: usize = 60;
@@ -16,7 +16,7 @@ pub fn check(source: &SourceText) -> Fallible<()> {
     let Some(limit) = (if too_long { Some("1 MB".to_owned()) } else { passed_limit(&source.text) }) else {
         return Ok(());
     };
-    let mut failure = Failure::new(FailureKind::TooLarge, format!("the program is past the limit of {limit}"));
+    let mut failure = CallFailure::new(FailureKind::TooLarge, format!("the program is past the limit of {limit}"));
     failure.file = Some(source.file.clone());
     if !too_long {
         // The lexer does not tell where it is.

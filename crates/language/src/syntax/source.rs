@@ -2,7 +2,7 @@
 
 use ruff_text_size::TextRange;
 
-use crate::failure::{Failure, FailureKind};
+use crate::failure::{CallFailure, FailureKind};
 
 pub struct SourceText {
     pub file: String,
@@ -55,13 +55,13 @@ impl SourceText {
         (line, (column(range.start().into()), column(range.end().into())))
     }
 
-    pub fn place(&self, failure: &mut Failure, range: TextRange) {
+    pub fn place(&self, failure: &mut CallFailure, range: TextRange) {
         let (line, columns) = self.locate(range);
         (failure.file, failure.line, failure.columns) = (Some(self.file.clone()), Some(line), Some(columns));
     }
 
-    pub fn refusal(&self, range: TextRange, kind: FailureKind, message: impl Into<String>) -> Box<Failure> {
-        let mut failure = Failure::new(kind, message);
+    pub fn refusal(&self, range: TextRange, kind: FailureKind, message: impl Into<String>) -> Box<CallFailure> {
+        let mut failure = CallFailure::new(kind, message);
         self.place(&mut failure, range);
         failure
     }

@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 64;
 const MAX_ITEMS: usize = 4_000_000;
 
 struct ValueExport<'a> {
-    machine: &'a mut Machine,
+    machine: &'a mut VirtualMachine,
     /// The containers that are open.
     path: smallvec::SmallVec<[Object; 8]>,
     items: usize,
@@ -26,7 +26,7 @@ struct ValueExport<'a> {
     deepest: usize,
 }
 
-impl Machine {
+impl VirtualMachine {
     pub(super) fn export(&mut self, object: Object) -> Eval<Value> {
         ValueExport {
             machine: self,
@@ -122,7 +122,7 @@ impl ValueExport<'_> {
     }
 
     /// `nth` is asked for each index below `count`. No code runs meanwhile that could change the container.
-    fn all(&mut self, count: usize, nth: impl Fn(&Machine, usize) -> Object) -> Eval<Arc<[Value]>> {
+    fn all(&mut self, count: usize, nth: impl Fn(&VirtualMachine, usize) -> Object) -> Eval<Arc<[Value]>> {
         self.count(count)?;
         let mut failed = false;
         let values = (0..count).map(|index| {

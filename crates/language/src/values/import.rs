@@ -8,7 +8,7 @@ use super::{CLOSURE, FROZEN_OBJECT};
 use crate::heap::FunctionData;
 use crate::internal::*;
 
-impl Machine {
+impl VirtualMachine {
     #[inline]
     fn import_value(&mut self, value: &Value) -> Eval {
         Ok(match value {
@@ -141,10 +141,10 @@ impl Machine {
         let (at, code) = (Ref(number as u32 as u64), self.image.codes.get(number as u32 as usize).cloned());
         Ok(match (&*typed.class, code) {
             (FROZEN_OBJECT, _) if self.heap.is_frozen(at) => match self.heap.get(at) {
-                Data::Function(_) => Function(at),
-                Data::Class(_) => Class(at),
-                Data::Pair(..) => Bound(at),
-                Data::Instance(_) => Instance(at),
+                HeapData::Function(_) => Function(at),
+                HeapData::Class(_) => Class(at),
+                HeapData::Pair(..) => Bound(at),
+                HeapData::Instance(_) => Instance(at),
                 _ => Object::None,
             },
             (CLOSURE, Some(code)) if typed.values.len() == code.parameters.defaults.len() + code.closure.len() => {
@@ -153,7 +153,7 @@ impl Machine {
                     .iter_mut()
                     .for_each(|held| *held = Object::Cell(self.heap.new_cell(*held)));
                 let function = FunctionData { code: number as u32, captured: captured.into(), fields: Vec::new() };
-                Function(self.heap.add(Data::Function(function)))
+                Function(self.heap.add(HeapData::Function(function)))
             }
             _ => Object::None,
         })

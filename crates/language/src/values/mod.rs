@@ -12,7 +12,7 @@ use crate::internal::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KeptObject(usize);
 
-impl Machine {
+impl VirtualMachine {
     /// A copy of a value, with its types. An instance of a class that this module lacks becomes plain data.
     /// Parts of the value that are clones of one list, dict, set or instance become one object.
     #[inline]
@@ -89,7 +89,7 @@ impl Machine {
     /// The items of a list that is not frozen, to overwrite.
     pub fn as_items_mut(&mut self, object: Object) -> Option<&mut [Object]> {
         let List(at) = self.heap.plain(object) else { return None };
-        if let Data::List(items) = self.heap.get_mut(at)? { Some(items) } else { None }
+        if let HeapData::List(items) = self.heap.get_mut(at)? { Some(items) } else { None }
     }
 
     /// The entries of a dict.

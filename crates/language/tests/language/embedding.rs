@@ -20,18 +20,18 @@ struct Node {
 }
 
 impl Embedder for Node {
-    fn get(&mut self, machine: &mut Machine, object: HostObject, member: usize) -> Result<Object, Interrupt> {
+    fn get(&mut self, machine: &mut VirtualMachine, object: HostObject, member: usize) -> Result<Object, Interrupt> {
         Ok(if member == 0 { machine.kept(self.value.unwrap()) } else { Object::Int(object.index().into()) })
     }
 
-    fn set(&mut self, machine: &mut Machine, _: HostObject, _: usize, value: Object) -> Result<(), Interrupt> {
+    fn set(&mut self, machine: &mut VirtualMachine, _: HostObject, _: usize, value: Object) -> Result<(), Interrupt> {
         self.value = Some(machine.keep(value));
         Ok(())
     }
 
     fn call(
         &mut self,
-        machine: &mut Machine,
+        machine: &mut VirtualMachine,
         _: HostObject,
         member: usize,
         given: &[Object],
@@ -51,7 +51,7 @@ impl Embedder for Node {
         Ok(0.75)
     }
 
-    fn line(&mut self, machine: &mut Machine, line: usize) -> Result<(), Interrupt> {
+    fn line(&mut self, machine: &mut VirtualMachine, line: usize) -> Result<(), Interrupt> {
         let shown = machine.locals().into_iter().map(|(name, object)| format!(" {name}={}", machine.brief(object, 20)));
         self.lines.push(format!("{line}@{}{}", machine.depth(), shown.collect::<String>()));
         Ok(())
@@ -71,7 +71,7 @@ fn call(module: &Module, name: &str, arguments: &[Value]) -> Fallible<Value> {
     machine.to_value(result)
 }
 
-fn failure_of(text: &str) -> Box<Failure> {
+fn failure_of(text: &str) -> Box<CallFailure> {
     let module = load(text);
     module.machine().call(&mut Node::default(), module.global("f").unwrap(), &[NODE]).unwrap_err()
 }

@@ -1,12 +1,12 @@
 //! Limits end a call quickly, at an exact place, whatever it does to hide.
 
-use superstep_language::{CallLimits, Failure, FailureKind, NoEmbedder};
+use superstep_language::{CallFailure, CallLimits, FailureKind, NoEmbedder};
 
 use crate::oracle::load;
 
 const SMALL: CallLimits = CallLimits { steps: 50_000, depth: 1000, bytes: 1 << 20 };
 
-fn failure(text: &str, limits: CallLimits) -> Box<Failure> {
+fn failure(text: &str, limits: CallLimits) -> Box<CallFailure> {
     load(text, limits, &mut NoEmbedder).err().unwrap_or_else(|| panic!("{text} must fail"))
 }
 

@@ -2,7 +2,7 @@
 
 use superstep_base::{Result, Value};
 use superstep_engine::{ActivationOf, EdgeProgram, GasProgram, GraphView, NewVertex, Triplet, Update};
-use superstep_language::{Fallible, Machine};
+use superstep_language::{Fallible, VirtualMachine};
 use superstep_model::Model;
 
 use crate::Script;
@@ -22,7 +22,7 @@ impl<B> ModelCalls<'_, B> {
         name: &str,
         vertex: &mut Update<'_>,
         (value, edge): (&Value, Option<&Triplet<'_, Value>>),
-        body: impl FnOnce(&mut Machine, &mut CallHost<'_, '_>) -> Fallible<R>,
+        body: impl FnOnce(&mut VirtualMachine, &mut CallHost<'_, '_>) -> Fallible<R>,
     ) -> Result<(R, Option<Value>)> {
         self.script.call(name, Caller::Update(vertex, value, edge), body)
     }

@@ -2,7 +2,7 @@
 
 use superstep_base::{Error, Result, Value};
 use superstep_engine::{Edges, Gas, NewVertex, Triplet, Update};
-use superstep_language::{Access, Fallible, Machine, Object};
+use superstep_language::{Access, Fallible, Object, VirtualMachine};
 
 use super::edgewise::ModelCalls;
 use crate::host::{CallHost, HostKind};
@@ -15,7 +15,7 @@ impl ModelCalls<'_, GasBody> {
         name: &str,
         vertex: &mut Update<'_>,
         edge: &Triplet<'_, Value>,
-        body: impl FnOnce(&mut Machine, &mut CallHost<'_, '_>) -> Fallible<R>,
+        body: impl FnOnce(&mut VirtualMachine, &mut CallHost<'_, '_>) -> Fallible<R>,
     ) -> Result<R> {
         let (result, value) = self.call(name, vertex, (edge.own_value(), Some(edge)), body)?;
         if value.is_some_and(|value| value != *edge.own_value()) {

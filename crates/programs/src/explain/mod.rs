@@ -7,13 +7,13 @@ mod syntax;
 
 use superstep_base::{Error, TracebackFrame, choices, suggestion};
 use superstep_catalogue::{WORDS, names};
-use superstep_language::{Access, Failure, FailureKind, StatementKind, TracebackEntry};
+use superstep_language::{Access, CallFailure, FailureKind, StatementKind, TracebackEntry};
 
 use self::hints::{ATTRIBUTES, EDGE_PARTS, IS_NONE, NAMES, NO_SHARED_MEMORY};
 use crate::load::ParsedText;
 
 /// For a failure in a text whose syntax tree is not at hand.
-pub(crate) fn plain(failure: Box<Failure>) -> Error {
+pub(crate) fn plain(failure: Box<CallFailure>) -> Error {
     let is_limit = matches!(failure.kind, FailureKind::Steps | FailureKind::Depth | FailureKind::Memory);
     let frame = |TracebackEntry { function, line, source, locals, skipped, .. }: TracebackEntry| TracebackFrame {
         function,
@@ -27,14 +27,14 @@ pub(crate) fn plain(failure: Box<Failure>) -> Error {
 }
 
 /// For a failure to parse `text`.
-pub(crate) fn unparsed(failure: Box<Failure>, text: &str) -> Error {
+pub(crate) fn unparsed(failure: Box<CallFailure>, text: &str) -> Error {
     let place = failure.line.zip(failure.columns).filter(|_| failure.kind == FailureKind::Syntax);
     let hint = place.and_then(|(line, (column, _))| syntax::hint(text, line, column));
     plain(failure).hint(hint.map(str::to_owned))
 }
 
 /// `value` is the running vertex's, in brief.
-pub(crate) fn failure(failure: Box<Failure>, text: &ParsedText, value: Option<String>) -> Error {
+pub(crate) fn failure(failure: Box<CallFailure>, text: &ParsedText, value: Option<String>) -> Error {
     let hint = hint(&failure, text, value.as_deref());
     plain(failure).hint(hint).with(|fault| {
         if let Some((outermost, value)) = fault.traceback.first_mut().zip(value).filter(|_| text.may_use("value")) {
@@ -60,7 +60,7 @@ pub(crate) fn attribute_hint(owner: &str, attribute: &str) -> Option<String> {
     }
 }
 
-fn hint(failure: &Failure, text: &ParsedText, value: Option<&str>) -> Option<String> {
+fn hint(failure: &CallFailure, text: &ParsedText, value: Option<&str>) -> Option<String> {
     let (facts, line, (start, end)) = (&text.facts, failure.line?, failure.columns?);
     let is_at_fault = |at: usize, columns: (usize, usize)| at == line && start <= columns.0 && columns.1 <= end;
     let used = || facts.names.iter().filter(|name| is_at_fault(name.line, name.columns));

@@ -2,7 +2,7 @@
 
 use superstep_base::{Error, Result, Value};
 use superstep_engine::VertexId;
-use superstep_language::{HostObject, KeptObject, Machine, Object};
+use superstep_language::{HostObject, KeptObject, Object, VirtualMachine};
 
 use super::types::EdgeMember;
 use super::{CallHost, Caller, HostKind, HostResult, id_object};
@@ -53,7 +53,7 @@ impl CallHost<'_, '_> {
         })
     }
 
-    pub(super) fn edge_list(&mut self, machine: &mut Machine) -> Object {
+    pub(super) fn edge_list(&mut self, machine: &mut VirtualMachine) -> Object {
         let edges = self.edges();
         if let Some(list) = edges.list {
             return machine.kept(list);
@@ -64,7 +64,12 @@ impl CallHost<'_, '_> {
         list
     }
 
-    pub(super) fn edge_attribute(&mut self, machine: &mut Machine, index: u32, member: EdgeMember) -> HostResult {
+    pub(super) fn edge_attribute(
+        &mut self,
+        machine: &mut VirtualMachine,
+        index: u32,
+        member: EdgeMember,
+    ) -> HostResult {
         let edge = &mut self.edges().all[index as usize];
         Ok(match (member, edge.object) {
             (EdgeMember::Target, _) => {
@@ -112,7 +117,7 @@ impl CallHost<'_, '_> {
     }
 
     /// Hands the values that the call has changed to the engine.
-    pub(super) fn finish_edges(&mut self, machine: &mut Machine) -> Result<()> {
+    pub(super) fn finish_edges(&mut self, machine: &mut VirtualMachine) -> Result<()> {
         let Some(edges) = self.edges.take() else { return Ok(()) };
         let count = edges.order.as_ref().map_or(edges.all.len(), Vec::len);
         if edges.list.and_then(|list| machine.as_items(machine.kept(list))).is_some_and(|list| list.len() != count) {

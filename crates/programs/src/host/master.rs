@@ -1,6 +1,6 @@
 //! The attributes and methods of `master`.
 
-use superstep_language::{Machine, Object};
+use superstep_language::{Object, VirtualMachine};
 
 use super::types::MasterMember;
 use super::{CallHost, Caller, HostResult, count_object, text_argument};
@@ -8,7 +8,7 @@ use super::{CallHost, Caller, HostResult, count_object, text_argument};
 impl CallHost<'_, '_> {
     pub(super) fn master_member(
         &mut self,
-        machine: &mut Machine,
+        machine: &mut VirtualMachine,
         member: MasterMember,
         arguments: &[Object],
     ) -> HostResult {

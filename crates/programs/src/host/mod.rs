@@ -10,7 +10,7 @@ mod vertex;
 use superstep_base::{Error, Random, Result, Value};
 use superstep_engine::{Context, Master, NewVertex, Triplet, Update, Vertex};
 use superstep_graph::Id;
-use superstep_language::{Embedder, HostObject, Interrupt, KeptObject, Machine, Object};
+use superstep_language::{Embedder, HostObject, Interrupt, KeptObject, Object, VirtualMachine};
 
 use self::edges::EdgeObjects;
 pub(crate) use self::log::PrintedLines;
@@ -53,7 +53,7 @@ pub(crate) struct CallHost<'a, 'b> {
     heap_bytes: usize,
 }
 
-pub(crate) fn id_object(machine: &mut Machine, id: Id) -> Object {
+pub(crate) fn id_object(machine: &mut VirtualMachine, id: Id) -> Object {
     match id {
         Id::Int(int) => Object::Int(int),
         Id::Text(text) => machine.new_str(&text),
@@ -65,14 +65,14 @@ fn count_object(count: impl TryInto<i64>) -> Object {
 }
 
 /// `the float 2.5`, for a message.
-fn described(machine: &Machine, object: Object) -> String {
+fn described(machine: &VirtualMachine, object: Object) -> String {
     match object {
         Object::None => "None".into(),
         _ => format!("the {} {}", machine.type_name(object), machine.brief(object, 40)),
     }
 }
 
-fn text_argument(machine: &Machine, object: Object) -> Result<&str> {
+fn text_argument(machine: &VirtualMachine, object: Object) -> Result<&str> {
     let refusal = || Error::fail(format!("an aggregator's name is text, not {}", described(machine, object)));
     machine.as_str(object).ok_or_else(refusal)
 }
@@ -119,14 +119,14 @@ impl<'a, 'b> CallHost<'a, 'b> {
     }
 
     /// The vertex's value as it stands, if that is a value.
-    pub fn current_value(&self, machine: &mut Machine) -> Option<Value> {
+    pub fn current_value(&self, machine: &mut VirtualMachine) -> Option<Value> {
         match self.value {
             Some(kept) => machine.to_value(machine.kept(kept)).ok(),
             None => self.old_value().cloned(),
         }
     }
 
-    pub fn value_in_brief(&self, machine: &Machine) -> Option<String> {
+    pub fn value_in_brief(&self, machine: &VirtualMachine) -> Option<String> {
         match self.value {
             Some(kept) => Some(machine.brief(machine.kept(kept), 200)),
             None => self.old_value().map(crate::shown),
@@ -142,7 +142,7 @@ impl<'a, 'b> CallHost<'a, 'b> {
         }
     }
 
-    fn params(&self, machine: &mut Machine) -> HostResult {
+    fn params(&self, machine: &mut VirtualMachine) -> HostResult {
         Ok(self.script.loaded.declared.params_object.map_or_else(|| machine.new_dict(&[]), Ok)?)
     }
 
@@ -170,7 +170,7 @@ impl<'a, 'b> CallHost<'a, 'b> {
 
     /// Hands changed edge values to the engine. Returns the vertex's value, if the call has touched that.
     #[inline]
-    pub fn finish(&mut self, machine: &mut Machine) -> Result<Option<Value>> {
+    pub fn finish(&mut self, machine: &mut VirtualMachine) -> Result<Option<Value>> {
         self.finish_edges(machine)?;
         if let Some((context, _)) = self.place() {
             context.hold_until_barrier(self.heap_bytes)?;
@@ -180,7 +180,7 @@ impl<'a, 'b> CallHost<'a, 'b> {
 }
 
 impl Embedder for CallHost<'_, '_> {
-    fn get(&mut self, machine: &mut Machine, object: HostObject, member: usize) -> HostResult {
+    fn get(&mut self, machine: &mut VirtualMachine, object: HostObject, member: usize) -> HostResult {
         match HostKind::of(object) {
             HostKind::Vertex => self.vertex_attribute(machine, VertexMember::at(member)),
             HostKind::Edge => self.edge_attribute(machine, object.index(), EdgeMember::at(member)),
@@ -190,7 +190,7 @@ impl Embedder for CallHost<'_, '_> {
     }
 
     /// Only `vertex.value` and `edge.value` can be set.
-    fn set(&mut self, machine: &mut Machine, object: HostObject, _: usize, value: Object) -> HostResult<()> {
+    fn set(&mut self, machine: &mut VirtualMachine, object: HostObject, _: usize, value: Object) -> HostResult<()> {
         let place = match HostKind::of(object) {
             HostKind::Edge => self.edge_value_to_set(object.index())?,
             _ => &mut self.value,
@@ -202,7 +202,13 @@ impl Embedder for CallHost<'_, '_> {
         Ok(())
     }
 
-    fn call(&mut self, machine: &mut Machine, object: HostObject, member: usize, arguments: &[Object]) -> HostResult {
+    fn call(
+        &mut self,
+        machine: &mut VirtualMachine,
+        object: HostObject,
+        member: usize,
+        arguments: &[Object],
+    ) -> HostResult {
         match HostKind::of(object) {
             HostKind::Master => self.master_member(machine, MasterMember::at(member), arguments),
             _ => self.vertex_method(machine, VertexMember::at(member), arguments),
@@ -224,7 +230,7 @@ impl Embedder for CallHost<'_, '_> {
         })
     }
 
-    fn line(&mut self, machine: &mut Machine, line: usize) -> HostResult<()> {
+    fn line(&mut self, machine: &mut VirtualMachine, line: usize) -> HostResult<()> {
         if let Some(tracer) = &self.script.tracer {
             tracer.note(self, machine, line);
         }

@@ -1,13 +1,13 @@
 //! The `edge` of `gather` and `scatter`, and the `triplet` of `send_msg`.
 
 use superstep_base::Value;
-use superstep_language::{Machine, Object};
+use superstep_language::{Object, VirtualMachine};
 
 use super::types::GasEdgeMember;
 use super::{CallHost, Caller, HostResult, count_object, id_object};
 
 impl CallHost<'_, '_> {
-    pub(super) fn triplet_attribute(&mut self, machine: &mut Machine, member: GasEdgeMember) -> HostResult {
+    pub(super) fn triplet_attribute(&mut self, machine: &mut VirtualMachine, member: GasEdgeMember) -> HostResult {
         let Caller::Update(vertex, _, Some(edge)) = &self.caller else { return Ok(Object::None) };
         // End 0 is the source, and end 1 the target.
         let (end, is_value) = match member {

@@ -3,7 +3,7 @@
 use superstep_base::{Error, Result, Value};
 use superstep_engine::{Vertex, VertexId};
 use superstep_graph::Id;
-use superstep_language::{Embedder, Machine, Object};
+use superstep_language::{Embedder, Object, VirtualMachine};
 
 use super::types::VertexMember;
 use super::{
@@ -14,7 +14,7 @@ use crate::Script;
 /// What a message or a request costs beside its value's own memory.
 const ENTRY_BYTES: usize = 32;
 
-fn id_from(machine: &Machine, object: Object) -> Result<Id> {
+fn id_from(machine: &VirtualMachine, object: Object) -> Result<Id> {
     let int = if let Object::Int(int) = object { Some(Id::Int(int)) } else { None };
     int.or_else(|| machine.as_str(object).map(|text| Id::Text(text.into()))).ok_or_else(|| {
         let is_edge = matches!(object, Object::Host(host) if HostKind::of(host) == HostKind::Edge);
@@ -23,7 +23,7 @@ fn id_from(machine: &Machine, object: Object) -> Result<Id> {
     })
 }
 
-fn work_units(machine: &Machine, units: Object) -> Result<u64> {
+fn work_units(machine: &VirtualMachine, units: Object) -> Result<u64> {
     let number =
         if let Object::Float(float) = units { Some(float.get()) } else { units.as_int().map(|int| int as f64) };
     number.filter(|units| units.fract() == 0.0 && (0.0..=1e12).contains(units)).map(|units| units as u64).ok_or_else(
@@ -52,7 +52,7 @@ impl<'b> CallHost<'_, 'b> {
         Err(Error::fail(message).hint(hint.to_owned()))
     }
 
-    pub(super) fn vertex_attribute(&mut self, machine: &mut Machine, member: VertexMember) -> HostResult {
+    pub(super) fn vertex_attribute(&mut self, machine: &mut VirtualMachine, member: VertexMember) -> HostResult {
         let Some((&context, slot)) = self.place() else { return Ok(Object::None) };
         Ok(match member {
             VertexMember::Value => match self.value {
@@ -72,7 +72,7 @@ impl<'b> CallHost<'_, 'b> {
         })
     }
 
-    fn handle(&mut self, machine: &Machine, id: Object) -> Result<VertexId> {
+    fn handle(&mut self, machine: &VirtualMachine, id: Object) -> Result<VertexId> {
         self.computing()?.handle_of(&id_from(machine, id)?)
     }
 
@@ -91,7 +91,7 @@ impl<'b> CallHost<'_, 'b> {
     }
 
     /// A copy for the engine to keep. An argument that was left out is an edge's default value.
-    fn output(&mut self, machine: &mut Machine, object: Object) -> HostResult<Value> {
+    fn output(&mut self, machine: &mut VirtualMachine, object: Object) -> HostResult<Value> {
         if let Some((_, copy)) = self.last_sent.as_ref().filter(|(kept, _)| machine.kept(*kept) == object) {
             let copy = copy.clone();
             self.count_output(1, 0)?;
@@ -112,7 +112,7 @@ impl<'b> CallHost<'_, 'b> {
 
     pub(super) fn vertex_method(
         &mut self,
-        machine: &mut Machine,
+        machine: &mut VirtualMachine,
         method: VertexMember,
         arguments: &[Object],
     ) -> HostResult {

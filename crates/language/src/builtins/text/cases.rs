@@ -31,12 +31,12 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::method(class::STR, "isidentifier()", |m, a| test(m, a[0], is_identifier)),
 ];
 
-fn test(m: &mut Machine, receiver: Object, holds: impl FnOnce(&str) -> bool) -> Eval {
+fn test(m: &mut VirtualMachine, receiver: Object, holds: impl FnOnce(&str) -> bool) -> Eval {
     m.work(m.heap.str(receiver.at()).len() / 4)?;
     Ok(holds(m.heap.str(receiver.at())).into())
 }
 
-fn all(m: &mut Machine, receiver: Object, holds: fn(char) -> bool) -> Eval {
+fn all(m: &mut VirtualMachine, receiver: Object, holds: fn(char) -> bool) -> Eval {
     test(m, receiver, |text| !text.is_empty() && text.chars().all(holds))
 }
 

@@ -30,7 +30,7 @@ pub static FUNCTIONS: &[Builtin] = &[
     }),
 ];
 
-fn character(m: &mut Machine, a: &[Object]) -> Eval {
+fn character(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     match m.small_integer(a[0])? {
         0xd800..0xe000 => Err(m.stop(crate::FailureKind::Unsupported, "half of a surrogate pair is not available", "")),
         code if let Some(char) = code.try_into().ok().and_then(char::from_u32) => Ok(m.heap.new_char(char)),
@@ -39,7 +39,7 @@ fn character(m: &mut Machine, a: &[Object]) -> Eval {
     }
 }
 
-fn code(m: &mut Machine, a: &[Object]) -> Eval {
+fn code(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let Str(at) = m.heap.plain(a[0]) else {
         throw!(m, TYPE_ERROR, "ord() expected string of length 1, but {} found", m.type_name(a[0]))
     };
@@ -49,7 +49,7 @@ fn code(m: &mut Machine, a: &[Object]) -> Eval {
     }
 }
 
-fn strip(m: &mut Machine, a: &[Object], from_start: bool, from_end: bool) -> Eval {
+fn strip(m: &mut VirtualMachine, a: &[Object], from_start: bool, from_end: bool) -> Eval {
     let (chosen, at) = (a[1].some().map(|chosen| m.text_of(chosen)).transpose()?, m.text(a[0])?);
     m.spend(chosen.as_ref().map_or(0, String::len) as u64 * m.heap.str(at).len() as u64 / 256)?;
     let (text, goes) = (m.heap.str(at), |char| chosen.as_ref().map_or(is_space(char), |chosen| chosen.contains(char)));
@@ -58,7 +58,7 @@ fn strip(m: &mut Machine, a: &[Object], from_start: bool, from_end: bool) -> Eva
     Ok(if end - start == text.len() { a[0] } else { part(m, a[0], start..end) })
 }
 
-fn replace(m: &mut Machine, a: &[Object]) -> Eval {
+fn replace(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (old, new, most) = (m.text_of(a[1])?, m.text_of(a[2])?, m.small_integer_or(a[3], -1)?);
     let count = (m.heap.str(a[0].at()).matches(&old).count() as u64).min(most as u64);
     m.reserve(count * new.len() as u64)?;
@@ -66,7 +66,7 @@ fn replace(m: &mut Machine, a: &[Object]) -> Eval {
 }
 
 /// `before` says how many of the missing characters go first, for a width.
-fn pad(m: &mut Machine, a: &[Object], before: fn(u64, u64) -> u64) -> Eval {
+fn pad(m: &mut VirtualMachine, a: &[Object], before: fn(u64, u64) -> u64) -> Eval {
     let (width, fill) =
         (m.small_integer(a[1])?.max(0) as u64, a[2].given().map_or(Ok(" ".to_owned()), |fill| m.text_of(fill))?);
     if fill.chars().count() != 1 {

@@ -34,12 +34,12 @@ pub fn ascii_number(text: &str) -> String {
 }
 
 /// New text, which is computed from the receiver's.
-fn rewrite(m: &mut Machine, receiver: Object, change: impl FnOnce(&str) -> String) -> Eval {
+fn rewrite(m: &mut VirtualMachine, receiver: Object, change: impl FnOnce(&str) -> String) -> Eval {
     m.work(m.heap.str(receiver.at()).len() / 4)?;
     m.new_text(change(m.heap.str(receiver.at())))
 }
 
 /// The receiver's text in this range of bytes.
-fn part(m: &mut Machine, receiver: Object, range: std::ops::Range<usize>) -> Object {
+fn part(m: &mut VirtualMachine, receiver: Object, range: std::ops::Range<usize>) -> Object {
     m.heap.new_str(compact_str::CompactString::new(&m.heap.str(receiver.at())[range]))
 }

@@ -19,19 +19,19 @@ pub static FUNCTIONS: &[Builtin] = &[
     }),
 ];
 
-fn not_found(m: &mut Machine) -> Raised {
+fn not_found(m: &mut VirtualMachine) -> Raised {
     m.raise(VALUE_ERROR, "substring not found")
 }
 
 /// The bytes between the arguments `start` and `end`. `None` if they are in the wrong order.
-fn window(m: &mut Machine, a: &[Object]) -> Eval<Option<Range<usize>>> {
+fn window(m: &mut VirtualMachine, a: &[Object]) -> Eval<Option<Range<usize>>> {
     let (start, end, data) = (m.slice_bound(a[2])?.unwrap_or(0), m.slice_bound(a[3])?, m.heap.str_data(a[0].at()));
     let (first, last) = (clamp_index(start, data.chars), clamp_index(end.unwrap_or(i64::MAX), data.chars));
     let window = (start <= data.chars as i64 && first <= last).then(|| data.offset(first)..data.offset(last));
     m.scan(if data.is_ascii() { 0 } else { 4 * data.text.len() }).map(|()| window)
 }
 
-fn find(m: &mut Machine, a: &[Object], from_end: bool) -> Eval<Option<Object>> {
+fn find(m: &mut VirtualMachine, a: &[Object], from_end: bool) -> Eval<Option<Object>> {
     let (part, Some(window)) = (m.text(a[1])?, window(m, a)?) else { return Ok(None) };
     let (data, part) = (m.heap.str_data(a[0].at()), m.heap.str(part));
     let found = if from_end { data.text[window.clone()].rfind(part) } else { data.text[window.clone()].find(part) };
@@ -40,13 +40,13 @@ fn find(m: &mut Machine, a: &[Object], from_end: bool) -> Eval<Option<Object>> {
     m.scan(found.filter(|_| !from_end).unwrap_or(window.len())).map(|()| index.map(Object::from))
 }
 
-fn count(m: &mut Machine, a: &[Object]) -> Eval {
+fn count(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let (part, Some(window)) = (m.text(a[1])?, window(m, a)?) else { return Ok(Int(0)) };
     m.work(window.len() / 4)?;
     Ok(m.heap.str(a[0].at())[window].matches(m.heap.str(part)).count().into())
 }
 
-fn has_end(m: &mut Machine, a: &[Object], name: &str, has: fn(&str, &str) -> bool) -> Eval {
+fn has_end(m: &mut VirtualMachine, a: &[Object], name: &str, has: fn(&str, &str) -> bool) -> Eval {
     let choices = match m.heap.plain(a[1]) {
         Tuple(at) => m.copy_items(at)?,
         Str(_) => vec![a[1]],

@@ -15,7 +15,7 @@ pub static FUNCTIONS: &[Builtin] = &[
     Builtin::method(class::STR, "join(iterable)", join),
 ];
 
-fn separator(m: &mut Machine, given: Object) -> Eval<String> {
+fn separator(m: &mut VirtualMachine, given: Object) -> Eval<String> {
     Some(m.text_of(given)?).filter(|text| !text.is_empty()).ok_or_else(|| m.raise(VALUE_ERROR, "empty separator"))
 }
 
@@ -32,13 +32,13 @@ fn next_gap(text: &str, separator: Option<&str>, from_end: bool) -> Option<Range
     }
 }
 
-fn push_part(m: &mut Machine, parts: &mut Vec<Object>, receiver: Object, range: Range<usize>) -> Eval<()> {
+fn push_part(m: &mut VirtualMachine, parts: &mut Vec<Object>, receiver: Object, range: Range<usize>) -> Eval<()> {
     m.reserve(OBJECT_BYTES + range.len() as u64)?;
     parts.push(part(m, receiver, range));
     Ok(())
 }
 
-fn split(m: &mut Machine, a: &[Object], from_end: bool) -> Eval {
+fn split(m: &mut VirtualMachine, a: &[Object], from_end: bool) -> Eval {
     let separator = a[1].some().map(|given| separator(m, given)).transpose()?;
     let (most, at) = (m.small_integer_or(a[2], -1)? as u64, m.text(a[0])?);
     let (mut rest, mut parts) = (0..m.heap.str(at).len(), Vec::with_capacity(4));
@@ -64,7 +64,7 @@ fn split(m: &mut Machine, a: &[Object], from_end: bool) -> Eval {
     Ok(m.heap.new_list(parts))
 }
 
-fn split_lines(m: &mut Machine, a: &[Object]) -> Eval {
+fn split_lines(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     let is_break = |char| matches!(char, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
     let (keeps_ends, at) = (m.small_integer_or(a[1], 0)? != 0, m.text(a[0])?);
     let (mut start, mut lines) = (0, Vec::new());
@@ -77,7 +77,7 @@ fn split_lines(m: &mut Machine, a: &[Object]) -> Eval {
     Ok(m.heap.new_list(lines))
 }
 
-fn partition(m: &mut Machine, a: &[Object], from_end: bool) -> Eval {
+fn partition(m: &mut VirtualMachine, a: &[Object], from_end: bool) -> Eval {
     let (separator, at) = (separator(m, a[1])?, m.text(a[0])?);
     let len = m.heap.str(at).len();
     let gap = next_gap(m.heap.str(at), Some(&separator), from_end).unwrap_or(if from_end { 0..0 } else { len..len });
@@ -85,7 +85,7 @@ fn partition(m: &mut Machine, a: &[Object], from_end: bool) -> Eval {
     Ok(m.heap.new_tuple(&parts))
 }
 
-fn join(m: &mut Machine, a: &[Object]) -> Eval {
+fn join(m: &mut VirtualMachine, a: &[Object]) -> Eval {
     if !m.is_iterable(a[1]) {
         throw!(m, TYPE_ERROR, "can only join an iterable");
     }
