@@ -32,7 +32,7 @@ test("a run that fails wins nothing, and has no equal fingerprints", async () =>
 
 test("a run that is cut off says so beside its values, and yields no verdict", async () => {
   const user = await visit("?program=pagerank&graph=karate&max-supersteps=3&fail=1@1&tab=table");
-  await user.sees("Cut off after 3 supersteps: not final");
+  await user.sees("Cut off after 3 supersteps: the values are not final");
   await user.tab("Workers");
   await user.press("Cost lab");
   await user.sees("The run is cut off after 3 supersteps. Only a whole run can be compared");
@@ -92,4 +92,11 @@ test("Against goes with its program, and an all-clear says what it leaves out", 
   await user.sees("The run halts after 31 supersteps");
   await user.sees("Whether its results are right was not checked");
   await gone(user, "The results differ");
+});
+
+test("a run that ends short of its tolerance says so", async () => {
+  const user = await visit("?program=pagerank&graph=karate");
+  await set(user, "tolerance", "1e-9");
+  await set(user, "iterations", "3");
+  await user.sees(/The tolerance of .* was not met/);
 });

@@ -1,7 +1,6 @@
 //! The notices over the stage: errors, progress, and what was read from a file.
 
 use leptos::prelude::*;
-use superstep_wire::{End, counted};
 
 use super::debug::offer;
 use super::graph::file_summary;
@@ -36,6 +35,10 @@ pub fn notices(app: App) -> impl IntoView {
         let share = move || app.run().reading.get().filter(|share| *share > 0.0);
         view! { <div class="notice busy"><p>{text}</p> <progress aria-label="Loading" value=share /></div> }
     };
+    let missed_tolerance = move || {
+        let text = app.run().missed_tolerance.get().filter(|_| app.run().not_started.read().is_none())?;
+        Some(view! { <div class="notice"><p>{capital(&text)} "."</p></div> })
+    };
     view! {
         <div class="notices">
             {move || app.notice().get().map(error_notice)}
@@ -43,17 +46,8 @@ pub fn notices(app: App) -> impl IntoView {
             {move || app.remark().get().map(remark)}
             {move || doing.get().map(progress)}
             {offer(app)}
+            {missed_tolerance}
             {file_summary(app)}
         </div>
     }
-}
-
-/// It stands beside the values for as long as the run is one that was cut off, or that missed its tolerance.
-pub fn cut_off_note(app: App) -> Option<impl IntoView> {
-    let run = app.run();
-    let text = match run.end.get().filter(|_| run.not_started.read().is_none())? {
-        End::Limit => format!("Cut off after {}: not final", counted(run.supersteps(), app.unit())),
-        _ => capital(&run.missed_tolerance.get()?),
-    };
-    Some(view! { <span class="cut-off">{text}</span> })
 }

@@ -6,7 +6,7 @@ use superstep_wire::{End, LayoutStyle, Look, Model, Side, counted, is_drawn};
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
 use super::cluster::{page_picker, summary, workers};
-use super::notices::{cut_off_note, notices};
+use super::notices::notices;
 use super::parts::{menu, select_field, switch, with_code};
 use super::table::table;
 use crate::draw::{drawing, read_theme};
@@ -31,7 +31,6 @@ pub fn stage(app: App) -> impl IntoView {
             <div class="toolbar">
                 <div role="tablist">{TABS.map(tab)}</div>
                 <span class="gap" />
-                {move || cut_off_note(app)}
                 <Show when=move || !on(StageTab::Workers) fallback=move || page_picker(app)>{field_picker(app)} {find(app)}</Show>
                 <Show when=move || on(StageTab::Graph)>{view_menu(app)}</Show>
                 {app.is_embedded().then(|| view! { <a href=app.full_page_address() hidden=move || app.full_page_address().read().is_none() target="_blank" rel="noopener">"Open in Superstep"</a> })}

@@ -28,7 +28,7 @@ pub fn finding_title(kind: FindingKind) -> &'static str {
     }
 }
 
-/// Shown while a run does not end.
+/// Shown while a run does not end. If the limit has cut it off, the notice stays for as long as its values do.
 pub fn offer(app: App) -> impl IntoView {
     let dismissed = RwSignal::new(false);
     Effect::new(move || {
@@ -37,11 +37,14 @@ pub fn offer(app: App) -> impl IntoView {
     });
     let round =
         move || app.run().graph.get().filter(|_| app.is_async()).map_or(1, |graph| graph.summary.graph.vertices);
-    let is_endless = move || match &*app.run().end.read() {
-        None => {
-            app.run().supersteps() >= SUSPECT * round() && (app.playback().to_end.get() || !app.run().running.get())
-        }
-        Some(end) => *end == End::Limit && app.run().supersteps() > 0,
+    let is_endless = move || {
+        let is_long = app.run().end.read().is_none() && app.run().supersteps() >= SUSPECT * round();
+        is_long && (app.playback().to_end.get() || !app.run().running.get())
+    };
+    let is_cut_off = move || *app.run().end.read() == Some(End::Limit) && app.run().not_started.read().is_none();
+    let text = move || match counted(app.run().supersteps(), app.unit()) {
+        took if is_cut_off() => format!("Cut off after {took}: the values are not final."),
+        took => format!("No end after {took}."),
     };
     // Lessons and the schedules panel explain a run that never ends themselves.
     let is_offered = move || {
@@ -57,11 +60,11 @@ pub fn offer(app: App) -> impl IntoView {
         dismissed.set(true);
     };
     view! {
-        <Show when=move || is_endless() && !dismissed.get() && is_offered()>
+        <Show when=move || is_cut_off() || is_endless() && !dismissed.get() && is_offered()>
             <div class="notice">
-                <p>"No end after " {move || counted(app.run().supersteps(), app.unit())} "."</p>
-                <button class="small" on:click=diagnose>"Find out why"</button>
-                <button class="close" aria-label="Dismiss" on:click=move |_| dismissed.set(true) />
+                <p>{text}</p>
+                <button class="small" hidden=move || !is_offered() on:click=diagnose>"Find out why"</button>
+                <button class="close" aria-label="Dismiss" hidden=is_cut_off on:click=move |_| dismissed.set(true) />
             </div>
         </Show>
     }
