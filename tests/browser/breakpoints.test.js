@@ -25,6 +25,7 @@ async function breakAt(user, text) {
 
 test("Run to end stops in init, at a send and in combine, and stepping starts at the hit", async () => {
   const user = await visit();
+  await user.page.getByLabel("combiner", { exact: true }).check();
   for (const text of ["return inf", "vertex.send(", "def combine"]) await breakAt(user, text);
   await user.press("Run to end");
   await user.sees(/Before superstep 0, vertices A, B, C, D, E and F took line/);

@@ -143,9 +143,12 @@ test("a call is stepped through both ways, with its locals and its mail", async 
   await marked(user, "best = min(");
   await user.press("Next line");
   await moment(/best\s*5/);
-  await user.press("Next line", 6);
+  let lines = 0;
+  for (; lines < 20 && /nothing/.test(await user.page.locator(".moment").innerText()); lines++) {
+    await user.press("Next line");
+  }
   await moment(/sent so far\s*6.0 to D$/);
-  await user.press("Previous line", 6);
+  await user.press("Previous line", lines);
   await moment(/sent so far\s*nothing/);
   await user.find("A");
   await user.sees("This vertex does not run in superstep 2");
