@@ -2,7 +2,7 @@
 
 use superstep_base::{Error, Result, Value};
 use superstep_engine::Vertex;
-use superstep_language::Object;
+use superstep_language::{Object, SyntaxTree};
 
 use crate::host::{Caller, HostKind};
 use crate::load::{Body, Declarations};
@@ -22,6 +22,12 @@ impl Script {
         let (module, function) = compiled.map_err(|failure| Self::in_condition(explain::plain(failure)))?;
         let declared = Declarations { body: Body::Condition(function), ..self.loaded.declared.clone() };
         Ok(Self::new(self.loaded.text.clone(), module, declared, None, Vec::new()))
+    }
+
+    /// Whether `condition` uses the variable `name`.
+    pub fn condition_reads(condition: &str, name: &str) -> bool {
+        SyntaxTree::parse("", condition.trim())
+            .is_ok_and(|tree| tree.facts().names.iter().any(|used| used.name == name))
     }
 
     pub(crate) fn test_condition(

@@ -1,7 +1,7 @@
 //! Generators. A paused one holds its frame's registers, and lends them to a frame to run.
 
 use super::{CallFrame, FrameExit};
-use crate::bytecode::Op;
+use crate::bytecode::{Op, Reg};
 use crate::heap::GeneratorState;
 use crate::internal::*;
 
@@ -10,11 +10,53 @@ pub enum Resumed {
     Returned(Object),
 }
 
+/// How to make a call that passes a generator to a built-in function.
+pub enum Route {
+    Direct,
+    /// It is `next` or `send`, with this value.
+    Resume(Ref, Object),
+    /// Through this function of the prelude, which takes the built-in one as its first argument.
+    Prelude(Object),
+}
+
 impl Machine {
+    /// A generator that native code runs cannot suspend the call, so the usual consumers leave the loop to Python.
+    pub(super) fn reroute(&self, callee: Object, arguments: &[Object], is_positional: bool) -> Route {
+        let name = match callee {
+            Object::Builtin(builtin) => builtin.shape.name(),
+            Class(class) if class.index() < class::TABLE.len() => class::TABLE[class.index()].1,
+            _ => "",
+        };
+        let helper = match (name, arguments) {
+            ("next", [Generator(at)]) if is_positional => return Route::Resume(*at, Object::None),
+            ("send", [Generator(at), sent]) if is_positional => return Route::Resume(*at, *sent),
+            _ if !self.can_suspend => return Route::Direct,
+            ("next", [_, _]) => "_next_or",
+            ("any" | "all", [_]) => "_first_deciding",
+            ("join", [Str(_), _]) => "_drained_second",
+            (
+                "list" | "tuple" | "set" | "frozenset" | "dict" | "deque" | "sorted" | "sum" | "min" | "max",
+                [Generator(_), ..],
+            ) => "_drained",
+            _ => return Route::Direct,
+        };
+        Route::Prelude(self.image.builtins[helper])
+    }
+
+    /// The generator's next item goes to the register, and its end raises `StopIteration`.
+    pub(super) fn resume_into(&mut self, at: Ref, sent: Object, to: Reg) -> Eval<()> {
+        self.step()?;
+        if self.enter_generator(at, sent, FrameExit::Value(to))? {
+            Ok(())
+        } else {
+            Err(self.raise_with(class::STOP_ITERATION, &[]))
+        }
+    }
+
     /// Pushes the generator's frame, with `sent` as the value of its `yield`. False if it has finished.
     pub(super) fn enter_generator(&mut self, at: Ref, sent: Object, exit: FrameExit) -> Eval<bool> {
         let generator = self.heap.generator(at);
-        let (code, pc) = (generator.code, generator.pc);
+        let pc = generator.pc;
         match generator.state {
             GeneratorState::Finished => return Ok(false),
             GeneratorState::Running => throw!(self, VALUE_ERROR, "generator already executing"),
@@ -24,13 +66,8 @@ impl Machine {
             GeneratorState::Paused => {}
         }
         self.check_depth()?;
-        let generator = self.generator_mut(at)?;
-        generator.state = GeneratorState::Running;
-        let mut registers = std::mem::take(&mut generator.registers);
-        if let Some(Op::Yield { to, .. }) = self.last_op(code, pc) {
-            registers[usize::from(to)] = sent;
-        }
-        self.frames.push(CallFrame { registers, code, pc, exit, owner: Generator(at) });
+        let Some(Data::Generator(generator)) = self.heap.get_mut(at) else { return Err(self.frozen("this generator")) };
+        self.frames.open_generator(at, generator, sent, exit);
         Ok(true)
     }
 
@@ -39,16 +76,16 @@ impl Machine {
         self.code(code).ops.get((pc as usize).wrapping_sub(1)).copied()
     }
 
-    pub(super) fn pause_generator(&mut self, value: Object) -> Eval<()> {
-        let Some(CallFrame { registers, pc, exit, owner, .. }) = self.frames.pop() else { return Ok(()) };
-        let generator = self.generator_mut(owner.at())?;
-        (generator.registers, generator.pc, generator.state) = (registers, pc, GeneratorState::Paused);
+    pub(super) fn pause_generator(&mut self, value: Object, receiver: Reg) {
+        let CallFrame { exit, owner, .. } = *self.frame();
+        if let Some(Data::Generator(generator)) = self.heap.get_mut(owner.at()) {
+            self.frames.close_generator(generator, receiver);
+        }
         match exit {
             FrameExit::Native => self.returned = value,
             FrameExit::Value(to) | FrameExit::Delegate { to, .. } => self.write(to, value),
             FrameExit::Item { to, target } => self.write_and_jump(to, value, target),
         }
-        Ok(())
     }
 
     fn run_generator(&mut self, at: Ref, base: usize) -> Eval<Resumed> {
@@ -75,6 +112,13 @@ impl Machine {
                 self.attribute(stop, names::VALUE).map(Resumed::Returned)
             }
         }
+    }
+
+    /// Whether a generator is paused inside a `try` or a `with`.
+    pub(crate) fn is_guarded(&self, at: Ref) -> bool {
+        let generator = self.heap.generator(at);
+        let info = self.code(generator.code).info.get((generator.pc as usize).wrapping_sub(1));
+        info.is_some_and(|info| info.handler.is_some()) || self.delegate_of(at).is_some()
     }
 
     /// The iterator of the `yield from` at which a generator is paused.
@@ -110,7 +154,7 @@ impl Machine {
             };
             let CallFrame { code, pc, .. } = *this.frame();
             match (reply, this.last_op(code, pc.saturating_sub(1))) {
-                (Ok(Resumed::Yielded(item)), _) => this.pause_generator(item)?,
+                (Ok(Resumed::Yielded(item)), Some(Op::Send { value, .. })) => this.pause_generator(item, value),
                 (Ok(Resumed::Returned(result)), Some(Op::Send { value, target })) => {
                     this.write_and_jump(value, result, target)
                 }
