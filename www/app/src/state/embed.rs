@@ -1,19 +1,22 @@
 //! The page in someone else's frame, which that page can drive by messages.
 
+use std::collections::VecDeque;
+
 use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 use superstep_scenario::{BEATS, ScenarioFile};
-use superstep_wire::{Cell, Marks};
+use superstep_wire::{Cell, Error, Marks, Result};
 use wasm_bindgen::JsValue;
 
 use super::App;
+use crate::migration::migrate_scenario;
 
 /// The values of a larger graph are left out of the state.
 const MOST_VALUES: usize = 10_000;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct EmbedMessage {
     /// What to do. Other scripts send messages too, and theirs lack it.
     superstep: String,
@@ -59,38 +62,49 @@ fn state(app: App) -> Option<Json> {
     }))
 }
 
+async fn obey(app: App, EmbedMessage { superstep, scenario, beats }: EmbedMessage) -> Result<()> {
+    match superstep.as_str() {
+        "load" => {
+            let saved = migrate_scenario(ScenarioFile::read(scenario.as_ref().map_or("", |json| json.get()))?).await?;
+            app.notice().set(None);
+            untrack(|| app.open_scenario_file(&saved, None))
+        }
+        "step" => {
+            untrack(|| app.step(beats.unwrap_or(1).into()));
+            Ok(())
+        }
+        "state" => Ok(()),
+        _ => Err(Error::input("a message is `load`, `step` or `state`")),
+    }
+}
+
 pub(super) fn listen(app: App) {
     let Some(host) = host() else { return };
     // The origin that is owed a state.
     let asker = RwSignal::new(None::<String>);
+    // Each message with its origin. A migration takes time, and those behind it must wait their turn.
+    let queue = StoredValue::new(VecDeque::<(EmbedMessage, String)>::new());
+    let work = move || async move {
+        while let Some((message, origin)) = queue.with_value(|queue| queue.front().cloned()) {
+            match obey(app, message).await {
+                Ok(()) => asker.set(Some(origin)),
+                Err(error) => post(&json!({"superstep": "error", "error": error.to_string()}), &origin),
+            }
+            queue.write_value().pop_front();
+        }
+    };
     window_event_listener(leptos::ev::message, move |event| {
         let is_from_host = event.source().is_some_and(|source| js_sys::Object::is(&source, &host));
         let json = js_sys::JSON::stringify(&event.data())
             .ok()
             .filter(|_| is_from_host)
             .and_then(|json| JsValue::from(json).as_string());
-        let Some(EmbedMessage { superstep, scenario, beats }) = json.and_then(|json| serde_json::from_str(&json).ok())
-        else {
-            return;
-        };
+        let Some(message) = json.and_then(|json| serde_json::from_str(&json).ok()) else { return };
         // A page that was opened from a file has no origin to name.
         let origin = Some(event.origin()).filter(|origin| origin != "null").unwrap_or("*".into());
-        let done = untrack(|| match superstep.as_str() {
-            "load" => {
-                app.notice().set(None);
-                ScenarioFile::read(scenario.as_ref().map_or("", |json| json.get()))
-                    .and_then(|saved| app.open_scenario_file(&saved, None))
-            }
-            "step" => {
-                app.step(beats.unwrap_or(1).into());
-                Ok(())
-            }
-            "state" => Ok(()),
-            _ => Err(superstep_wire::Error::input("a message is `load`, `step` or `state`")),
-        });
-        match done {
-            Ok(()) => asker.set(Some(origin)),
-            Err(error) => post(&json!({"superstep": "error", "error": error.to_string()}), &origin),
+        queue.write_value().push_back((message, origin));
+        if queue.read_value().len() == 1 {
+            wasm_bindgen_futures::spawn_local(work());
         }
     });
     Effect::new(move || {

@@ -1,5 +1,6 @@
 //! Choosing the graph, and opening files of every kind.
 
+use crate::migration::migrate_scenario;
 use leptos::prelude::*;
 use superstep_scenario::ScenarioFile;
 use superstep_wire::{EXAMPLES, Error, GraphChoice, Result};
@@ -59,7 +60,8 @@ impl App {
             Some("py") => self.new_program(&name, &text_of(file, MAX_TEXT_MEGABYTES).await?),
             Some("md") => self.open_own_lesson(text_of(file, MAX_TEXT_MEGABYTES).await?),
             _ if ScenarioFile::is_one(&start_of(file).await) => {
-                let saved = ScenarioFile::read(&text_of(file, MAX_SCENARIO_MEGABYTES).await?)?;
+                let saved =
+                    migrate_scenario(ScenarioFile::read(&text_of(file, MAX_SCENARIO_MEGABYTES).await?)?).await?;
                 self.notice().set(None);
                 untrack(|| self.open_scenario_file(&saved, None))?;
                 self.keep_parts_of(&saved);

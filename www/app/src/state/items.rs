@@ -8,6 +8,7 @@ use superstep_wire::{Error, GraphChoice, MAX_WORKERS, Partition, Result, Scenari
 use super::undo::Recording;
 use super::{App, LessonPlace, ProgramOrigin, graph_title};
 use crate::browser::download_file;
+use crate::migration::migrate_scenario;
 use crate::store::{Item, ItemKind, SaveState, drawing};
 
 pub(super) fn parse_partition(text: &str) -> Result<Vec<u16>> {
@@ -109,7 +110,7 @@ impl App {
                 self.choose_graph(GraphChoice { read, ..self.attach(store.file(item).await?, Some(item.id)) });
             }
             ItemKind::Exercise => {
-                let saved = ScenarioFile::read(&store.text(item).await?)?;
+                let saved = migrate_scenario(ScenarioFile::read(&store.text(item).await?)?).await?;
                 self.teaching().close_lesson();
                 untrack(|| self.open_scenario_file(&saved, None))?;
             }

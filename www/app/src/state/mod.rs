@@ -81,9 +81,15 @@ impl Startup {
         match address::query().has("kept") {
             _ if is_framed => {}
             true => store.move_kept_scenarios().await,
-            false => wasm_bindgen_futures::spawn_local(store.move_kept_scenarios()),
+            false => wasm_bindgen_futures::spawn_local(async move {
+                store.move_kept_scenarios().await;
+                // A failure has been reported below, or will be on the next visit.
+                _ = store.migrate_drafts().await;
+            }),
         }
-        let address = address::read(store, tab.as_ref().and_then(|tab| tab.overflow.as_deref())).await;
+        let migrated = store.migrate_drafts().await;
+        let mut address = address::read(store, tab.as_ref().and_then(|tab| tab.overflow.as_deref())).await;
+        address.problem = address.problem.or(migrated.err());
         Self { store, address, tab }
     }
 }

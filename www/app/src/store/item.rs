@@ -50,7 +50,7 @@ pub struct Item {
     /// How a graph file is read. Its `text` is empty.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub read_as: Option<GraphText>,
-    /// 1 if the programs in it were written for version 1 of the language.
+    /// 1 for a program of version 1, until it has been rewritten.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text_version: Option<u32>,
     /// The key that a version-1 address has for it.

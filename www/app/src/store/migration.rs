@@ -4,11 +4,13 @@ use js_sys::Array;
 use leptos::prelude::*;
 use serde::Deserialize;
 use superstep_scenario::{GraphSpec, GraphText, PartitionSpec, ProgramSpec, ScenarioFile};
+use superstep_wire::Error;
 use wasm_bindgen::prelude::*;
 use web_sys::File;
 
-use super::{Item, ItemKind, SaveState, Store, backend};
+use super::{Item, ItemKind, SaveState, Store, backend, digest};
 use crate::browser::file_of;
+use crate::migration::migrate_programs;
 
 const DRAFT_PREFIX: &str = "superstep.draft.";
 /// In the tab's `sessionStorage`.
@@ -29,6 +31,7 @@ struct DraftV1 {
     text: String,
 }
 
+/// A lesson or an exercise states its own version, and is migrated each time that it opens.
 fn of_version_1(item: Item) -> Item {
     Item { text_version: Some(1), ..item }
 }
@@ -51,10 +54,26 @@ pub(super) fn move_drafts(store: Store) {
 }
 
 impl Store {
+    /// Rewrites the drafts that are still in the language of version 1. If that fails, the next visit tries again.
+    pub async fn migrate_drafts(self) -> Result<(), Error> {
+        let drafts = untrack(|| self.list(|item| item.kind == ItemKind::Program && item.text_version.is_some()));
+        let texts = drafts.iter().map(|draft| draft.text.as_deref().unwrap_or_default().to_owned()).collect();
+        for (draft, text) in drafts.into_iter().zip(migrate_programs(texts).await?) {
+            if draft.saving == SaveState::Saved {
+                self.refresh(draft.id);
+            }
+            // Another tab may have rewritten, edited or deleted it meanwhile.
+            if untrack(|| self.get(draft.id)).as_ref() == Some(&draft) {
+                self.write(Item { digest: digest(&text), text: Some(text.into()), text_version: None, ..draft }, None);
+            }
+        }
+        Ok(())
+    }
+
     /// The lesson that a version-1 address calls `own`.
     pub fn move_own_lesson(self) -> Option<Item> {
         let markdown = window().session_storage().ok()??.get_item(LESSON_KEY).ok()??;
-        Some(self.add_once(of_version_1(Item::lesson(&markdown))))
+        Some(self.add_once(Item::lesson(&markdown)))
     }
 
     /// Each long part of a kept scenario becomes an item, which remembers the scenario's key.
@@ -110,6 +129,6 @@ fn parts(mut scenario: ScenarioFile, file: Option<File>) -> Vec<(Item, Option<Fi
     if let ProgramSpec::Written { file, text } = &scenario.program {
         parts.push((of_version_1(Item::new(ItemKind::Program, file, text)), None));
     }
-    parts.extend(Item::exercise(&scenario).map(|item| (of_version_1(item), None)));
+    parts.extend(Item::exercise(&scenario).map(|item| (item, None)));
     parts
 }

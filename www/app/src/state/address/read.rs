@@ -6,6 +6,7 @@ use superstep_wire::{Error, Result, abridged};
 use web_sys::File;
 
 use super::{FRAGMENT, query};
+use crate::migration::migrate_scenario;
 use crate::state::items::parse_partition;
 use crate::state::program::last_open_draft;
 use crate::state::scenario_file::{check_for_page, written};
@@ -34,7 +35,7 @@ impl Address {
         let linked = hash.strip_prefix(FRAGMENT).map(ScenarioFile::from_link);
         if let Some(saved) = linked.or(overflow.map(ScenarioFile::read)).transpose()? {
             check_for_page(&saved)?;
-            (self.saved, self.names_scenario) = (saved, true);
+            (self.saved, self.names_scenario) = (migrate_scenario(saved).await?, true);
         }
         for key in query().get_all("kept").iter().take(10).filter_map(|key| key.as_string()) {
             let items =
@@ -60,7 +61,9 @@ impl Address {
             }
             ItemKind::Drawing => saved.graph = Some(written(&item.name, &store.text(item).await?)),
             ItemKind::Partition => saved.partition = PartitionSpec::Listed(parse_partition(&store.text(item).await?)?),
-            ItemKind::Exercise => saved.exercise = ScenarioFile::read(&store.text(item).await?)?.exercise,
+            ItemKind::Exercise => {
+                saved.exercise = migrate_scenario(ScenarioFile::read(&store.text(item).await?)?).await?.exercise;
+            }
             ItemKind::Program => {
                 saved.program = ProgramSpec::Written { file: item.name.clone(), text: store.text(item).await? };
                 self.draft = Some(item.id);
