@@ -236,6 +236,8 @@ const RUNAWAYS = [
   ["single slow operation", /limit of 10,000,000 steps/, "vertex.value = max(range(2000000000))"],
   ["nesting", /nest/, "for i in range(100000):", "    vertex.value = [vertex.value]"],
   ["recursion", /limit of 1,000 open calls/, "compute(vertex, messages)"],
+  ["recursion through a generator", /500 levels of nesting/, "def f(): return sum(f() for _ in 'a')", "f()"],
+  ["comparison of cycles", /500 levels of nesting/, "a, b = [], []", "a.append(a); b.append(b)", "print(a == b)"],
   ["flood", /limit of 5,000,000 messages/, "for i in range(900000):", "    vertex.send('A', 0)"],
 ];
 

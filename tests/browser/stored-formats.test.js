@@ -32,13 +32,13 @@ async function visitWith(sample, query = "") {
 const records = (user) =>
   user.page.evaluate(() => Object.entries(localStorage).filter(([key]) => /\.(item|draft)\./.test(key)));
 
-test("a version-1 draft opens by itself and by its address, and stays marked as version-1 text", async () => {
+test("a version-1 draft opens by itself and by its address, and is rewritten once", async () => {
   const user = await visitWith("draft-1.json");
   await hasCode(user, 'print("kept")');
   await user.page.goto(new URL("?draft=1700000000000&superstep=0", user.page.url()).href);
   await field(user, "Log").getByText("kept").first().waitFor();
   const [[key, json], ...others] = await records(user);
-  assert.deepEqual([key, JSON.parse(json)["text-version"], others], ["superstep.item.1700000000000", 1, []]);
+  assert.deepEqual([key, JSON.parse(json)["text-version"], others], ["superstep.item.1700000000000", undefined, []]);
 });
 
 test("a draft that a version-1 tab writes again is kept beside its migrated self", async () => {
