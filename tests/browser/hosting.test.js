@@ -25,7 +25,8 @@ test("a lecturer gets threads on a plain host, presents with a clicker and no ne
   await user.page.waitForURL(/superstep=2(&threads=2)?$/);
   await user.page.reload();
   await user.says("4 messages are in flight");
-  await user.sees("2 threads.");
+  await user.button("Stop presenting").waitFor();
+  await user.page.getByText("2 threads.").waitFor({ state: "attached" });
   await user.page.keyboard.press("PageDown");
   await user.says("D, E and F wake");
 });
@@ -103,7 +104,16 @@ test("a course page on another origin embeds a scenario, and drives it by messag
       message,
     );
   const values = { A: 0, B: 5, C: 2, D: 8, E: 9, F: 13 };
-  const state = { superstep: "state", at: 2, beat: "send", ended: false, cost: 37, values, error: null };
+  const state = {
+    superstep: "state",
+    at: 2,
+    beat: "send",
+    ended: false,
+    cut_off: false,
+    cost: 37,
+    values,
+    error: null,
+  };
   assert.deepEqual(await ask({ superstep: "step", beats: 3 }), state);
   const loaded = await ask({
     superstep: "load",
