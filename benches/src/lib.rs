@@ -18,14 +18,14 @@ pub fn timed<R>(work: impl FnOnce() -> R) -> (f64, R) {
 }
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub struct Case {
+pub struct BenchCase {
     source: Source,
     graph: Graph,
     /// The first run's, which every later one must equal.
     report: Report,
 }
 
-impl Case {
+impl BenchCase {
     /// Runs the compiled twin once, which also builds the graph's adjacency arrays.
     pub fn on(program: &str, graph: &Graph) -> Self {
         let source = Source::catalogue(program).expect("the catalogue loads");
@@ -39,7 +39,7 @@ impl Case {
 }
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-impl Case {
+impl BenchCase {
     pub fn generated(program: &str, recipe: &str) -> Self {
         Self::on(program, &Graph::built_in(recipe).expect("the generator is known"))
     }

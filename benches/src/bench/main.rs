@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::ThreadPool;
 use serde_json::{Value as Json, json};
-use superstep_bench::{Case, timed};
+use superstep_bench::{BenchCase, timed};
 use superstep_graph::Graph;
 
 use self::loops::Rows;
@@ -42,20 +42,20 @@ fn best_times(timings: &[Timing<'_>]) -> Json {
 }
 
 /// Times `work`, whose values must be the engine's to the bit. `u32::MAX` stands for infinity.
-fn time_peer<T: Into<f64>>(case: &Case, work: impl FnOnce() -> Vec<T>) -> f64 {
+fn time_peer<T: Into<f64>>(case: &BenchCase, work: impl FnOnce() -> Vec<T>) -> f64 {
     let (seconds, values) = timed(work);
     let values = values.into_iter().map(T::into).map(|x| if x == f64::from(u32::MAX) { f64::INFINITY } else { x });
     assert!(values.eq(case.values()), "a peer's values differ from the engine's");
     seconds
 }
 
-fn figures(case: &Case, recipe: &str, seconds: Json) -> Json {
+fn figures(case: &BenchCase, recipe: &str, seconds: Json) -> Json {
     let (steps, calls) = (&case.report().steps, case.report().updates());
     let messages: u64 = steps.iter().map(|step| step.sent).sum();
     json!({"recipe": recipe, "digest": case.digest(), "supersteps": steps.len(), "calls": calls, "messages": messages, "seconds": seconds})
 }
 
-fn compiled(program: &str, graph: &Graph, case: &Case, pools: &[ThreadPool; 2]) -> Json {
+fn compiled(program: &str, graph: &Graph, case: &BenchCase, pools: &[ThreadPool; 2]) -> Json {
     let [one, two] = pools.each_ref().map(|pool| move || pool.install(|| case.seconds(false)));
     let beside = |peers: &[Timing<'_>]| best_times(&[&[("one", &one as _), ("two", &two as _)], peers].concat());
     if program == "pagerank" {
@@ -82,7 +82,7 @@ fn compiled(program: &str, graph: &Graph, case: &Case, pools: &[ThreadPool; 2]) 
 }
 
 fn scripted(program: &str, pools: &[ThreadPool; 2]) -> Json {
-    let case = &Case::generated(program, SCRIPT_GRAPH);
+    let case = &BenchCase::generated(program, SCRIPT_GRAPH);
     let on = |pool: usize, scripted| move || pools[pool].install(|| case.seconds(scripted));
     figures(case, SCRIPT_GRAPH, best_times(&[("twin", &on(0, false)), ("one", &on(0, true)), ("two", &on(1, true))]))
 }
@@ -109,7 +109,7 @@ fn main() -> Result<()> {
         let mut generated = None;
         for (program, name) in cases.filter(|(_, name)| wanted(name)) {
             let graph = generated.get_or_insert_with(|| Graph::built_in(recipe).expect("the generator is known"));
-            let case = Case::on(program, graph);
+            let case = BenchCase::on(program, graph);
             note(&name, figures(&case, recipe, compiled(program, graph, &case, &pools)));
             save_floats(&folder.join(name), case.values())?;
         }

@@ -26,12 +26,12 @@ const LEAST_MAIL_BOUND: u64 = 20_000;
 const MULTIPLIED_PER_EDGE: u64 = 100;
 
 /// Source, target and weight, by position in the whole graph.
-type Edge = (usize, usize, f64);
+type EdgeRow = (usize, usize, f64);
 
 #[derive(Clone)]
 struct Subgraph {
     vertices: Vec<usize>,
-    edges: Vec<Edge>,
+    edges: Vec<EdgeRow>,
     /// Whether vertices were merged for it.
     merged: bool,
 }
@@ -80,7 +80,7 @@ pub async fn shrink(
     let graph = debuggee.start.setup().graph();
     let (summary, arcs) = (graph.summary(), &graph.arcs(false).outgoing);
     // In a mixed graph each undirected record becomes its two arcs.
-    let edges: Vec<Edge> = match summary.directed && arcs.count() > summary.edges {
+    let edges: Vec<EdgeRow> = match summary.directed && arcs.count() > summary.edges {
         true => arcs.arcs().map(|(source, target, weight)| (source as usize, target as usize, weight)).collect(),
         false => graph.edges().collect(),
     };
@@ -267,8 +267,8 @@ impl Shrinker<'_> {
                 minimise(part.vertices.clone(), async |kept: &[usize]| Some(self.shows(&among(kept)).await)).await;
             let Subgraph { vertices, edges, merged } = among(&kept);
             let before = edges.len();
-            let with = |edges: &[Edge]| Subgraph { vertices: vertices.clone(), edges: edges.to_vec(), merged };
-            part = with(&minimise(edges, async |kept: &[Edge]| Some(self.shows(&with(kept)).await)).await);
+            let with = |edges: &[EdgeRow]| Subgraph { vertices: vertices.clone(), edges: edges.to_vec(), merged };
+            part = with(&minimise(edges, async |kept: &[EdgeRow]| Some(self.shows(&with(kept)).await)).await);
             if part.edges.len() == before {
                 return part;
             }

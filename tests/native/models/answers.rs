@@ -40,9 +40,9 @@ fn gas_pagerank_reaches_the_fixed_point() {
 }
 
 /// Hops from the first vertex, along edges either way.
-struct Hops;
+struct HopCount;
 
-impl Gas for Hops {
+impl Gas for HopCount {
     type Value = u32;
     type Gathered = u32;
 
@@ -81,7 +81,7 @@ fn a_rust_program_agrees_with_dijkstra_under_each_schedule() {
     let oracle = petgraph::graph::UnGraph::<(), ()>::from_edges(graph.edges().map(|(a, b, _)| (a as u32, b as u32)));
     let hops = dijkstra(&oracle, 0.into(), None, |_| 1);
     for options in schedules() {
-        let mut run = GasRun::new(Hops, &graph, &options).unwrap();
+        let mut run = GasRun::new(HopCount, &graph, &options).unwrap();
         assert!(run.finish().unwrap() >= 3000 && run.status() == Some(Status::Halted));
         for (v, (_, got)) in (0u32..).zip(run.values()) {
             assert_eq!(*got, hops.get(&petgraph::graph::NodeIndex::from(v)).copied().unwrap_or(u32::MAX));

@@ -39,11 +39,11 @@ def merge_msg(a, b): return (3 * a + b) % 1009\n"
 }
 
 /// Source, target and weight.
-type Arc = (usize, usize, i64);
+type IntegerArc = (usize, usize, i64);
 
 struct Naive {
     /// In arc order.
-    arcs: Vec<Arc>,
+    arcs: Vec<IntegerArc>,
     values: Vec<i64>,
     worker_of: Vec<usize>,
     combined: bool,
@@ -57,7 +57,7 @@ struct Tab {
 }
 
 impl Naive {
-    fn edges(&self, v: usize, which: &str) -> Vec<(Arc, usize)> {
+    fn edges(&self, v: usize, which: &str) -> Vec<(IntegerArc, usize)> {
         let ins = self.arcs.iter().filter(|arc| arc.1 == v && ["in", "all"].contains(&which)).map(|arc| (*arc, arc.0));
         let outs = self.arcs.iter().filter(|arc| arc.0 == v && ["out", "all"].contains(&which));
         ins.chain(outs.map(|arc| (*arc, arc.1))).collect()
@@ -134,16 +134,16 @@ impl Naive {
 }
 
 #[derive(Clone, Debug)]
-struct Case {
+struct RandomGraph {
     vertices: usize,
-    edges: Vec<Arc>,
+    edges: Vec<IntegerArc>,
     directed: bool,
     options: Options,
     threads: usize,
 }
 
 /// The large ones are shared out among threads.
-fn cases() -> impl Strategy<Value = Case> {
+fn cases() -> impl Strategy<Value = RandomGraph> {
     prop_oneof![4 => 1..8usize, 1 => 130..150usize].prop_flat_map(|vertices| {
         let edges = prop::collection::vec((0..vertices, 0..vertices, 1..4i64), 0..vertices + 14);
         let partition = prop::sample::select(Partition::METHODS.to_vec());
@@ -151,13 +151,13 @@ fn cases() -> impl Strategy<Value = Case> {
             move |(edges, [directed, combiner], workers, partition, threads)| {
                 let options =
                     options(|own| (own.workers, own.partition, own.combiner) = (workers, partition, combiner));
-                Case { vertices, edges, directed, options, threads }
+                RandomGraph { vertices, edges, directed, options, threads }
             },
         )
     })
 }
 
-impl Case {
+impl RandomGraph {
     fn start(&self, text: &str) -> (Box<dyn Simulation>, Naive) {
         let (mut builder, mut arcs) = (GraphBuilder::new(), Vec::new());
         (0..self.vertices).for_each(|v| builder.vertex(&v.to_string(), Value::None).unwrap());

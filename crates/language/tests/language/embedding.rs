@@ -13,13 +13,13 @@ const MEMBERS: &[HostMember] = &[
 const NODE: Object = Object::Host(HostObject::new(0, 7));
 
 #[derive(Default)]
-struct Node {
+struct TestVertex {
     value: Option<KeptObject>,
     sent: Vec<(Value, Option<usize>)>,
     lines: Vec<String>,
 }
 
-impl Embedder for Node {
+impl Embedder for TestVertex {
     fn get(&mut self, machine: &mut VirtualMachine, object: HostObject, member: usize) -> Result<Object, Interrupt> {
         Ok(if member == 0 { machine.kept(self.value.unwrap()) } else { Object::Int(object.index().into()) })
     }
@@ -67,13 +67,13 @@ fn load(text: &str) -> Module {
 fn call(module: &Module, name: &str, arguments: &[Value]) -> Fallible<Value> {
     let mut machine = module.machine();
     let arguments = arguments.iter().map(|value| machine.to_object(value)).collect::<Fallible<Vec<_>>>()?;
-    let result = machine.call(&mut Node::default(), module.global(name).unwrap(), &arguments)?;
+    let result = machine.call(&mut TestVertex::default(), module.global(name).unwrap(), &arguments)?;
     machine.to_value(result)
 }
 
 fn failure_of(text: &str) -> Box<CallFailure> {
     let module = load(text);
-    module.machine().call(&mut Node::default(), module.global("f").unwrap(), &[NODE]).unwrap_err()
+    module.machine().call(&mut TestVertex::default(), module.global("f").unwrap(), &[NODE]).unwrap_err()
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn host_objects_have_attributes_and_methods() {
         "def f(node):\n node.value = [node.id]\n for i in range(20000): [i, [i]]\n node.send(node.value, times=2)\n \
          node.value.append(1)\n send = node.send\n send(message=node.value)",
     );
-    let mut node = Node::default();
+    let mut node = TestVertex::default();
     module.machine().call(&mut node, module.global("f").unwrap(), &[NODE]).unwrap();
     let sent: Vec<String> = node.sent.iter().map(|(value, line)| format!("{value} {line:?}")).collect();
     assert_eq!(sent, ["[7] Some(4)", "[7] Some(4)", "[7, 1] Some(7)"]);
@@ -211,7 +211,7 @@ fn globals_are_replaced_and_expressions_see_them() {
 fn tracing_reports_each_statement_and_takes_the_same_steps() {
     let module =
         load("def g(n):\n yield n\ndef f():\n 'doc'\n for x in g(1):\n  if x: pass\n return sorted([2, 1], key=abs)");
-    let (mut machine, mut node, f) = (module.machine(), Node::default(), module.global("f").unwrap());
+    let (mut machine, mut node, f) = (module.machine(), TestVertex::default(), module.global("f").unwrap());
     machine.call(&mut node, f, &[]).unwrap();
     let steps = machine.steps();
     assert!(node.lines.is_empty());
@@ -227,7 +227,7 @@ fn a_call_is_suspended_at_any_depth_and_can_be_copied() {
         "def rounds(node):\n for i in range(2):\n  yield node.sync()\ndef wrap(node):\n yield from rounds(node)\n\
          class A:\n def __init__(self, node): self.got = [x for x in wrap(node)]\ndef f(node): return A(node).got",
     );
-    let (mut machine, mut node) = (module.machine(), Node::default());
+    let (mut machine, mut node) = (module.machine(), TestVertex::default());
     assert_eq!(machine.start(&mut node, module.global("f").unwrap(), &[NODE]).unwrap(), None);
     assert_eq!((machine.line(), machine.depth()), (Some(3), 4));
     assert_eq!(machine.resume(&mut node, Object::Int(1)).unwrap(), None);
@@ -260,7 +260,7 @@ fn a_generator_can_suspend_the_built_in_function_that_runs_it() {
          return next(g()), next(g(), 0), g().send(None), sum(g(), start=10), any(g()), list(g()), '-'.join(str(x) for x in g())\n\
          def through_map(node): return list(map(lambda _: node.sync(), 'a'))",
     );
-    let (mut machine, mut node) = (module.machine(), Node::default());
+    let (mut machine, mut node) = (module.machine(), TestVertex::default());
     assert_eq!(machine.start(&mut node, module.global("f").unwrap(), &[NODE]).unwrap(), None);
     let result = (1..).find_map(|reply| machine.resume(&mut node, Object::Int(reply)).unwrap()).unwrap();
     assert_eq!(machine.brief(result, 99), "(1, 2, 3, 19, True, [7, 8], '9-10')");
