@@ -4,8 +4,8 @@ export function initThreadPool(threads: number): Promise<void>;
 export class EngineHost {
   constructor(channel: string, send: () => void);
 }
-export class Case {
-  static generated(program: string, recipe: string): Case;
+export class BenchCase {
+  static generated(program: string, recipe: string): BenchCase;
   seconds(scripted: boolean): number;
   values(): Float64Array;
   ends(): Uint32Array;

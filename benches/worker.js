@@ -2,17 +2,17 @@
 
 import { DirectedGraph } from "graphology";
 import exported from "graphology-metrics/centrality/pagerank.js";
-import init, { Case, EngineHost, initThreadPool } from "./bench.js";
+import init, { BenchCase, EngineHost, initThreadPool } from "./bench.js";
 
 const UPDATES = 30;
 // The package is CommonJS, but its types are written as if it were a module.
 const pagerank = /** @type {typeof exported.default} */ (/** @type {unknown} */ (exported));
 
-/** @type {Case} */
+/** @type {BenchCase} */
 let current;
 
 /** The same graph, as graphology holds it. */
-function copied(/** @type {Case} */ ours) {
+function copied(/** @type {BenchCase} */ ours) {
   const [graph, ends] = [new DirectedGraph(), ours.ends()];
   for (const v of ours.values().keys()) graph.addNode(v);
   for (let i = 0; i < ends.length; i += 2) graph.addEdge(ends[i], ends[i + 1]);
@@ -28,7 +28,7 @@ const requests = {
   },
 
   load(/** @type {string} */ program, /** @type {string} */ recipe) {
-    current = Case.generated(program, recipe);
+    current = BenchCase.generated(program, recipe);
     return current.digest();
   },
 
@@ -36,7 +36,7 @@ const requests = {
 
   /** graphology shares out a sink's rank, so it is held to `pagerank-ldbc`. */
   checkGraphology(/** @type {string} */ recipe) {
-    const ours = Case.generated("pagerank-ldbc", recipe);
+    const ours = BenchCase.generated("pagerank-ldbc", recipe);
     const ranks = ours.values();
     const theirs = pagerank(copied(ours), { getEdgeWeight: null, tolerance: 1e-10 / ranks.length });
     if (!ranks.every((rank, v) => Math.abs(theirs[v] / rank - 1) < 1e-5)) throw new Error("the ranks differ");
