@@ -101,7 +101,7 @@ test("a first draft in ordinary Python runs, fails with a traceback, and is step
     .first()
     .waitFor();
   await user.tab("Table");
-  await user.page.getByRole("row", { name: /^1 ODD/ }).waitFor();
+  await user.page.getByRole("row", { name: /^1 Parity.ODD/ }).waitFor();
 
   await user.write(FIRST_DRAFT.replace("len(numbers)", "(len(numbers) - 2)"));
   await user.alerts(/:18.*ZeroDivisionError: division by zero.*vertex 2, superstep 0/s);
@@ -236,7 +236,7 @@ const RUNAWAYS = [
   ["single slow operation", /limit of 10,000,000 steps/, "vertex.value = max(range(2000000000))"],
   ["nesting", /nest/, "for i in range(100000):", "    vertex.value = [vertex.value]"],
   ["recursion", /limit of 1,000 open calls/, "compute(vertex, messages)"],
-  ["recursion through a generator", /500 levels of nesting/, "def f(): return sum(f() for _ in 'a')", "f()"],
+  ["recursion through a generator", /limit of 1,000 open calls/, "def f(): return sum(f() for _ in 'a')", "f()"],
   ["comparison of cycles", /500 levels of nesting/, "a, b = [], []", "a.append(a); b.append(b)", "print(a == b)"],
   ["flood", /limit of 5,000,000 messages/, "for i in range(900000):", "    vertex.send('A', 0)"],
 ];

@@ -14,13 +14,19 @@ import { hangingIndent } from "./wrap.js";
 
 /** @import { Listener, Marks } from "./marks.js" */
 
+/**
+ * An import's half-typed name would be offered as its own completion.
+ * @type {import("@codemirror/autocomplete").CompletionSource}
+ */
+const ownNames = (context) => (context.matchBefore(/^\s*(import|from)\s.*/) ? null : localCompletionSource(context));
+
 export class Editor {
   #view;
   #extensions;
   /** @type {Listener | undefined} */
   #listener;
-  /** @type {import("./imports.js").Modules} */
-  #modules = new Map();
+  /** @type {((modules: import("./imports.js").Modules) => void) | undefined} */
+  #resolveModules;
 
   /**
    * @param {HTMLElement} parent
@@ -29,6 +35,9 @@ export class Editor {
    */
   constructor(parent, words, onEdit) {
     const known = JSON.parse(words);
+    const modules = new Promise((resolve) => {
+      this.#resolveModules = resolve;
+    });
     this.#extensions = [
       gutters(() => this.#listener),
       history(),
@@ -38,7 +47,7 @@ export class Editor {
       bracketMatching(),
       closeBrackets(),
       syntaxHighlighting(classHighlighter),
-      autocompletion({ override: [completions(known, () => this.#modules), localCompletionSource], icons: false }),
+      autocompletion({ override: [completions(known, modules), ownNames], icons: false }),
       hoverHelp(known),
       tooltips({ parent: document.body }),
       keymap.of([
@@ -67,7 +76,7 @@ export class Editor {
 
   /** @param {string} json A list of pairs: a module, and its names. */
   setModules(json) {
-    this.#modules = new Map(JSON.parse(json));
+    this.#resolveModules?.(new Map(JSON.parse(json)));
   }
 
   /** @param {number} number From 1. */

@@ -37,17 +37,17 @@ function ownersAfter(before, doc) {
 
 /**
  * @param {Word[]} words
- * @param {() => Modules} modules
+ * @param {Promise<Modules>} modules
  * @returns {import("@codemirror/autocomplete").CompletionSource}
  */
 export function completions(words, modules) {
-  return (context) => {
+  return async (context) => {
     const typed = context.matchBefore(/\w*/);
     if (!typed || /String|Comment|Number/.test(syntaxTree(context.state).resolveInner(context.pos, -1).name))
       return null;
     const before = context.state.sliceDoc(context.state.doc.lineAt(typed.from).from, typed.from);
     if (!typed.text && !/(\.|\bimport )$/.test(before) && !context.explicit) return null;
-    const ofModules = moduleNamesAfter(before, context.state.doc.toString(), modules());
+    const ofModules = await moduleNamesAfter(before, context.state.doc.toString(), modules);
     const owners = ofModules ? [] : ownersAfter(before, context.state.doc);
     const own = words.filter((word) => owners.includes(word.owner));
     const options = own.map((word) => {

@@ -17,15 +17,17 @@ function moduleOf(variable, program) {
  * `undefined` if the place has nothing to do with modules.
  * @param {string} before The line, up to the start of a name.
  * @param {string} program
- * @param {Modules} modules
- * @returns {string[] | undefined}
+ * @param {Promise<Modules>} listing It is waited for only where it is needed.
+ * @returns {Promise<string[] | undefined>}
  */
-export function moduleNamesAfter(before, program, modules) {
+export async function moduleNamesAfter(before, program, listing) {
   const [first, second, third] = before.trim().split(/ +/);
   if (first !== "import" && first !== "from") {
     const variable = before.endsWith(".") && before.split(/[^\w.]/).at(-1);
-    return variable ? modules.get(moduleOf(variable.slice(0, -1), program)) : undefined;
+    const module = variable && moduleOf(variable.slice(0, -1), program);
+    return module ? (await listing).get(module) : undefined;
   }
   if (!/(^|\s)(import|from)\s+$|[,(]\s*$/.test(before)) return first === "from" && !third ? ["import"] : [];
+  const modules = await listing;
   return first === "from" && second ? (modules.get(second) ?? []) : [...modules.keys()];
 }

@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 use superstep_base::{Error, File, Result};
 use superstep_formats::{Loaded, probe_format, read};
 use superstep_graph::Graph;
-use superstep_language::migrate_from_starlark;
+use superstep_language::{library_modules, migrate_from_starlark};
 use superstep_wire::{GraphChoice, GraphInfo, LayoutStyle, ProgramText, Reply, Request, Scenario, Side};
 
 use crate::layout::GraphLayout;
@@ -89,6 +89,10 @@ impl Host {
             }
             (_, Request::Migrate(texts), _) => {
                 self.reply(Reply::Migrated(texts.iter().map(|text| migrate_from_starlark(text)).collect()));
+            }
+            (_, Request::ListModules, _) => {
+                let modules = library_modules().expect("the library's own modules load").into_iter();
+                self.reply(Reply::Modules(modules.map(|(module, names)| (module.to_owned(), names)).collect()));
             }
             (_, _, None) => {}
             (Side::Main, request, Some(open)) => open.session.receive(request),

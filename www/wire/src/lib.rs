@@ -77,6 +77,8 @@ pub enum Request {
     Close,
     /// Rewrites programs of format version 1. It needs no open scenario.
     Migrate(Vec<String>),
+    /// Not a query, since it is wanted most while the program does not start.
+    ListModules,
 }
 
 impl Request {
@@ -107,6 +109,8 @@ pub enum Reply {
     /// The query's [`Answer`](query::Query::Answer), encoded.
     Answer(u32, Result<Vec<u8>, Error>),
     Migrated(Vec<String>),
+    /// Those that a program can import, each with its names.
+    Modules(Vec<(String, Vec<String>)>),
 }
 
 /// A larger graph gets a summary by worker. Its picture would say little, and would hold the page's thread up.

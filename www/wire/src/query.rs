@@ -83,9 +83,6 @@ queries! {
     SketchGraph -> Sketch;
     ExportText { export: Export } -> String;
 
-    /// The modules that a program can import, each with its names.
-    ListModules -> Vec<(String, Vec<String>)>;
-
     PrepareLesson { markdown: String } -> Lesson;
     /// Empty if the run has no such superstep.
     ListOutcomes { superstep: u32 } -> Vec<VertexOutcome>;

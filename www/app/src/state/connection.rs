@@ -164,6 +164,7 @@ impl App {
                 run.take_progress(progress);
                 self.connection().answered.set(scenario_id);
             }
+            Reply::Modules(modules) => self.modules().set(modules),
             Reply::Arranged(arrangement) => run.arrangement.set(Some(Arc::new(arrangement))),
             Reply::Frame(frame) => {
                 run.frame.set(Some(frame.into()));

@@ -167,6 +167,8 @@ app_state! {
     pub remark: RwSignal<Option<String>>,
     /// The address without `embed`. `None` if no address can hold the scenario.
     pub full_page_address: RwSignal<Option<String>>,
+    /// Those that a program can import, each with its names. Empty until the editor has asked for them.
+    pub modules: RwSignal<Vec<(String, Vec<String>)>>,
     connection: Connection,
 }
 
@@ -205,6 +207,7 @@ impl App {
             notice: RwSignal::new(address.problem.take()),
             remark: RwSignal::default(),
             full_page_address: RwSignal::default(),
+            modules: RwSignal::default(),
             connection: Connection::default(),
         }));
         app.connect(address.threads);

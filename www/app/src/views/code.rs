@@ -3,7 +3,8 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use superstep_scenario::WORDS;
-use superstep_wire::query::{CheckProgram, ListModules};
+use superstep_wire::Request;
+use superstep_wire::query::CheckProgram;
 use wasm_bindgen::prelude::*;
 
 use super::debug::{debug_menu, stepper, sync_editor_marks};
@@ -27,18 +28,17 @@ pub fn code(app: App) -> impl IntoView {
     });
     sync_editor_marks(app, editor);
     // Listing the modules compiles them all, so it waits until someone is about to type.
-    let has_modules = StoredValue::new(false);
-    let modules = app.manual_query::<ListModules>(move |_, modules| {
-        let Ok(modules) = modules else { return };
-        let json = serde_json::to_string(&*modules).expect("names are plain text");
-        editor.read().iter().for_each(|editor| editor.set_modules(&json));
-        has_modules.set_value(true);
-    });
     let list_modules = move |_| {
-        if !has_modules.get_value() {
-            modules.start(ListModules);
+        if app.modules().read_untracked().is_empty() {
+            app.send(Request::ListModules);
         }
     };
+    Effect::new(move || {
+        let modules = app.modules().read();
+        if let Some(editor) = editor.read().as_ref().filter(|_| !modules.is_empty()) {
+            editor.set_modules(&serde_json::to_string(&*modules).expect("names are plain text"));
+        }
+    });
     let go_to_line = move |line| editor.read_untracked().iter().for_each(|editor| editor.go_to_line(line));
     // Mail for nobody fails at the barrier, where no line is running. The debugger finds the line that sent it.
     let is_unplaced =

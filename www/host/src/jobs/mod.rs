@@ -14,7 +14,6 @@ use superstep_base::{File, Result};
 use superstep_debug::{Debugger, History, Job, job};
 use superstep_engine::Simulation;
 use superstep_graph::{Graph, Sketch};
-use superstep_language::library_modules;
 use superstep_model::Options;
 use superstep_partition::{Partition, Walkthrough};
 use superstep_programs::Source;
@@ -28,10 +27,6 @@ pub fn load(program: &ProgramText, params: &[(String, String)]) -> Result<Source
     let known = source.outline().params.clone();
     let given = params.iter().filter(|(name, _)| known.iter().any(|(known, _)| known == name));
     Ok(given.fold(source, |source, (name, value)| source.param(name, value)))
-}
-
-fn modules() -> Result<Vec<(String, Vec<String>)>> {
-    Ok(library_modules()?.into_iter().map(|(module, names)| (module.to_owned(), names)).collect())
 }
 
 /// What a job needs to start the open run again.
@@ -150,8 +145,6 @@ impl Jobs {
 
             AnyQuery::SketchGraph(query) => answer(query, |_| at_once(move |_| Sketch::from_graph(&inputs.graph))),
             AnyQuery::ExportText(query) => answer(query, |query| Job::new(export::export(query.export))),
-
-            AnyQuery::ListModules(query) => answer(query, |_| at_once(|_| modules())),
 
             AnyQuery::PrepareLesson(query) => answer(query, |query| Job::new(crate::lesson::prepare(query.markdown))),
             AnyQuery::ListOutcomes(query) => answer(query, |query| Job::new(teaching::outcomes(query.superstep))),
