@@ -34,7 +34,7 @@ async function measure(native) {
     return times;
   }
 
-  async function race(/** @type {string} */ name, /** @type {boolean} */ scripted, /** @type {number} */ rounds) {
+  async function timeCase(/** @type {string} */ name, /** @type {boolean} */ scripted, /** @type {number} */ rounds) {
     const { recipe, digest } = native[name];
     for (const ask of [one, two]) {
       if ((await ask("load", "pagerank", recipe)) !== digest) throw new Error(`${name} differs from the native run`);
@@ -44,9 +44,9 @@ async function measure(native) {
     return times;
   }
   const figures = {
-    "power-law.pagerank": await race("power-law.pagerank", false, 10),
-    "grid.pagerank": await race("grid.pagerank", false, 10),
-    "script.pagerank": await race("script.pagerank", true, 4),
+    "power-law.pagerank": await timeCase("power-law.pagerank", false, 10),
+    "grid.pagerank": await timeCase("grid.pagerank", false, 10),
+    "script.pagerank": await timeCase("script.pagerank", true, 4),
   };
   await one("checkGraphology", native["script.pagerank"].recipe);
   // graphology takes minutes over 4 million edges, so both sides get a graph of 1 million, and it gets one round.

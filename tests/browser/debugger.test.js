@@ -205,7 +205,7 @@ test("a condition that hangs is stopped, and the run stays", async () => {
   await user.page.getByLabel("Condition").fill("len(list(range(2000000000))) > 0");
   await user.page.keyboard.press("Enter");
   await user.press("Next hit");
-  await user.alerts("past the limit");
+  await user.sees("Cannot hit: in the condition: this line took the call past the limit");
   await user.press("Run to end");
   await user.says("the run ends after 5 supersteps");
 });

@@ -44,6 +44,10 @@ impl SyntaxTree {
         let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY311);
         let parsed = ruff_python_parser::parse_unchecked(&source.text, options);
         if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
+            if source.text.get(..error.location.start().to_usize()).is_some_and(|before| before.ends_with("\\N{")) {
+                let refusal = source.refusal(error.location, FailureKind::Unsupported, "`\\N{...}` is not available");
+                return Err(refusal.with_hint("Type the character itself, or its number, as in `\\u00b0`.".to_owned()));
+            }
             return Err(source.refusal(error.location, FailureKind::Syntax, error.error.to_string()));
         }
         if let Some(error) = parsed.unsupported_syntax_errors().first() {

@@ -20,6 +20,8 @@ fn each_refusal_has_its_kind_its_line_and_a_hint() {
         ("'a'.encode()", Unsupported, "`encode`"),
         ("1j", Unsupported, "`complex`"),
         ("'\\ud800'", Unsupported, "surrogate"),
+        ("'\\N{DEGREE SIGN}'", Unsupported, "Type the character itself"),
+        ("f'{1}\\N{DEGREE SIGN}'", Unsupported, "Type the character itself"),
         ("id(1)", Unsupported, "`a is b`"),
         ("open('a')", Unsupported, "`open`"),
         ("class A(metaclass=type): pass", Unsupported, "metaclass"),
