@@ -35,8 +35,10 @@ test("a drawn, a pasted and an opened graph outlast an example, a paste, a lesso
   await user.sees(/weights from column “minutes”/);
   rmSync(path);
   await pick(user, "Lessons", /halt/i);
-  await user.page.waitForURL(/lesson=halting/);
+  await user.page.waitForURL(/(?=.*lesson=halting)(?=.*program=max-value)/);
   await user.page.reload();
+  await user.sees("Who votes in superstep 1?");
+  await user.says(/barrier|superstep 1/i);
   await draw(user, "X Y");
   assert.deepEqual(await listed(user, "Your graphs"), ["Drawing 2", "roads.csv", "Pasted text", "Drawing"]);
 
