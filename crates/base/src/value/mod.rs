@@ -157,6 +157,25 @@ impl Value {
         })
     }
 
+    /// Its size as the cost model counts it. `None`, a boolean, a number or an enum member is one word. Text is its
+    /// UTF-8 bytes over 8, rounded up, and at least one. A container is the sum of what it holds, a dict's keys
+    /// included, and an instance the sum of its fields.
+    pub fn words(&self) -> u64 {
+        let sum = |items: &[Self]| items.iter().map(Self::words).sum::<u64>();
+        match self {
+            Self::None | Self::Bool(_) | Self::Int(_) | Self::BigInt(_) | Self::Float(_) => 1,
+            Self::Text(text) => text.len().div_ceil(8).max(1) as u64,
+            Self::List(items) | Self::Tuple(items) | Self::Set(items) => sum(items),
+            Self::Dict(pairs) => pairs.iter().map(|(key, value)| key.words() + value.words()).sum(),
+            Self::Typed(typed) => match typed.form {
+                TypedForm::Instance | TypedForm::NamedTuple => sum(&typed.values),
+                TypedForm::Wrapper => typed.content.words() + sum(&typed.values),
+                TypedForm::Member => 1,
+                TypedForm::Opaque => 0,
+            },
+        }
+    }
+
     /// The bytes held beyond the value itself, as if none were shared.
     #[doc(hidden)]
     pub fn heap_bytes(&self) -> usize {
