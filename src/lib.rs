@@ -18,7 +18,7 @@
 
 pub use superstep_base::{Error, Fault, File, Result, TracebackFrame, Value};
 pub use superstep_engine::{
-    Aggregator, Combiner, Data, Edge, Edges, Fold, Gas, GasRun, Master, Missing, NewVertex, Program, Rules, Run,
+    Aggregator, Combiner, Data, Edge, Edges, Fold, Gas, GasRun, InEdge, Master, Missing, NewVertex, Program, Rules, Run,
     Triplet, Update, Vertex, VertexId,
 };
 pub use superstep_formats::{GraphFormat, ReadOptions};

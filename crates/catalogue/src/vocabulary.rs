@@ -7,6 +7,7 @@ use serde::Serialize;
 pub struct Word {
     /// `vertex`, `edge` or `master` for what follows a dot, `file` for what a program defines, or `global`.
     /// The `edge` of `gather` and `scatter` is a `gas_edge`, and `send_msg` gets a `triplet`.
+    /// An item of `vertex.in_edges` is an `in_edge`.
     pub owner: &'static str,
     /// The name, with its parameters if it is a function.
     pub usage: &'static str,
@@ -36,8 +37,10 @@ pub const WORDS: &[Word] = words! {
         "init(vertex)": "Returns a vertex's first value. Without it, that is the graph's value for the vertex, or None.",
         "combine(a, b)": "Merges two messages for the same vertex into one.",
         "master(master)": "Runs before the vertices in each superstep.",
+        "idle(master)": "Runs when the run would end. If it calls `master.wake()`, the run goes on.",
+        "output(vertex)": "Returns a vertex's result once the run has ended, without its scratch state. A dict gives named columns.",
         "PARAMS": "The parameters and their defaults. It holds the run's values. `source` names a vertex.",
-        "AGGREGATORS": "Maps each name to \"sum\", \"min\", \"max\", \"and\" or \"or\", perhaps after \"persistent \".",
+        "AGGREGATORS": "Maps each name to \"sum\", \"min\", \"max\", \"and\" or \"or\", perhaps after \"persistent \". Or to a pair (start, function) of your own.",
         "UNDIRECTED": "If True, adds the reverse of every edge of a directed graph.",
         "MISSING": "What becomes of mail for a missing vertex: \"error\", \"drop\" or \"create\".",
         "gather(vertex, edge)": "GAS: returns what one gather edge gives.",
@@ -46,7 +49,7 @@ pub const WORDS: &[Word] = words! {
         "scatter(vertex, edge, old)": "GAS: returns True to schedule `edge.other`. `old` is the value before apply.",
         "GATHER_EDGES": "GAS: the edges that gather is called for: \"in\" (the default), \"out\", \"all\" or \"none\".",
         "SCATTER_EDGES": "GAS: the edges that scatter is called for: \"out\" (the default), \"in\", \"all\" or \"none\".",
-        "vprog(id, value, message)": "GraphX: returns the new value of a vertex that has mail.",
+        "vprog(id, value, message)": "GraphX: returns the new value of a vertex that has mail. A fourth parameter gets the vertex.",
         "send_msg(triplet)": "GraphX: returns a list of (id, message), each for one end of the triplet.",
         "merge_msg(a, b)": "GraphX: merges two messages for the same vertex into one.",
         "INITIAL_MESSAGE": "GraphX: the message that vprog gets for every vertex in superstep 0.",
@@ -56,6 +59,12 @@ pub const WORDS: &[Word] = words! {
         "id": "This vertex's id: an integer, or text.",
         "value": "This vertex's value. Set it, or change it in place.",
         "edges": "The out-edges, ordered by target. Each has a `target` and a `value`.",
+        "neighbors": "A new list of the out-edges' targets.",
+        "out_degree": "The number of out-edges.",
+        "in_edges": "The in-edges at the start of this superstep, ordered by source. Each has a `source` and a `weight`.",
+        "in_degree": "The number of in-edges at the start of this superstep.",
+        "label": "What the graph's file calls this vertex, or else its id as text.",
+        "data": "A dict of the other attributes that the graph's file gives this vertex.",
         "superstep": "The number of this superstep, from 0.",
         "num_vertices": "The number of vertices at the start of this superstep.",
         "num_edges": "The number of arcs at the start of this superstep.",
@@ -77,11 +86,20 @@ pub const WORDS: &[Word] = words! {
     edge {
         "target": "The id of the vertex that this edge leads to.",
         "value": "The edge's weight at first. It can be set.",
+        "weight": "The weight that the edge was loaded or added with.",
+        "data": "A dict of the other attributes that the graph's file gives this edge.",
+    }
+    in_edge {
+        "source": "The id of the vertex that this edge comes from.",
+        "weight": "The weight that the edge was loaded or added with.",
+        "data": "A dict of the other attributes that the graph's file gives this edge.",
     }
     gas_edge {
         "source": "The id of the vertex that this edge comes from.",
         "target": "The id of the vertex that this edge leads to.",
         "value": "The edge's weight.",
+        "weight": "The same as `value`.",
+        "data": "A dict of the other attributes that the graph's file gives this edge.",
         "source_value": "The source's value.",
         "target_value": "The target's value.",
         "source_degree": "The number of the source's out-edges.",
@@ -94,6 +112,11 @@ pub const WORDS: &[Word] = words! {
         "src_value": "The source's value, after this superstep's vprog.",
         "dst_value": "The destination's value, after this superstep's vprog.",
         "value": "The edge's weight.",
+        "weight": "The same as `value`.",
+        "data": "A dict of the other attributes that the graph's file gives this edge.",
+        "aggregate(name, x)": "Contributes to an aggregator. All see the result in the next superstep.",
+        "aggregated(name)": "What the aggregator came to in the last superstep, or what the master set it to.",
+        "random()": "A number in [0, 1), from the stream of the vertex that this triplet is evaluated for.",
     }
     master {
         "superstep": "The number of the superstep that is about to run.",
@@ -102,6 +125,8 @@ pub const WORDS: &[Word] = words! {
         "aggregated(name)": "What the aggregator came to in the last superstep.",
         "set(name, x)": "Replaces what vertices see in this superstep, and what a persistent aggregator goes on from.",
         "halt()": "Ends the run. No vertex runs, and this superstep is not counted.",
+        "wake()": "In idle: makes every vertex active again, so that the run goes on.",
+        "random()": "A number in [0, 1), decided by the seed, the superstep and the earlier draws of this call.",
     }
     global {
         "inf": "Infinity, as `math.inf`.",

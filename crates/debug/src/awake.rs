@@ -41,6 +41,14 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
         answer.text = format!("{name} is awake because every vertex is in superstep 0.");
         return Ok(answer);
     };
+    if with_state(superstep, |state| state.was_woken()).await {
+        answer.line = woken_by(debuggee);
+        answer.text = format!(
+            "{name} is awake because all had halted after superstep {earlier}, and `idle` woke them{}.",
+            on_line(answer.line)
+        );
+        return Ok(answer);
+    }
 
     let (inputs, calls) =
         past::calls(debuggee, voted_in.filter(|_| !now.active).unwrap_or(earlier), Some(&[slot])).await?;
@@ -80,6 +88,12 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
         }
     };
     Ok(answer)
+}
+
+/// The line that calls `master.wake()`, if only one does.
+pub fn woken_by(debuggee: &Debuggee) -> Option<usize> {
+    let mut lines = debuggee.script.facts().attributes.iter().filter(|it| it.name == "wake").map(|it| it.line);
+    lines.next().filter(|_| lines.next().is_none())
 }
 
 /// What each of `others` did about `slot` in `superstep`.

@@ -29,8 +29,9 @@ pub async fn check(
     match (cycle::find(debuggee).await, history(|history| history.end().cloned())) {
         (Some((cycle, activation)), _) => {
             diagnosis.findings = endless::of_cycle(debuggee, cycle, activation).await?;
-            settled =
-                diagnosis.findings.iter().all(|finding| finding.kind != FindingKind::Oscillates).then_some(activation);
+            // `output` is only called when a run ends.
+            let oscillates = diagnosis.findings.iter().any(|finding| finding.kind == FindingKind::Oscillates);
+            settled = (!oscillates && !debuggee.source.outline().has_output).then_some(activation);
             if diagnosis.findings.is_empty() {
                 diagnosis.findings.push(endless::of_limit(debuggee).await?);
             }
@@ -39,7 +40,7 @@ pub async fn check(
         (None, Some(Ok(Status::Halted))) => {
             let took = history(|history| history.supersteps());
             diagnosis.notes.push(format!("The run halts after {}.", counted(took, debuggee.start.setup().unit())));
-            settled = Some(took);
+            settled = Some(u32::MAX);
             if !debuggee.is_edgewise() {
                 vary_delivery(debuggee, &wanted, &mut diagnosis).await?;
             } else if wanted(FindingKind::OrderDependent) {

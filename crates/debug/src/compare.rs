@@ -24,8 +24,10 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
     let (mut divergence, mut waking, mut failure) = (None, None, None);
     let (alike, mut ran) = (Tolerance::for_values(&*debuggee.start), None);
     // An update and a superstep are no match for each other, so then only the ends are compared.
-    let (unit, in_step) =
-        (debuggee.start.setup().unit(), debuggee.start.setup().asynchronous == theirs.setup().asynchronous);
+    // Nor are values that are scratch state.
+    let has_scratch = [&debuggee.source, other].iter().any(|source| source.outline().has_output);
+    let unit = debuggee.start.setup().unit();
+    let in_step = debuggee.start.setup().asynchronous == theirs.setup().asynchronous && !has_scratch;
     for state in 0..u32::MAX {
         report_progress(format!("Comparing: {unit} {}", grouped(state)), None);
         let going = state <= until && reach(state).await;
@@ -74,6 +76,7 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
 
     let (supersteps, mut sentences) = (until.min(history(|history| history.supersteps())), Vec::new());
     let our_end = history(|history| history.end().cloned()).filter(|_| until == u32::MAX);
+    let has_ended = our_end.is_some();
     let other_end = failure.map_or(Ok(theirs.status().unwrap_or(Status::Limit)), Err);
     let are_whole = matches!(our_end, None | Some(Ok(Status::Halted))) && other_end == Ok(Status::Halted);
     for (whose, end, took, unit) in [
@@ -88,10 +91,12 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
     }
     let mut differing: Vec<NamedVertex> = Vec::new();
     if are_whole {
-        let differences = with_state(supersteps, |ours| {
-            Tolerance::for_values(ours).differences([ours, &*theirs], all_ids([ours, &*theirs]))
-        })
-        .await;
+        let between =
+            |ours: &dyn Simulation| Tolerance::for_values(ours).differences([ours, &*theirs], all_ids([ours, &*theirs]));
+        let differences = match has_ended {
+            true => between(&*history(|history| history.last())),
+            false => with_state(supersteps, between).await,
+        };
         differing = differences.iter().map(|(id, _)| debuggee.named_by_id(id)).collect();
         sentences.push(differences.first().map_or("The last values are the same.".into(), |(id, values)| {
             format!(
@@ -105,6 +110,7 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
     }
     sentences.push(match divergence.as_ref().or(waking.as_ref()) {
         Some(first) => first.text.clone(),
+        None if has_scratch => "With `output`, only the results are compared, and not the way there.".into(),
         None if !in_step => "Only one of them has barriers, so they cannot be compared on the way.".into(),
         None if !are_whole => "They agree as far as both have got.".into(),
         None if theirs.setup().asynchronous => "They agree after every update.".into(),

@@ -194,7 +194,7 @@ impl<'a> BackwardReader<'a> {
         for now in from..=superstep {
             let calls: Option<Vec<_>> = (now > from || with_calls)
                 .then(|| run.due().into_iter().map(|slot| VertexCall::of(&*run, slot)).collect());
-            let (inputs, mut record) = (StepInputs::of(&*run), Record::default());
+            let (mut inputs, mut record) = (StepInputs::of(&*run), Record::default());
             run.recorded_step(&mut record)?;
             let Record { mail, seen, set_by_master, .. } = record;
             let sizes = mail.iter().map(|sending| size_of::<SentMessage>() + sending.message.heap_bytes());
@@ -206,8 +206,9 @@ impl<'a> BackwardReader<'a> {
             {
                 bytes -= oldest.bytes;
             }
+            (inputs.seen, inputs.set_by_master) = (seen, set_by_master);
             self.steps.push_back(RecordedStep {
-                inputs: StepInputs { seen, set_by_master, ..inputs },
+                inputs,
                 calls,
                 mail,
                 bytes: size,

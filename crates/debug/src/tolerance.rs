@@ -17,9 +17,9 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    /// For the values of `state`.
+    /// For the results of `state`.
     pub fn for_values(state: &dyn Simulation) -> Self {
-        let values: Vec<Value> = state.vertices().into_iter().map(|slot| state.value(slot)).collect();
+        let values: Vec<Value> = state.vertices().into_iter().map(|slot| state.result(slot)).collect();
         let [least, most] = span(&values);
         Self { floor: 1e-12 * most.max(-least).min(1.0), ordered: false }
     }
@@ -61,13 +61,13 @@ impl Tolerance {
         self.lists(&a, &b)
     }
 
-    /// Those of `ids` that have different values in two states, in vertex order. `None` is for a missing vertex.
+    /// Those of `ids` that have different results in two states, in vertex order. `None` is for a missing vertex.
     pub fn differences(self, states: [&dyn Simulation; 2], mut ids: Vec<Id>) -> Vec<(Id, [Option<Value>; 2])> {
         ids.sort();
         ids.dedup();
         let difference = |id: Id| {
             let values = states.map(|state| {
-                state.setup().slot(&id).filter(|&slot| state.vertex_status(slot).exists).map(|slot| state.value(slot))
+                state.setup().slot(&id).filter(|&slot| state.vertex_status(slot).exists).map(|slot| state.result(slot))
             });
             let same = match &values {
                 [Some(a), Some(b)] => self.values(a, b),

@@ -207,8 +207,9 @@ impl CallAnalysis<'_> {
         let (inputs, calls) = past::calls(debuggee, superstep, None).await?;
         let part = |(call, inbox): &(VertexCall, Vec<Value>)| {
             let given = debuggee.call(&inputs, call, inbox).ok()?.aggregated.swap_remove(index)?;
-            match aggregator.fold {
-                Fold::Sum => Some(distance(&given, &Value::Int(0))).filter(|part| *part > 0.0),
+            match aggregator.fold() {
+                None => Some(distance(&given, &aggregator.start())).filter(|part| *part > 0.0),
+                Some(Fold::Sum) => Some(distance(&given, &Value::Int(0))).filter(|part| *part > 0.0),
                 _ => (given == total).then_some(1.0),
             }
         };
@@ -319,6 +320,8 @@ impl CallAnalysis<'_> {
         let untouched = *seen == aggregator.start();
         let other = match seen {
             Value::Bool(flag) => Value::Bool(!flag),
+            // Nothing else is sure to be a value of a custom aggregator.
+            _ if untouched && aggregator.fold().is_none() => return None,
             _ if untouched => Value::Int(1),
             _ => aggregator.start(),
         };

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use superstep_base::{Error, Result, Value, choices};
 
@@ -16,13 +17,26 @@ pub enum Fold {
     Or,
 }
 
+type MergeFunction = dyn Fn(&Value, &Value) -> Result<Value> + Send + Sync;
+
+#[derive(Clone)]
+enum Folding {
+    BuiltIn(Fold),
+    Custom { start: Value, merge: Arc<MergeFunction> },
+}
+
+impl std::fmt::Debug for Folding {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Self::BuiltIn(fold) = self { fold.fmt(out) } else { out.write_str("Custom") }
+    }
+}
+
 /// A named fold.
 #[derive(Clone, Debug)]
 pub struct Aggregator {
     #[doc(hidden)]
     pub name: Cow<'static, str>,
-    #[doc(hidden)]
-    pub fold: Fold,
+    folding: Folding,
     #[doc(hidden)]
     pub persistent: bool,
 }
@@ -30,7 +44,24 @@ pub struct Aggregator {
 impl Aggregator {
     /// Starts each superstep from 0, infinity, minus infinity, true or false.
     pub fn new(name: impl Into<Cow<'static, str>>, fold: Fold) -> Self {
-        Self { name: name.into(), fold, persistent: false }
+        Self { name: name.into(), folding: Folding::BuiltIn(fold), persistent: false }
+    }
+
+    /// Folds with a function of your own, in vertex order. It must be associative, and `start` must be its identity.
+    pub fn custom(
+        name: impl Into<Cow<'static, str>>,
+        start: impl Into<Value>,
+        merge: impl Fn(&Value, &Value) -> Result<Value> + Send + Sync + 'static,
+    ) -> Self {
+        let folding = Folding::Custom { start: start.into(), merge: Arc::new(merge) };
+        Self { name: name.into(), folding, persistent: false }
+    }
+
+    /// `None` for a custom one.
+    #[inline]
+    #[doc(hidden)]
+    pub fn fold(&self) -> Option<Fold> {
+        if let Folding::BuiltIn(fold) = self.folding { Some(fold) } else { None }
     }
 
     /// Goes on from its last value instead.
@@ -40,32 +71,42 @@ impl Aggregator {
 
     #[doc(hidden)]
     pub fn start(&self) -> Value {
-        match self.fold {
-            Fold::Sum => Value::Int(0),
-            Fold::Min => Value::Float(f64::INFINITY),
-            Fold::Max => Value::Float(f64::NEG_INFINITY),
-            Fold::And => Value::Bool(true),
-            Fold::Or => Value::Bool(false),
+        match &self.folding {
+            Folding::BuiltIn(Fold::Sum) => Value::Int(0),
+            Folding::BuiltIn(Fold::Min) => Value::Float(f64::INFINITY),
+            Folding::BuiltIn(Fold::Max) => Value::Float(f64::NEG_INFINITY),
+            Folding::BuiltIn(Fold::And) => Value::Bool(true),
+            Folding::BuiltIn(Fold::Or) => Value::Bool(false),
+            Folding::Custom { start, .. } => start.clone(),
         }
     }
 
     /// Merges `next` into `total`.
     #[inline]
     pub(crate) fn add(&self, total: &mut Value, next: Value) -> Result<()> {
-        match (self.fold, &mut *total, &next) {
-            (Fold::Sum, Value::Float(total), Value::Float(next)) => *total += next,
-            _ => *total = self.merged(total, next)?,
+        match (&self.folding, &mut *total, &next) {
+            (Folding::BuiltIn(Fold::Sum), Value::Float(total), Value::Float(next)) => *total += next,
+            (Folding::BuiltIn(fold), ..) => *total = self.merged(*fold, total, next)?,
+            (Folding::Custom { merge, .. }, ..) => *total = merge(total, &next)?,
         }
         Ok(())
     }
 
-    fn merged(&self, total: &Value, next: Value) -> Result<Value> {
+    /// Merges the totals of some blocks in pairs. From the left, a growing list would be copied for each block.
+    pub(crate) fn merge_in_pairs(&self, totals: &[Value]) -> Result<Value> {
+        let [_, _, ..] = totals else { return Ok(totals.first().map_or_else(|| self.start(), Value::clone)) };
+        let (left, right) = totals.split_at(totals.len() / 2);
+        let mut total = self.merge_in_pairs(left)?;
+        self.add(&mut total, self.merge_in_pairs(right)?).map(|()| total)
+    }
+
+    fn merged(&self, fold: Fold, total: &Value, next: Value) -> Result<Value> {
         // Text and tuples cannot be compared with an infinity, so the first of them replaces the start value.
         let extreme = |wanted: Ordering| match next.compare(total) {
             None if *total == self.start() && next != Value::None => Some(next.clone()),
             order => Some(if order? == wanted { next.clone() } else { total.clone() }),
         };
-        let merged = match self.fold {
+        let merged = match fold {
             Fold::Sum => total.plus(&next),
             Fold::Min => extreme(Ordering::Less),
             Fold::Max => extreme(Ordering::Greater),
@@ -73,7 +114,7 @@ impl Aggregator {
             Fold::Or => Some(Value::Bool(total.truth() || next.truth())),
         };
         merged.ok_or_else(|| {
-            let (name, fold) = (&self.name, format!("{:?}", self.fold).to_lowercase());
+            let (name, fold) = (&self.name, format!("{fold:?}").to_lowercase());
             Error::fail(format!(
                 "the aggregator `{name}` cannot take the {fold} of {} and {}",
                 total.brief(40),

@@ -1,5 +1,6 @@
 //! The barrier: changes to the graph, then mail, then aggregates.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
 use superstep_base::{Result, Value};
@@ -69,6 +70,21 @@ pub(crate) fn publish<P: ComputeModel>(
         *total = aggregator.start();
     }
     let partials = outboxes.iter_mut().flat_map(|outbox| take(&mut outbox.partials));
-    let mut contributed = partials.filter(|(_, index, partial)| *partial != aggregators[*index].start());
-    contributed.try_for_each(|(_, index, partial)| aggregators[index].add(&mut aggregates[index], partial))
+    let mut custom = BTreeMap::<usize, Vec<Value>>::new();
+    for (_, index, partial) in partials.filter(|(_, index, partial)| *partial != aggregators[*index].start()) {
+        match aggregators[index].fold() {
+            Some(_) => aggregators[index].add(&mut aggregates[index], partial)?,
+            None => custom.entry(index).or_default().push(partial),
+        }
+    }
+    for (index, totals) in custom {
+        let (aggregator, total) = (&aggregators[index], &mut aggregates[index]);
+        let merged = aggregator.merge_in_pairs(&totals)?;
+        if aggregator.persistent {
+            aggregator.add(total, merged)?;
+        } else {
+            *total = merged;
+        }
+    }
+    Ok(())
 }

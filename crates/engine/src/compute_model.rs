@@ -55,6 +55,10 @@ pub(crate) trait ComputeModel: Send + Sync + Sized {
         Ok(())
     }
 
+    fn idle(&self, _master: &mut Master<'_>) -> Result<()> {
+        Ok(())
+    }
+
     /// What merges the mail for one vertex. `switched_on` is [`Options::combiner`](superstep_model::Options).
     fn combiner(&self, switched_on: bool) -> Option<impl Combiner<Self::Message>>;
 

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use superstep_base::{Random, Value};
-use superstep_graph::{Adjacency, Id};
-use superstep_model::Ids;
+use superstep_base::{Random, Result, Value};
+use superstep_graph::{Adjacency, Arcs, Id};
+use superstep_model::{EdgeOrigin, Ids};
 
-use crate::Aggregator;
+use crate::{Aggregator, aggregates};
 use crate::block::{BLOCK, OwnEdges};
+use crate::in_edges::RewiredEdges;
 use crate::memory::MemoryCount;
 
 /// Stands for an id during one run. The vertex need not exist.
@@ -24,6 +25,8 @@ pub struct VertexId(#[doc(hidden)] pub u32);
 pub struct Edge<E> {
     pub target: VertexId,
     pub value: E,
+    #[doc(hidden)]
+    pub origin: EdgeOrigin,
 }
 
 /// What is the same for every vertex of a superstep.
@@ -31,6 +34,9 @@ pub struct Edge<E> {
 pub struct Context<'a> {
     pub ids: &'a Ids,
     pub outgoing: &'a Adjacency,
+    pub(crate) arcs: &'a Arcs,
+    /// `None` while the edges are those of the graph as loaded, and for a program that reads no in-edges.
+    pub(crate) rewired: Option<&'a Arc<RewiredEdges>>,
     pub aggregators: &'a [Aggregator],
     pub aggregates: &'a [Value],
     /// The number that the calls see. Under `async` that is the updated vertex's earlier updates.
@@ -57,14 +63,30 @@ impl Context<'_> {
         let arcs = own.map_or_else(|| self.outgoing.range(slot), |own| 0..own.len());
         arcs.map(move |arc| match own {
             Some(own) => own[arc].clone(),
-            None => Edge { target: VertexId(self.outgoing.end(arc)), value: self.outgoing.weight(arc).into() },
+            None => Edge {
+                target: VertexId(self.outgoing.end(arc)),
+                value: self.outgoing.weight(arc).into(),
+                origin: EdgeOrigin::Loaded(arc as u32),
+            },
         })
+    }
+
+    /// The weight that an edge was loaded or added with.
+    pub fn weight(&self, origin: EdgeOrigin) -> f64 {
+        match origin {
+            EdgeOrigin::Loaded(arc) => self.outgoing.weight(arc as usize),
+            EdgeOrigin::Added(weight) => weight,
+        }
     }
 
     #[inline(always)]
     pub(crate) fn edges_as_loaded<E: From<f64>>(&self, slot: u32) -> impl ExactSizeIterator<Item = Edge<E>> {
-        let weights = self.outgoing.weights(slot);
-        let edge = move |(i, &end)| Edge { target: VertexId(end), value: weights.get(i).map_or(1.0, |&w| w).into() };
+        let (weights, first) = (self.outgoing.weights(slot), self.outgoing.range(slot).start);
+        let edge = move |(i, &end)| Edge {
+            target: VertexId(end),
+            value: weights.get(i).map_or(1.0, |&w| w).into(),
+            origin: EdgeOrigin::Loaded((first + i) as u32),
+        };
         self.outgoing.ends(slot).iter().enumerate().map(edge)
     }
 
@@ -82,6 +104,11 @@ impl Context<'_> {
     pub(crate) fn edges_to<E>(&self, target: VertexId, edges: &VecDeque<Edge<E>>) -> Range<usize> {
         let order = |edge: &Edge<E>| self.ids.order(edge.target.0, target.0);
         edges.partition_point(|edge| order(edge).is_lt())..edges.partition_point(|edge| order(edge).is_le())
+    }
+
+    #[inline]
+    pub fn aggregated(&self, name: &str) -> Result<&Value> {
+        Ok(&self.aggregates[aggregates::find(self.aggregators, name)?])
     }
 
     /// The stream of random numbers for one vertex in this superstep.

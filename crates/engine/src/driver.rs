@@ -9,6 +9,7 @@ use superstep_model::{GasSchedule, Ids, LogLine, Model, Options, Setup, Status, 
 
 use crate::barrier::{exchange, publish};
 use crate::compute_model::{ComputeModel, ComputePhase};
+use crate::in_edges::RewiredEdges;
 use crate::mail::{Route, RouteBuffers, Sent};
 use crate::memory::MemoryCount;
 use crate::outbox::Outbox;
@@ -31,6 +32,8 @@ impl<P> Shared<P> {
         Context {
             ids: &self.setup.ids,
             outgoing: &self.setup.arcs().outgoing,
+            arcs: self.setup.arcs(),
+            rewired: None,
             aggregators: &self.rules.aggregators,
             aggregates,
             superstep: step,
@@ -60,6 +63,8 @@ pub(crate) struct Observation<P: ComputeModel> {
     pub traffic: Option<Traffic>,
 }
 
+type OnEnd<P> = fn(&mut Driver<P>) -> Result<()>;
+
 /// A program of any model, stopped at a barrier. Under `async` a superstep is one update.
 pub(crate) struct Driver<P: ComputeModel> {
     pub shared: Arc<Shared<P>>,
@@ -70,6 +75,11 @@ pub(crate) struct Driver<P: ComputeModel> {
     pub held_bytes: u64,
     /// What the latest superstep printed.
     pub log: Vec<LogLine>,
+    /// Whether `idle` woke every vertex at the latest barrier.
+    pub woken: bool,
+    /// By slot, once a run whose program has an `output` has ended.
+    pub results: Option<Arc<Vec<Value>>>,
+    pub on_end: Option<OnEnd<P>>,
     end: Option<Result<Status>>,
     buffers: RouteBuffers<P::Message>,
 }
@@ -83,6 +93,9 @@ impl<P: ComputeModel> Clone for Driver<P> {
             superstep: self.superstep,
             held_bytes: self.held_bytes,
             log: Vec::new(),
+            woken: self.woken,
+            results: self.results.clone(),
+            on_end: self.on_end,
             end: self.end.clone(),
             buffers: RouteBuffers::default(),
         }
@@ -104,6 +117,9 @@ impl<P: ComputeModel> Driver<P> {
             asynchronous: model == Model::Gas && options.schedule == GasSchedule::Async,
             interpreted: !tuning.cheap_calls,
         };
+        if setup.asynchronous {
+            rules.check_asynchronous()?;
+        }
         let aggregates: Vec<Value> = rules.aggregators.iter().map(Aggregator::start).collect();
         let totals = Totals { vertices: graph.num_vertices(), arcs: setup.arcs().outgoing.count() };
         let shared = Arc::new(Shared { program, setup, rules, tuning, full_broadcast: OnceLock::new() });
@@ -123,6 +139,9 @@ impl<P: ComputeModel> Driver<P> {
             superstep: 0,
             held_bytes,
             log: Vec::new(),
+            woken: false,
+            results: None,
+            on_end: None,
             end,
             buffers: RouteBuffers::default(),
         })
@@ -157,7 +176,9 @@ impl<P: ComputeModel> Driver<P> {
     ) -> Result<R> {
         let Self { shared, vertices, aggregates, log, superstep, .. } = self;
         let memory = MemoryCount::new(self.held_bytes, vertices.totals.arcs);
-        let context = Context { memory: Some(&memory), ..vertices.context(shared, *superstep, aggregates) };
+        let rewired = vertices.rewired.clone();
+        let context = vertices.context_as_loaded(shared, *superstep, aggregates);
+        let context = Context { memory: Some(&memory), rewired: rewired.as_ref(), ..context };
         let computed = calls(&shared.program, &shared.phase(context), vertices, log);
         self.held_bytes = memory.held().map_err(|error| self.fail(error))?;
         computed.map_err(|error| self.fail(error))
@@ -170,15 +191,44 @@ impl<P: ComputeModel> Driver<P> {
             return end.clone().map(|_| false);
         }
         let Self { shared, vertices, aggregates, log, superstep, .. } = self;
-        let mut master = Master::new(*superstep, vertices.totals.vertices, &shared.rules.aggregators, aggregates, log);
+        let mut master = Master::new(&shared.context(*superstep, vertices.totals, &[]), aggregates, log);
         let ended = shared.program.master(&mut master);
         let Master { set, halted, .. } = master;
         ended.map_err(|error| self.fail(error))?;
         if let Some(observation) = observation {
             (observation.seen, observation.set_by_master) = (self.aggregates.clone(), set);
         }
-        self.end = halted.then_some(Ok(Status::Halted));
+        if halted {
+            self.end_as(Status::Halted)?;
+        }
         Ok(!halted)
+    }
+
+    fn end_as(&mut self, status: Status) -> Result<()> {
+        self.end = Some(Ok(status));
+        self.on_end.map_or(Ok(()), |on_end| on_end(self))
+    }
+
+    /// At a barrier that leaves nothing to run. Returns whether the vertices were woken.
+    fn call_idle(&mut self) -> Result<bool> {
+        let Self { shared, vertices, aggregates, log, superstep, .. } = self;
+        let mut master = Master::new(&shared.context(*superstep, vertices.totals, &[]), aggregates, log).when_idle();
+        let ended = shared.program.idle(&mut master);
+        let woke = master.woke == Some(true) && !master.halted;
+        if woke {
+            vertices.wake();
+        }
+        ended.map(|()| woke)
+    }
+
+    /// Decides whether the run goes on, after a barrier.
+    fn conclude_step(&mut self) -> Result<()> {
+        self.woken = self.vertices.frontier.is_empty() && self.call_idle()?;
+        match self.vertices.frontier.is_empty() {
+            true => self.end_as(Status::Halted),
+            false if self.superstep == self.shared.setup.limit() => self.end_as(Status::Limit),
+            false => Ok(()),
+        }
     }
 
     /// Ends the run with `error`, and returns that with its superstep.
@@ -204,7 +254,9 @@ impl<P: ComputeModel> Driver<P> {
         let sum = |count: fn(&Outbox<P>) -> u64| outboxes.iter().map(count).sum();
         let (ran, sent) = (sum(|outbox| outbox.ran), sum(|outbox| outbox.sent + outbox.reads.len() as u64));
 
-        let context = shared.context(*superstep, vertices.totals, aggregates);
+        let rewired = vertices.rewired.clone();
+        let rewires = shared.rules.in_edges && outboxes.iter().any(|it| it.rewired || !it.requests.is_empty());
+        let context = Context { rewired: rewired.as_ref(), ..shared.context(*superstep, vertices.totals, aggregates) };
         let route = Route { tuning, buffers: Some(buffers), traffic };
         let exchanged = exchange(shared, vertices, &context, &mut outboxes, route)
             .and_then(|loads| publish(&shared.rules.aggregators, aggregates, &mut outboxes).map(|()| loads));
@@ -212,13 +264,17 @@ impl<P: ComputeModel> Driver<P> {
         for outbox in &outboxes {
             workers.iter_mut().zip(&outbox.work).for_each(|(load, work)| load.w = load.w.saturating_add(*work));
         }
+        if rewires {
+            self.vertices.rewired = Some(RewiredEdges::of(&self.vertices.blocks));
+        }
         let step = Step::new(self.superstep, ran, self.vertices.halted(), sent, workers);
 
         self.superstep += 1;
-        self.end = match self.vertices.frontier.is_empty() {
-            true => Some(Ok(Status::Halted)),
-            false => (self.superstep == self.shared.setup.limit()).then_some(Ok(Status::Limit)),
-        };
+        if let Err(error) = self.conclude_step() {
+            // A failure of `idle` or `output` belongs to the superstep whose barrier called it.
+            self.superstep -= 1;
+            return Err(self.fail(error.with(|fault| fault.superstep = None)));
+        }
         Ok(step)
     }
 }

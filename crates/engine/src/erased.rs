@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 use superstep_base::{Result, Value};
 use superstep_graph::Id;
-use superstep_model::{LogLine, RunState, Setup, Status, Step};
+use superstep_model::{EdgeOrigin, LogLine, RunState, Setup, Status, Step};
 
 use crate::block::{BLOCK, Block, bits, has};
 use crate::driver::{Driver, Observation};
 use crate::mail::{ALL_NEIGHBORS, Sent};
 use crate::queue::AsyncQueue;
 use crate::simulation::DynamicModel;
-use crate::{Combiner, Context, Edge, Inspect, Record, Replay, SentMessage, Simulation, VertexStatus};
+use crate::{Combiner, Context, Edge, Inspect, Master, Record, Replay, SentMessage, Simulation, VertexStatus};
 
 impl<P: DynamicModel> RunState for Driver<P> {
     fn setup(&self) -> &Setup {
@@ -37,14 +37,26 @@ impl<P: DynamicModel> RunState for Driver<P> {
         self.vertices.find(slot).map_or(Value::None, |(block, i)| self.shared.program.show_value(&block.values[i]))
     }
 
+    fn result(&self, slot: u32) -> Value {
+        match &self.results {
+            Some(results) => results.get(slot as usize).cloned().unwrap_or_default(),
+            None => self.value(slot),
+        }
+    }
+
     fn values(&self) -> Vec<(Id, Value)> {
         let slots = self.vertices().into_par_iter().with_min_len(1 << 13);
-        slots.map(|slot| (self.setup().id(slot), self.value(slot))).collect()
+        slots.map(|slot| (self.setup().id(slot), self.result(slot))).collect()
     }
 
     fn edges(&self, slot: u32) -> Vec<(u32, Value)> {
         let Some((block, _)) = self.vertices.find(slot) else { return Vec::new() };
         self.context(&[]).edges(slot, &block.edges).map(|edge| (edge.target.0, edge.value.into())).collect()
+    }
+
+    fn edge_origins(&self, slot: u32) -> Vec<EdgeOrigin> {
+        let Some((block, _)) = self.vertices.find(slot) else { return Vec::new() };
+        self.context(&[]).edges(slot, &block.edges).map(|edge| edge.origin).collect()
     }
 
     fn reshaped(&self) -> bool {
@@ -76,6 +88,10 @@ impl<P: DynamicModel> Inspect for Driver<P> {
     fn inbox(&self, slot: u32) -> Vec<Value> {
         let inbox = self.vertices.find(slot).map_or(&[][..], |(block, i)| block.inboxes.of(i));
         inbox.iter().map(|message| self.shared.program.show_message(message)).collect()
+    }
+
+    fn was_woken(&self) -> bool {
+        self.woken
     }
 
     fn worker(&self, slot: u32) -> Option<u16> {
@@ -148,6 +164,13 @@ impl<P: DynamicModel> Replay for Driver<P> {
 
     fn context<'a>(&'a self, seen: &'a [Value]) -> Context<'a> {
         self.vertices.context(&self.shared, self.superstep, seen)
+    }
+
+    fn seen(&self) -> Vec<Value> {
+        let (mut seen, mut log) = (self.aggregates.clone(), Vec::new());
+        // The step itself reports a failure.
+        self.shared.program.master(&mut Master::new(&self.context(&[]), &mut seen, &mut log)).ok();
+        seen
     }
 
     fn has_changed_edges(&self, slot: u32) -> bool {

@@ -14,10 +14,12 @@ mod context;
 mod driver;
 mod edgewise;
 mod erased;
+mod in_edges;
 mod mail;
 mod master;
 mod memory;
 mod outbox;
+mod output;
 mod phased;
 mod placement;
 mod pregel;
@@ -35,14 +37,16 @@ pub use edgewise::{
     Activation, ActivationOf, ActiveDirection, EdgeProgram, Edges, Gas, GasProgram, GasRun, GraphView, MergeOrder,
     StepReplay, Triplet, Update, start_edgewise,
 };
+pub use in_edges::InEdge;
 pub use mail::Traffic;
 pub use master::Master;
+pub use output::FinalVertex;
 pub use phased::{Checkpoint, Phased};
 pub use pregel::{
     Effects, Inspectable, Program, Run, StepInputs, Vertex, VertexCall, call_again, init_again, master_again,
     start_pregel,
 };
 pub use record::{EvaluatedTriplet, GatherCall, Record, ScatterCall, SentMessage};
-pub use rules::{Combiner, Data, Missing, Rules, Storable};
+pub use rules::{Combiner, Data, Missing, OutputFunction, Rules, Storable};
 pub use simulation::{Distributed, Inspect, Replay, Simulation, VertexStatus};
 pub use tasks::{Tuning, in_pool, threads_used, usual_schedule};

@@ -1,9 +1,9 @@
 //! The master's view of a run.
 
-use superstep_base::{Result, Value};
+use superstep_base::{Error, Random, Result, Value};
 use superstep_model::LogLine;
 
-use crate::{Aggregator, aggregates};
+use crate::{Aggregator, Context, aggregates};
 
 /// What [`Program::master`](crate::Program::master) can see and do, before the vertices of a superstep run.
 pub struct Master<'a> {
@@ -15,17 +15,23 @@ pub struct Master<'a> {
     /// The aggregators that it set.
     pub(crate) set: Vec<usize>,
     pub(crate) halted: bool,
+    /// `None` unless the run is idle.
+    pub(crate) woke: Option<bool>,
+    random: Random,
 }
 
 impl<'a> Master<'a> {
-    pub(crate) fn new(
-        superstep: u32,
-        num_vertices: usize,
-        aggregators: &'a [Aggregator],
-        aggregates: &'a mut [Value],
-        log: &'a mut Vec<LogLine>,
-    ) -> Self {
-        Self { superstep, num_vertices, aggregators, aggregates, log, set: Vec::new(), halted: false }
+    /// Before the step of `context`, whose own aggregates are not used.
+    pub(crate) fn new(context: &Context<'a>, aggregates: &'a mut [Value], log: &'a mut Vec<LogLine>) -> Self {
+        let &Context { step: superstep, num_vertices, aggregators, seed, .. } = context;
+        // No superstep has this number, so the master's draws are not those of any vertex.
+        let random = Random::new(seed).keyed(u64::MAX - 1).keyed(superstep.into());
+        Self { superstep, num_vertices, aggregators, aggregates, log, set: Vec::new(), halted: false, woke: None, random }
+    }
+
+    /// For `idle`.
+    pub(crate) fn when_idle(self) -> Self {
+        Self { woke: Some(false), random: self.random.keyed(0), ..self }
     }
 
     pub fn superstep(&self) -> u32 {
@@ -54,6 +60,18 @@ impl<'a> Master<'a> {
     /// Ends the run. No vertex runs, and this superstep is not counted.
     pub fn halt(&mut self) {
         self.halted = true;
+    }
+
+    /// Makes every vertex active again, so that the run goes on. Only `idle` can do this.
+    pub fn wake(&mut self) -> Result<()> {
+        let hint = "Call it in `def idle(master):`, which runs when every vertex has halted and no mail waits.";
+        let refusal = || Error::fail("only idle can wake the vertices").hint(hint.to_owned());
+        self.woke.as_mut().map(|woke| *woke = true).ok_or_else(refusal)
+    }
+
+    /// In [0, 1). Decided by the run's seed, the superstep and the number of earlier draws in this call.
+    pub fn random(&mut self) -> f64 {
+        self.random.unit()
     }
 
     /// Adds a line to this superstep's log.

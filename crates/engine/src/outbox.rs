@@ -35,6 +35,8 @@ pub(crate) struct Outbox<P: ComputeModel> {
     /// Messages, with one for each arc of a broadcast.
     pub sent: u64,
     pub arcs_added: isize,
+    /// Whether a call added or removed an out-edge of its own.
+    pub rewired: bool,
 }
 
 impl<P: ComputeModel> Clone for Outbox<P> {
@@ -70,6 +72,7 @@ impl<P: ComputeModel> Outbox<P> {
             ran: 0,
             sent: 0,
             arcs_added: 0,
+            rewired: false,
         }
     }
 
@@ -159,6 +162,7 @@ pub(crate) fn merge<P: ComputeModel>(
         all.ran += outbox.ran;
         all.sent += outbox.sent;
         all.arcs_added += outbox.arcs_added;
+        all.rewired |= outbox.rewired;
     }
     all.mail.sort_by(|a, b| ids.order(a.sender, b.sender));
     all.requests.sort_by(|a, b| ids.order(a.0, b.0));

@@ -1,10 +1,12 @@
 //! What a program declares about itself, and about its types.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use superstep_base::Result;
+use superstep_base::{Error, Result, Value};
 
-use crate::Aggregator;
+use crate::{Aggregator, FinalVertex};
 
 /// What vertices, edges and messages can hold. The default fills places that hold nothing yet.
 pub trait Data: Clone + Default + Send + Sync {}
@@ -37,6 +39,25 @@ pub struct Rules {
     pub undirected: bool,
     #[doc(hidden)]
     pub missing: Missing,
+    #[doc(hidden)]
+    pub in_edges: bool,
+    #[doc(hidden)]
+    pub output: Option<OutputFunction>,
+    /// The program's functions that need a barrier to be called at.
+    #[doc(hidden)]
+    pub barrier_functions: Vec<&'static str>,
+}
+
+type Output = dyn Fn(&FinalVertex<'_>, &mut Vec<String>) -> Result<Value> + Send + Sync;
+
+/// Gives a vertex's result, and may add lines to its log.
+#[derive(Clone)]
+pub struct OutputFunction(pub Arc<Output>);
+
+impl std::fmt::Debug for OutputFunction {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("output")
+    }
 }
 
 impl Rules {
@@ -50,8 +71,27 @@ impl Rules {
         Self { undirected: true, ..self }
     }
 
+    /// Keeps [`Vertex::in_edges`](crate::Vertex::in_edges) up to date while the program changes the graph.
+    pub fn in_edges(self) -> Self {
+        Self { in_edges: true, ..self }
+    }
+
     pub fn missing(self, missing: Missing) -> Self {
         Self { missing, ..self }
+    }
+
+    /// Refuses what has no meaning in a run without barriers.
+    pub(crate) fn check_asynchronous(&self) -> Result<()> {
+        let restarted = self.aggregators.iter().find(|aggregator| !aggregator.persistent);
+        let (lack, hint) = match (self.barrier_functions.first(), restarted) {
+            (Some(function), _) => (format!("call `{function}`"), "Use the sync schedule."),
+            (None, Some(aggregator)) => (
+                format!("start the aggregator `{}` again", aggregator.name),
+                "Use the sync schedule, or a persistent aggregator, which takes in each update at once.",
+            ),
+            (None, None) => return Ok(()),
+        };
+        Err(Error::input(format!("an async run has no barriers at which to {lack}")).hint(hint.to_owned()))
     }
 }
 

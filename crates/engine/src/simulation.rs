@@ -20,6 +20,8 @@ pub trait Inspect: RunState {
     fn queue(&self) -> Vec<u32>;
     fn vertex_status(&self, slot: u32) -> VertexStatus;
     fn inbox(&self, slot: u32) -> Vec<Value>;
+    /// Whether `idle` woke every vertex at this barrier.
+    fn was_woken(&self) -> bool;
     /// `None` for an id that has never been a vertex.
     fn worker(&self, slot: u32) -> Option<u16>;
 }
@@ -38,6 +40,8 @@ pub trait Replay {
     fn rearrange(&mut self, order: &mut dyn FnMut(Id, usize) -> Vec<usize>, combine: bool) -> Result<()>;
     /// What the next superstep's calls would see, were the aggregates `seen`.
     fn context<'a>(&'a self, seen: &'a [Value]) -> Context<'a>;
+    /// The aggregates as the next superstep's master leaves them.
+    fn seen(&self) -> Vec<Value>;
     /// Whether its out-edges may differ from those of the graph as loaded.
     fn has_changed_edges(&self, slot: u32) -> bool;
 }

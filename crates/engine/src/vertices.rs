@@ -9,6 +9,7 @@ use superstep_model::Ids;
 use crate::block::{BLOCK, Block, bits, has, locate};
 use crate::compute_model::{ComputeModel, ComputePhase};
 use crate::driver::Shared;
+use crate::in_edges::RewiredEdges;
 use crate::placement::Placement;
 use crate::queue::AsyncQueue;
 use crate::tasks::LowestFailure;
@@ -31,6 +32,8 @@ pub(crate) struct Vertices<P: ComputeModel> {
     pub totals: Totals,
     /// Whether any vertex has ever been added or removed.
     pub changed: bool,
+    /// For in-edges, once the graph has changed.
+    pub rewired: Option<Arc<RewiredEdges>>,
 }
 
 impl<P: ComputeModel> Clone for Vertices<P> {
@@ -40,6 +43,7 @@ impl<P: ComputeModel> Clone for Vertices<P> {
             frontier: self.frontier.clone(),
             queue: self.queue.clone(),
             placement: self.placement.clone(),
+            rewired: self.rewired.clone(),
             ..*self
         }
     }
@@ -56,6 +60,7 @@ impl<P: ComputeModel> Vertices<P> {
             placement: Arc::new(placement),
             totals: Totals { vertices: context.num_vertices, arcs: context.num_edges },
             changed: false,
+            rewired: None,
         };
         if setup.asynchronous {
             vertices.activate_first_queued();
@@ -64,7 +69,12 @@ impl<P: ComputeModel> Vertices<P> {
     }
 
     /// What the calls of the coming step see.
-    pub fn context<'a>(&self, shared: &'a Shared<P>, step: u32, aggregates: &'a [Value]) -> Context<'a> {
+    pub fn context<'a>(&'a self, shared: &'a Shared<P>, step: u32, aggregates: &'a [Value]) -> Context<'a> {
+        Context { rewired: self.rewired.as_ref(), ..self.context_as_loaded(shared, step, aggregates) }
+    }
+
+    /// The same with the in-edges of the graph as loaded, which borrows nothing from the vertices.
+    pub fn context_as_loaded<'a>(&self, shared: &'a Shared<P>, step: u32, aggregates: &'a [Value]) -> Context<'a> {
         let superstep = self.queue.as_ref().and_then(AsyncQueue::updates_of_first).unwrap_or(step);
         Context { superstep, ..shared.context(step, self.totals, aggregates) }
     }
@@ -114,6 +124,15 @@ impl<P: ComputeModel> Vertices<P> {
         self.frontier.extend(with_mail);
         self.frontier.sort();
         self.frontier.dedup();
+    }
+
+    /// Makes every vertex active, or under `async` queues them all.
+    pub fn wake(&mut self) {
+        if self.queue.is_some() {
+            return self.advance_queue(0..self.totals.vertices as u32);
+        }
+        self.blocks.iter_mut().for_each(|block| block.active = block.exists);
+        self.frontier = (0..self.blocks.len()).filter(|&index| self.blocks[index].due() != 0).collect();
     }
 
     /// After an asynchronous update, which signalled these vertices.

@@ -22,4 +22,4 @@ pub use options::{GasSchedule, Options, QueueOrder};
 pub use outline::{Function, Model, Outline};
 pub use report::{JsonObject, PricedStep, Report, StepLog, priced};
 pub use setup::Setup;
-pub use state::{LogLine, RunState, Status};
+pub use state::{EdgeOrigin, LogLine, RunState, Status};

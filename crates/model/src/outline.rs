@@ -31,10 +31,13 @@ pub struct Outline {
     pub params: Vec<(String, Value)>,
     /// `merge` and `merge_msg` count as one. Switching those off changes the counts alone.
     pub has_combiner: bool,
+    pub has_output: bool,
     pub undirected: bool,
     /// Whether a call can behave differently in two supersteps that start from the same state.
     pub reads_superstep: bool,
     pub reads_random: bool,
+    /// Whether the text might read an edge's weight. It errs towards yes.
+    pub reads_weights: bool,
     pub model: Model,
     /// In the order of the text.
     pub functions: Vec<Function>,

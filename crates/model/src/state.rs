@@ -18,12 +18,25 @@ pub trait RunState {
     fn vertices(&self) -> Vec<u32>;
     /// [`Value::None`] for a vertex that does not exist.
     fn value(&self, slot: u32) -> Value;
-    /// Each vertex that exists and its value, in vertex order.
+    /// What the program's `output` gave, once the run has ended. Until then, or without one, the value.
+    fn result(&self, slot: u32) -> Value;
+    /// Each vertex that exists and its result, in vertex order.
     fn values(&self) -> Vec<(Id, Value)>;
     /// Each out-edge's target and value.
     fn edges(&self, slot: u32) -> Vec<(u32, Value)>;
+    /// Where each of those edges came from.
+    fn edge_origins(&self, slot: u32) -> Vec<EdgeOrigin>;
     /// Whether any vertex, edge or edge value has ever been changed.
     fn reshaped(&self) -> bool;
+}
+
+/// Where an edge of a run came from. Setting its value does not change this.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum EdgeOrigin {
+    /// Its place among the outgoing arcs of [`Setup::arcs`].
+    Loaded(u32),
+    /// The weight that the program added it with.
+    Added(f64),
 }
 
 /// How a run ended.

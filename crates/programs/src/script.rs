@@ -31,10 +31,11 @@ pub(crate) struct LoadedProgram {
     pool: Box<[PoolPlace]>,
 }
 
-/// Each has a cache line of its own.
+/// Each has a cache line of its own. The function of an aggregator runs inside another call, on a second interpreter.
 #[derive(Default)]
 #[repr(align(128))]
-struct PoolPlace(Mutex<Option<Box<VirtualMachine>>>);
+#[expect(clippy::vec_box, reason = "an interpreter is too large to move for each call")]
+struct PoolPlace(Mutex<Vec<Box<VirtualMachine>>>);
 
 impl Script {
     /// `printed` is what the top of the file printed.
@@ -97,7 +98,7 @@ impl Script {
     ) -> Result<(R, Option<Value>)> {
         let place = &self.loaded.pool[rayon::current_thread_index().map_or(0, |index| (index + 1) % POOL_PLACES)].0;
         let kept = || place.lock().unwrap_or_else(PoisonError::into_inner);
-        let idle = kept().take();
+        let idle = kept().pop();
         let mut owned = idle.unwrap_or_else(|| Box::new(self.loaded.module.machine()));
         let machine = &mut *owned;
         machine.set_tracing(self.tracer.is_some());
@@ -110,7 +111,7 @@ impl Script {
         let flushed = host.flush_log();
         let result = result.and_then(|result| flushed.and_then(|()| Ok((result, host.finish(machine)?))));
         machine.reset();
-        *kept() = Some(owned);
+        kept().push(owned);
         result.map_err(|error| self.in_function(name, error))
     }
 }

@@ -34,7 +34,7 @@ impl PiecewiseRun {
     }
 
     pub fn values(&self) -> impl Iterator<Item = Value> {
-        (0..self.run.setup().slots()).map(|slot| self.run.value(slot))
+        (0..self.run.setup().slots()).map(|slot| self.run.result(slot))
     }
 }
 

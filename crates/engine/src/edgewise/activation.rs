@@ -1,11 +1,11 @@
 //! One vertex's part in one step.
 
-use superstep_base::Random;
+use superstep_base::{Random, Result, Value};
 use superstep_graph::Id;
 use superstep_model::LogLine;
 
 use super::view::IncidentEdge;
-use crate::{Context, Data, GraphView, VertexId};
+use crate::{Context, Data, GraphView, VertexId, aggregates};
 
 /// All that one vertex read and did.
 #[derive(Clone, Default)]
@@ -41,6 +41,8 @@ pub struct CallTotals {
     pub work: u64,
     pub printed: Vec<String>,
     pub sent: usize,
+    /// The aggregator, and what it was given.
+    pub contributions: Vec<(usize, Value)>,
 }
 
 impl<V: Data, M: Data> Activation<V, M> {
@@ -95,6 +97,17 @@ impl<'a> Update<'a> {
     /// In [0, 1). Decided by the seed, the id, [`Update::superstep`] and the earlier draws of this update.
     pub fn random(&mut self) -> f64 {
         self.totals.random.get_or_insert_with(|| self.context.random(self.slot)).unit()
+    }
+
+    /// Contributes to an aggregator.
+    pub fn aggregate(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
+        self.totals.contributions.push((aggregates::find(self.context.aggregators, name)?, value.into()));
+        Ok(())
+    }
+
+    /// What the aggregator came to in the last superstep, or what the master has set it to.
+    pub fn aggregated(&self, name: &str) -> Result<&Value> {
+        self.context.aggregated(name)
     }
 
     /// Declares extra local work, which counts towards `w`.

@@ -24,6 +24,8 @@ impl VertexValues<Value> for StepVertices {
 /// One step of a GAS or GraphX run, from which single activations can be made again.
 pub struct StepReplay {
     before: Box<dyn Simulation>,
+    /// The aggregates, as the master left them.
+    seen: Vec<Value>,
     old: StepVertices,
     /// `None` if the step failed before it set the new values.
     new: Option<StepVertices>,
@@ -38,7 +40,7 @@ impl StepReplay {
             values: slots.clone().map(|slot| state.value(slot)).collect(),
             due: due.clone(),
         };
-        Self { old: of(&*before), new: after.map(of), before }
+        Self { old: of(&*before), new: after.map(of), seen: before.seen(), before }
     }
 
     pub fn before(&self) -> &dyn Simulation {
@@ -46,7 +48,7 @@ impl StepReplay {
     }
 
     fn view<'a>(&'a self, vertices: &'a StepVertices, observed: bool) -> GraphView<'a, Value> {
-        let (context, arcs) = (self.before.context(&[]), self.before.setup().arcs());
+        let (context, arcs) = (self.before.context(&self.seen), self.before.setup().arcs());
         GraphView { context, arcs, vertices, observed, order: MergeOrder::Forwards }
     }
 

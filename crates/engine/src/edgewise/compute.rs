@@ -11,7 +11,7 @@ use crate::outbox::{Outbox, charge, merge};
 use crate::placement::Placement;
 use crate::tasks::{LowestFailure, usual_schedule};
 use crate::vertices::Vertices;
-use crate::{Activation, ActivationOf, Combiner, Context, EdgeProgram, GraphView, MergeOrder, NewVertex, Rules, tasks};
+use crate::{Activation, ActivationOf, Combiner, Context, EdgeProgram, GraphView, Master, MergeOrder, NewVertex, Rules, tasks};
 
 pub(crate) struct EdgeModel<P> {
     pub program: P,
@@ -118,6 +118,7 @@ impl<P: EdgeProgram> EdgeModel<P> {
             let own = outboxes.charge(*slot, totals.work.saturating_add(calls as u64));
             own.ran += 1;
             own.log.extend(activation.log(context));
+            own.contributions.extend(totals.contributions.iter().map(|(index, value)| (*slot, *index, value.clone())));
             own.reads.extend(read.iter().map(|edge| [*slot, edge.other()]));
             if is_gas {
                 mail.extend(sent.iter().map(|signal| (0, *slot, signal)));
@@ -171,7 +172,15 @@ impl<P: EdgeProgram> ComputeModel for EdgeModel<P> {
     }
 
     fn rules(&self) -> Rules {
-        Rules { undirected: self.program.undirected(), ..Rules::default() }
+        self.program.edge_rules()
+    }
+
+    fn master(&self, master: &mut Master<'_>) -> Result<()> {
+        self.program.call_master(master)
+    }
+
+    fn idle(&self, master: &mut Master<'_>) -> Result<()> {
+        self.program.call_idle(master)
     }
 
     fn init(&self, vertex: &NewVertex<'_>) -> Result<P::Value> {

@@ -1,12 +1,12 @@
 //! Gather-Apply-Scatter: the trait, and the calls of one update.
 
-use superstep_base::Result;
+use superstep_base::{Result, Value};
 use superstep_graph::{Graph, Id};
 use superstep_model::{LogLine, Model, Options, Status, Step};
 
 use super::compute::EdgeModel;
 use crate::driver::Driver;
-use crate::{ActivationOf, Data, EdgeProgram, GraphView, MergeOrder, NewVertex, Triplet, Tuning, Update};
+use crate::{ActivationOf, Data, EdgeProgram, GraphView, Master, MergeOrder, NewVertex, Rules, Triplet, Tuning, Update};
 
 /// Which edges of a vertex a function is called for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +46,21 @@ pub trait Gas: Send + Sync + Sized {
     fn scatter_edges(&self) -> Edges {
         Edges::Out
     }
+
+    /// Runs before the vertices in each superstep, or under `async` before each update.
+    fn master(&self, _master: &mut Master<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs when nothing is scheduled. It can [`wake`](Master::wake) every vertex.
+    fn idle(&self, _master: &mut Master<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// The program's aggregators, and how it treats the graph. Under `async`, aggregators must be persistent.
+    fn rules(&self) -> Rules {
+        Rules::default()
+    }
 }
 
 /// A [`Gas`] program, as an [`EdgeProgram`].
@@ -59,8 +74,16 @@ impl<P: Gas> EdgeProgram for GasProgram<P> {
         Model::Gas
     }
 
-    fn undirected(&self) -> bool {
-        false
+    fn edge_rules(&self) -> Rules {
+        self.0.rules()
+    }
+
+    fn call_master(&self, master: &mut Master<'_>) -> Result<()> {
+        self.0.master(master)
+    }
+
+    fn call_idle(&self, master: &mut Master<'_>) -> Result<()> {
+        self.0.idle(master)
     }
 
     fn first_value(&self, vertex: &NewVertex<'_>) -> Result<P::Value> {
@@ -136,6 +159,11 @@ impl<P: Gas> GasRun<P> {
     /// Each vertex and its value, in vertex order.
     pub fn values(&self) -> impl Iterator<Item = (Id, &P::Value)> {
         self.0.typed_values()
+    }
+
+    /// Each aggregator's name and latest value.
+    pub fn aggregates(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.0.shared.setup.aggregators.iter().map(String::as_str).zip(&self.0.aggregates)
     }
 
     /// What the latest step printed.

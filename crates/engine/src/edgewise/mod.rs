@@ -22,7 +22,7 @@ use superstep_model::{Model, Options};
 
 use self::compute::EdgeModel;
 use crate::driver::Driver;
-use crate::{Data, NewVertex, Simulation, Tuning};
+use crate::{Data, Master, NewVertex, Rules, Simulation, Tuning};
 
 pub type ActivationOf<P> = Activation<<P as EdgeProgram>::Value, <P as EdgeProgram>::Message>;
 
@@ -33,7 +33,9 @@ pub trait EdgeProgram: Send + Sync + Sized {
     type Message: Data;
 
     fn model(&self) -> Model;
-    fn undirected(&self) -> bool;
+    fn edge_rules(&self) -> Rules;
+    fn call_master(&self, master: &mut Master<'_>) -> Result<()>;
+    fn call_idle(&self, master: &mut Master<'_>) -> Result<()>;
     fn first_value(&self, vertex: &NewVertex<'_>) -> Result<Self::Value>;
     /// Works out the activation's total, from the old values.
     fn gather(&self, view: &GraphView<'_, Self::Value>, activation: &mut ActivationOf<Self>) -> Result<()>;
@@ -64,5 +66,5 @@ pub fn start_edgewise(
     options: &Options,
     tuning: Tuning,
 ) -> Result<Box<dyn Simulation>> {
-    Ok(Box::new(Driver::new(EdgeModel { program, order }, graph, options, tuning)?))
+    Driver::new(EdgeModel { program, order }, graph, options, tuning)?.erased()
 }

@@ -1,6 +1,7 @@
 //! The graph and its values, as the functions on edges see them.
 
 use superstep_graph::Arcs;
+use superstep_model::EdgeOrigin;
 
 use crate::{Context, Edges, MergeOrder, VertexId};
 
@@ -35,6 +36,8 @@ pub struct Triplet<'a, V> {
     pub source_degree: usize,
     /// Whether it is an in-edge of the vertex that is being updated.
     pub inward: bool,
+    #[doc(hidden)]
+    pub origin: EdgeOrigin,
 }
 
 impl<'a, V> Triplet<'a, V> {
@@ -75,12 +78,8 @@ impl<'a, V> GraphView<'a, V> {
     pub(super) fn incident(&self, slot: u32, edges: Edges) -> Vec<IncidentEdge> {
         let (outgoing, mut incident) = (&self.arcs.outgoing, Vec::new());
         if matches!(edges, Edges::In | Edges::All) {
-            for parallel in self.arcs.sources(slot).chunk_by(|a, b| a == b) {
-                let source = parallel[0];
-                let first = outgoing.range(source).start + outgoing.ends(source).partition_point(|&end| end < slot);
-                let edge = |arc: usize| IncidentEdge { arc: arc as u32, source, target: slot, inward: true };
-                incident.extend((first..first + parallel.len()).map(edge));
-            }
+            let edge = |(source, arc)| IncidentEdge { arc, source, target: slot, inward: true };
+            incident.extend(self.context.arcs_into(slot).map(edge));
         }
         if matches!(edges, Edges::Out | Edges::All) {
             let edge =
@@ -99,6 +98,7 @@ impl<'a, V> GraphView<'a, V> {
             target_value: self.vertices.value(target),
             source_degree: self.arcs.outgoing.range(source).len(),
             inward,
+            origin: EdgeOrigin::Loaded(arc),
         }
     }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use superstep_base::{Error, Result, Value};
+use superstep_model::EdgeOrigin;
 
 use crate::block::{BLOCK, Block, bits, has, locate};
 use crate::driver::Driver;
+use crate::in_edges::RewiredEdges;
 use crate::simulation::DynamicModel;
 use crate::vertices::{Totals, Vertices};
 use crate::{Edge, VertexId};
@@ -26,7 +28,7 @@ pub struct Checkpoint {
 type WideSlot = [u8; 4];
 
 /// `None` for the graph's own edges, which are read from the graph again.
-type SavedEdges<E> = Option<Vec<(WideSlot, E)>>;
+type SavedEdges<E> = Option<Vec<(WideSlot, E, EdgeOrigin)>>;
 
 struct SavedVertex<P: DynamicModel> {
     active: bool,
@@ -47,7 +49,7 @@ fn write_vertex<P: DynamicModel>(slot: u32, block: &Block<P>, bytes: &mut Vec<u8
     }
     let own = block.edges.get(i).and_then(Option::as_ref);
     let edges: SavedEdges<_> =
-        own.map(|own| own.iter().map(|edge| (edge.target.0.to_le_bytes(), &edge.value)).collect());
+        own.map(|own| own.iter().map(|edge| (edge.target.0.to_le_bytes(), &edge.value, edge.origin)).collect());
     postcard::to_io(&(slot.to_le_bytes(), state, edges), bytes).map(drop)
 }
 
@@ -114,13 +116,14 @@ impl Checkpoint {
                 block.inboxes.close(i);
             }
             if let Some(edges) = edges {
-                let edge = |(target, value)| Edge { target: VertexId(u32::from_le_bytes(target)), value };
+                let edge = |(target, value, origin)| Edge { target: VertexId(u32::from_le_bytes(target)), value, origin };
                 block.edges.resize(BLOCK, None);
                 block.edges[i] = Some(Arc::new(edges.into_iter().map(edge).collect()));
             }
         }
         let frontier = (0..blocks.len()).filter(|&index| blocks[index].due() != 0).collect();
         let placement = now.placement.clone();
-        Ok((aggregates, Vertices { blocks, frontier, queue: None, placement, totals, changed: now.changed }))
+        let rewired = now.rewired.as_ref().map(|_| RewiredEdges::of(&blocks));
+        Ok((aggregates, Vertices { blocks, frontier, queue: None, placement, totals, changed: now.changed, rewired }))
     }
 }

@@ -5,6 +5,7 @@ mod fingerprint;
 mod network;
 
 use std::mem::take;
+use std::sync::Arc;
 
 use superstep_base::{Error, Result, Value};
 use superstep_model::{Arrivals, CallSchedule, Network, Step, WorkerLoad};
@@ -15,6 +16,7 @@ use crate::barrier::exchange;
 use crate::block::{BLOCK, bits};
 use crate::compute_model::{ByWorker, CallPlan};
 use crate::driver::Driver;
+use crate::in_edges::RewiredEdges;
 use crate::mail::{Route, Sent};
 use crate::outbox::{Outbox, merge};
 use crate::simulation::DynamicModel;
@@ -66,9 +68,11 @@ struct PhasedDriver<P: DynamicModel> {
 }
 
 struct MailLog<P: DynamicModel> {
-    /// With `aggregates`, what the master told the workers.
+    /// With the next three, what the master told the workers.
     totals: Totals,
     aggregates: Vec<Value>,
+    woken: bool,
+    rewired: Option<Arc<RewiredEdges>>,
     /// By the worker that made and keeps it.
     outputs: ByWorker<P::Output>,
 }
@@ -119,7 +123,8 @@ impl<P: DynamicModel> Phased for PhasedDriver<P> {
 
     fn log_mail(&mut self) {
         let (totals, aggregates) = (self.run.vertices.totals, self.run.aggregates.clone());
-        self.logs.push(MailLog { totals, aggregates, outputs: self.outputs.clone().unwrap_or_default() });
+        let (woken, rewired) = (self.run.woken, self.run.vertices.rewired.clone());
+        self.logs.push(MailLog { totals, aggregates, woken, rewired, outputs: self.outputs.clone().unwrap_or_default() });
     }
 
     fn barrier(&mut self, network: Option<Network>) -> Result<(Step, Arrivals)> {
@@ -165,6 +170,7 @@ impl<P: DynamicModel> Phased for PhasedDriver<P> {
         let run = &mut self.run;
         (run.aggregates, run.vertices) = checkpoint.read(|_| true, &run.vertices)?;
         (run.superstep, run.held_bytes, self.outputs) = (checkpoint.superstep, checkpoint.held_bytes, None);
+        run.woken = false;
         self.logs.clear();
         Ok(())
     }
@@ -179,7 +185,11 @@ impl<P: DynamicModel> Phased for PhasedDriver<P> {
         let Recovering { worker, mut vertices, superstep, log: nth } =
             self.recovering.take().ok_or_else(wrong_phase)?;
         let (shared, log) = (&self.run.shared, self.logs.get_mut(nth).ok_or_else(wrong_phase)?);
-        let (program, phase) = (&shared.program, shared.phase(shared.context(superstep, log.totals, &log.aggregates)));
+        let told = Context { rewired: log.rewired.as_ref(), ..shared.context(superstep, log.totals, &log.aggregates) };
+        let (program, phase) = (&shared.program, shared.phase(told));
+        if log.woken {
+            vertices.wake();
+        }
         let (context, placement) = (&phase.context, vertices.placement.clone());
         let plan = CallPlan::Recovery { worker, others: &log.outputs };
         let own = program.compute_by_worker(&phase, &mut vertices, &mut Vec::new(), plan)?;

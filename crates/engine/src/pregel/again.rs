@@ -5,6 +5,7 @@ use std::sync::Arc;
 use superstep_base::{Result, Value};
 
 use crate::block::{BLOCK, OwnEdges};
+use crate::in_edges::RewiredEdges;
 use crate::outbox::Outbox;
 use crate::topology::TopologyChange;
 use crate::{Context, Edge, Master, NewVertex, Program, Simulation, VertexId};
@@ -34,6 +35,7 @@ pub struct StepInputs {
     pub num_edges: usize,
     pub seen: Vec<Value>,
     pub set_by_master: Vec<usize>,
+    rewired: Option<Arc<RewiredEdges>>,
 }
 
 /// A vertex as its call finds it.
@@ -47,8 +49,9 @@ pub struct VertexCall {
 
 impl VertexCall {
     pub fn of(state: &dyn Simulation, slot: u32) -> Self {
-        let edge = |(target, value)| Edge { target: VertexId(target), value };
-        let edges = state.has_changed_edges(slot).then(|| Arc::new(state.edges(slot).into_iter().map(edge).collect()));
+        let edge = |((target, value), origin)| Edge { target: VertexId(target), value, origin };
+        let own = || state.edges(slot).into_iter().zip(state.edge_origins(slot)).map(edge).collect();
+        let edges = state.has_changed_edges(slot).then(|| Arc::new(own()));
         Self { slot, active: state.vertex_status(slot).active, value: state.value(slot), edges }
     }
 
@@ -65,17 +68,17 @@ impl VertexCall {
 impl StepInputs {
     /// The coming superstep of `state`, before its master has run.
     pub fn of(state: &dyn Simulation) -> Self {
-        let Context { num_vertices, num_edges, .. } = state.context(&[]);
-        let seen = state.aggregates().to_vec();
-        Self { superstep: state.supersteps(), num_vertices, num_edges, seen, set_by_master: Vec::new() }
+        let Context { num_vertices, num_edges, rewired, .. } = state.context(&[]);
+        let (seen, rewired) = (state.aggregates().to_vec(), rewired.cloned());
+        Self { superstep: state.supersteps(), num_vertices, num_edges, seen, set_by_master: Vec::new(), rewired }
     }
 }
 
 /// The coming superstep of `state`, as its master leaves it.
 pub fn master_again(program: &impl Program, state: &dyn Simulation) -> Result<StepInputs> {
     let mut inputs = StepInputs::of(state);
-    let (aggregators, mut log) = (state.context(&[]).aggregators, Vec::new());
-    let mut master = Master::new(inputs.superstep, inputs.num_vertices, aggregators, &mut inputs.seen, &mut log);
+    let mut log = Vec::new();
+    let mut master = Master::new(&state.context(&[]), &mut inputs.seen, &mut log);
     program.master(&mut master)?;
     inputs.set_by_master = master.set;
     Ok(inputs)
@@ -103,7 +106,8 @@ where
         edges[i] = call.edges.clone();
     }
     let StepInputs { superstep, num_vertices, num_edges, .. } = *inputs;
-    let context = Context { superstep, num_vertices, num_edges, step: superstep, ..run.context(&inputs.seen) };
+    let rewired = inputs.rewired.as_ref();
+    let context = Context { superstep, num_vertices, num_edges, step: superstep, rewired, ..run.context(&inputs.seen) };
     let mut outbox = Outbox::<P>::new(&context, 0);
     let called = outbox.call(program, &context, call.slot, (&mut value, &mut edges), inbox);
     let (mut sent, mut requested, mut requested_edges) = (Vec::new(), Vec::new(), Vec::new());

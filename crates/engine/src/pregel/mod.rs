@@ -32,7 +32,7 @@ pub fn start_pregel(
     options: &Options,
     tuning: Tuning,
 ) -> Result<Box<dyn Simulation>> {
-    Ok(Box::new(Driver::new(program, graph, options, tuning)?))
+    Driver::new(program, graph, options, tuning)?.erased()
 }
 
 impl<P: Program> ComputeModel for P {
@@ -59,6 +59,10 @@ impl<P: Program> ComputeModel for P {
 
     fn master(&self, master: &mut Master<'_>) -> Result<()> {
         Program::master(self, master)
+    }
+
+    fn idle(&self, master: &mut Master<'_>) -> Result<()> {
+        Program::idle(self, master)
     }
 
     fn combiner(&self, switched_on: bool) -> Option<impl Combiner<P::Message>> {

@@ -32,6 +32,16 @@ pub trait Program: Send + Sync + Sized {
         Ok(())
     }
 
+    /// Runs when every vertex has halted and no mail waits. It can [`wake`](Master::wake) them all.
+    fn idle(&self, _master: &mut Master<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// The weight of an edge that is added with this value.
+    fn weight(_value: &Self::Edge) -> f64 {
+        1.0
+    }
+
     /// The program's aggregators, and how it treats the graph. Asked once.
     fn rules(&self) -> Rules {
         Rules::default()

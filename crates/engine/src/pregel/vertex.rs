@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use superstep_base::{Random, Result, Value};
 use superstep_graph::Id;
-use superstep_model::LogLine;
+use superstep_model::{EdgeOrigin, LogLine};
 
 use crate::block::{BLOCK, OwnEdges};
 use crate::mail::{ALL_NEIGHBORS, Sent};
 use crate::outbox::Outbox;
 use crate::topology::TopologyChange;
-use crate::{Context, Edge, Fold, Program, VertexId, aggregates};
+use crate::{Context, Edge, Fold, InEdge, Program, VertexId, aggregates};
 
 /// What [`Program::compute`] can see and do.
 pub struct Vertex<'a, P: Program> {
@@ -106,6 +106,31 @@ impl<'a, P: Program> Vertex<'a, P> {
         self.edges.get(self.slot as usize % BLOCK).is_some_and(Option::is_some)
     }
 
+    /// The weight that one of its edges was loaded or added with, whatever its value is now.
+    pub fn weight(&self, edge: &Edge<P::Edge>) -> f64 {
+        self.context.weight(edge.origin)
+    }
+
+    /// In-edges, by source. They are as at the start of this superstep if the program's rules ask for
+    /// [`in_edges`](crate::Rules::in_edges), and otherwise as loaded.
+    pub fn in_edges(&self) -> Vec<InEdge> {
+        self.context.in_edges(self.slot)
+    }
+
+    /// The length of [`Vertex::in_edges`].
+    pub fn in_degree(&self) -> usize {
+        self.context.in_degree(self.slot)
+    }
+
+    /// What the graph's file calls it, or else its id as text.
+    pub fn label(&self) -> String {
+        self.context.ids.label(self.slot)
+    }
+
+    fn new_edge(target: VertexId, value: P::Edge) -> Edge<P::Edge> {
+        Edge { target, origin: EdgeOrigin::Added(P::weight(&value)), value }
+    }
+
     /// Sets the value of the `index`-th out-edge, if there is one.
     pub fn set_edge_value(&mut self, index: usize, value: P::Edge) {
         if let Some(edge) = self.context.edges_mut(self.slot, self.edges).get_mut(index) {
@@ -117,8 +142,9 @@ impl<'a, P: Program> Vertex<'a, P> {
     pub fn add_edge(&mut self, target: VertexId, value: P::Edge) -> usize {
         let edges = self.context.edges_mut(self.slot, self.edges);
         let index = self.context.edges_to(target, edges).end;
-        edges.insert(index, Edge { target, value });
+        edges.insert(index, Self::new_edge(target, value));
         self.outbox.arcs_added += 1;
+        self.outbox.rewired = true;
         index
     }
 
@@ -127,6 +153,7 @@ impl<'a, P: Program> Vertex<'a, P> {
         let edges = self.context.edges_mut(self.slot, self.edges);
         let indices = self.context.edges_to(target, edges);
         self.outbox.arcs_added -= edges.drain(indices.clone()).len() as isize;
+        self.outbox.rewired |= !indices.is_empty();
         indices
     }
 
@@ -177,7 +204,7 @@ impl<'a, P: Program> Vertex<'a, P> {
         let index = aggregates::find(self.context.aggregators, name)?;
         let aggregator = &self.context.aggregators[index];
         match value.into() {
-            Value::Float(next) if aggregator.fold == Fold::Sum => self.add_to_sum(index, next),
+            Value::Float(next) if aggregator.fold() == Some(Fold::Sum) => self.add_to_sum(index, next),
             value => self.outbox.contribute(self.slot, (index, aggregator), value),
         }
     }
@@ -203,7 +230,7 @@ impl<'a, P: Program> Vertex<'a, P> {
     /// What the aggregator came to in the last superstep, or what the master has set it to.
     #[inline]
     pub fn aggregated(&self, name: &str) -> Result<&Value> {
-        Ok(&self.context.aggregates[aggregates::find(self.context.aggregators, name)?])
+        self.context.aggregated(name)
     }
 
     /// At the barrier, adds an active vertex unless it exists.
@@ -218,7 +245,7 @@ impl<'a, P: Program> Vertex<'a, P> {
 
     /// At the barrier, adds an edge.
     pub fn request_add_edge(&mut self, source: VertexId, target: VertexId, value: P::Edge) {
-        self.outbox.requests.push((self.slot, TopologyChange::AddEdge(source.0, Edge { target, value })));
+        self.outbox.requests.push((self.slot, TopologyChange::AddEdge(source.0, Self::new_edge(target, value))));
     }
 
     /// At the barrier, removes all edges from `source` to `target`.

@@ -1,7 +1,7 @@
 //! Programs in the Gather-Apply-Scatter and GraphX models.
 
 use superstep_base::{Result, Value};
-use superstep_engine::{ActivationOf, EdgeProgram, GasProgram, GraphView, NewVertex, Triplet, Update};
+use superstep_engine::{ActivationOf, EdgeProgram, GasProgram, GraphView, Master, NewVertex, Rules, Triplet, Update};
 use superstep_language::{Fallible, VirtualMachine};
 use superstep_model::Model;
 
@@ -36,8 +36,16 @@ impl EdgeProgram for Script {
         self.loaded.declared.body.model()
     }
 
-    fn undirected(&self) -> bool {
-        self.loaded.declared.rules.undirected
+    fn edge_rules(&self) -> Rules {
+        self.bound_rules()
+    }
+
+    fn call_master(&self, master: &mut Master<'_>) -> Result<()> {
+        self.call_as_master("master", self.loaded.declared.master, master)
+    }
+
+    fn call_idle(&self, master: &mut Master<'_>) -> Result<()> {
+        self.call_as_master("idle", self.loaded.declared.idle, master)
     }
 
     fn first_value(&self, vertex: &NewVertex<'_>) -> Result<Value> {

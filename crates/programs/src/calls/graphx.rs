@@ -13,12 +13,18 @@ impl ModelCalls<'_, GraphxBody> {
         let Activation { slot, old, total, totals, .. } = activation;
         let (id, message) = (view.context.ids.id(*slot), total.as_ref().unwrap_or(&Value::None));
         let called = self.call("vprog", &mut Update::new(view, *slot, totals), (old, None), |machine, host| {
-            let arguments = [id_object(machine, id), machine.to_object(old)?, machine.to_object(message)?];
-            let value = machine.call(host, self.body.vprog, &arguments)?;
+            let arguments = [id_object(machine, id), machine.to_object(old)?, machine.to_object(message)?, HostKind::Vertex.object()];
+            let value = machine.call(host, self.body.vprog, &arguments[..3 + usize::from(self.body.takes_vertex)])?;
             machine.to_value(value)
         });
-        (activation.value, _) =
+        let (value, set) =
             called.map_err(|error| error.with(|fault| fault.inbox = Some(format!("[{}]", message.brief(160)))))?;
+        if set.is_some_and(|set| set != *old && set != value) {
+            let hint = "Write `return …` in place of `vertex.value = …`.".to_owned();
+            let error = Error::fail("vprog gives the new value by returning it").hint(hint);
+            return Err(self.script.in_function("vprog", error));
+        }
+        activation.value = value;
         Ok(())
     }
 

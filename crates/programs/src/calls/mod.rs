@@ -5,8 +5,10 @@ mod gas;
 mod graphx;
 mod pregel;
 
+use std::sync::Arc;
+
 use superstep_base::{Error, Result, Value, counted};
-use superstep_engine::NewVertex;
+use superstep_engine::{Aggregator, FinalVertex, Master, NewVertex, OutputFunction, Rules};
 use superstep_language::Object;
 
 use crate::Script;
@@ -49,7 +51,40 @@ impl Script {
         value.map_err(|error| error.at_vertex(vertex.id()))
     }
 
-    /// Calls `combine`, `merge` or `merge_msg`.
+    /// The declared rules, with the functions in them bound to this script.
+    fn bound_rules(&self) -> Rules {
+        let declared = &self.loaded.declared;
+        let mut rules = declared.rules.clone();
+        for &(index, function) in &declared.aggregator_functions {
+            let (script, aggregator) = (self.clone(), &mut rules.aggregators[index]);
+            let merge = move |a: &Value, b: &Value| script.call_merge("AGGREGATORS", function, a, b);
+            *aggregator = Aggregator::custom(aggregator.name.clone(), aggregator.start(), merge);
+        }
+        rules.output = declared.output.map(|output| {
+            let script = self.clone();
+            OutputFunction(Arc::new(move |vertex, printed| script.call_output(output, vertex, printed)))
+        });
+        rules
+    }
+
+    fn call_output(&self, output: Object, vertex: &FinalVertex<'_>, printed: &mut Vec<String>) -> Result<Value> {
+        let (result, _) = self.call("output", Caller::Output(vertex, printed), |machine, host| {
+            let returned = machine.call(host, output, &[HostKind::Vertex.object()])?;
+            machine.to_value(returned)
+        })?;
+        vertex.context.hold_until_barrier(result.heap_bytes()).map(|()| result)
+    }
+
+    /// Calls `master` or `idle`, if the program has it.
+    fn call_as_master(&self, name: &str, function: Option<Object>, master: &mut Master<'_>) -> Result<()> {
+        let Some(function) = function else { return Ok(()) };
+        let called = self.call(name, Caller::Master(master), |machine, host| {
+            machine.call(host, function, &[HostKind::Master.object()])
+        });
+        called.map(drop).map_err(|error| error.in_superstep(master.superstep()))
+    }
+
+    /// Calls `combine`, `merge`, `merge_msg` or the function of an aggregator.
     fn call_merge(&self, name: &str, function: Object, a: &Value, b: &Value) -> Result<Value> {
         let called = self.call(name, Caller::Merge, |machine, host| {
             let arguments = [machine.to_object(a)?, machine.to_object(b)?];

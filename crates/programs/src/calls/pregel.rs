@@ -45,15 +45,19 @@ impl Program for Script {
     }
 
     fn master(&self, master: &mut Master<'_>) -> Result<()> {
-        let Some(function) = self.loaded.declared.master else { return Ok(()) };
-        let called = self.call("master", Caller::Master(master), |machine, host| {
-            machine.call(host, function, &[HostKind::Master.object()])
-        });
-        called.map(drop).map_err(|error| error.in_superstep(master.superstep()))
+        self.call_as_master("master", self.loaded.declared.master, master)
+    }
+
+    fn idle(&self, master: &mut Master<'_>) -> Result<()> {
+        self.call_as_master("idle", self.loaded.declared.idle, master)
+    }
+
+    fn weight(value: &Value) -> f64 {
+        value.as_f64().unwrap_or(1.0)
     }
 
     fn rules(&self) -> Rules {
-        self.loaded.declared.rules.clone()
+        self.bound_rules()
     }
 }
 

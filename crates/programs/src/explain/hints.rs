@@ -26,17 +26,16 @@ pub const NAMES: &[(&[&str], &str)] = &[
 
 /// Attributes that one of our objects lacks, and what to write.
 pub const ATTRIBUTES: &[(&str, &[&str], &str)] = &[
+    ("vertex", &["neighbours", "out_neighbors", "successors", "targets"], "Write `vertex.neighbors`."),
+    ("vertex", &["out_edges", "getEdges"], "Write `vertex.edges`."),
     (
         "vertex",
-        &["neighbors", "neighbours", "num_neighbors", "out_edges"],
-        "Write `[edge.target for edge in vertex.edges]`.",
+        &["in_neighbors", "in_neighbours", "predecessors", "sources"],
+        "Write `[edge.source for edge in vertex.in_edges]`.",
     ),
-    (
-        "vertex",
-        &["in_edges"],
-        "A vertex knows only its out-edges. Have neighbours send their ids, or set `UNDIRECTED = True`.",
-    ),
-    ("vertex", &["degree", "out_degree"], "Write `len(vertex.edges)`."),
+    ("vertex", &["degree", "num_neighbors", "getNumEdges"], "Write `vertex.out_degree` or `vertex.in_degree`."),
+    ("vertex", &["attributes", "attrs", "attr", "properties"], "What the file says of it is in the dict `vertex.data`."),
+    ("vertex", &["wake"], "Mail wakes one vertex, and `master.wake()` in `idle(master)` wakes all."),
     ("vertex", &["halt", "vote"], "Write `vertex.vote_to_halt()`."),
     ("vertex", &["send_message", "sendMessage", "send_to", "SendMessageTo"], "Write `vertex.send(target, message)`."),
     (
@@ -45,15 +44,17 @@ pub const ATTRIBUTES: &[(&str, &[&str], &str)] = &[
         "Write `vertex.send_to_neighbors(message)`.",
     ),
     ("vertex", &["getValue", "GetValue", "setValue", "MutableValue"], "Read and set `vertex.value`."),
-    ("vertex", &["name", "getId", "vertex_id"], "Write `vertex.id`."),
+    ("vertex", &["name", "getId", "vertex_id"], "Write `vertex.id`, or `vertex.label`."),
     ("master", &["vote_to_halt"], "Write `master.halt()`."),
     ("master", &["aggregate"], "Write `master.set(name, x)`."),
     ("vertex", &["messages", "inbox"], "The mail is the second parameter of compute."),
-    ("edge", &["weight"], "Write `edge.value`."),
+    ("master", &["wake_all", "wake_up", "activate", "resume", "restart"], "Write `master.wake()`, in `idle(master)`."),
+    ("edge", &["attributes", "attrs", "attr", "properties"], "What the file says of it is in the dict `edge.data`."),
+    ("in_edge", &["value"], "Write `edge.weight`. Only an edge's source sees the value that it has set."),
+    ("in_edge", &["target"], "An in-edge's target is the vertex itself. Its far end is `edge.source`."),
     ("edge", &["source"], "An edge's source is the vertex itself: `vertex.id`."),
-    ("gas_edge", &["weight", "data"], "Write `edge.value`."),
     ("gas_edge", &["src", "dst", "src_value", "dst_value"], "Here the ends are `edge.source` and `edge.target`."),
-    ("triplet", &["weight", "attr"], "Write `triplet.value`."),
+    ("triplet", &["attr"], "Write `triplet.value`."),
     ("triplet", &["source", "target", "srcId", "dstId"], "Write `triplet.src` or `triplet.dst`."),
     (
         "triplet",

@@ -10,7 +10,7 @@ use superstep_catalogue::{WORDS, names};
 use superstep_language::{Access, CallFailure, FailureKind, StatementKind, TracebackEntry};
 
 use self::hints::{ATTRIBUTES, EDGE_PARTS, IS_NONE, NAMES, NO_SHARED_MEMORY};
-use crate::load::ParsedText;
+use crate::load::{ParsedText, VERTEX_FUNCTIONS};
 
 /// For a failure in a text whose syntax tree is not at hand.
 pub(crate) fn plain(failure: Box<CallFailure>) -> Error {
@@ -39,7 +39,7 @@ pub(crate) fn failure(failure: Box<CallFailure>, text: &ParsedText, value: Optio
     plain(failure).hint(hint).with(|fault| {
         if let Some((outermost, value)) = fault.traceback.first_mut().zip(value).filter(|_| text.may_use("value")) {
             let vertex = text.facts.function(&outermost.function).and_then(|function| function.parameters.first());
-            let has_vertex = ["init", "compute", "gather", "apply", "scatter"].contains(&&*outermost.function);
+            let has_vertex = VERTEX_FUNCTIONS.contains(&&*outermost.function);
             outermost
                 .locals
                 .splice(..0, vertex.filter(|_| has_vertex).map(|vertex| (format!("{vertex}.value"), value)));
@@ -111,10 +111,18 @@ fn hint(failure: &CallFailure, text: &ParsedText, value: Option<&str>) -> Option
         "ValueError" if has_inbox() && (has_name("min") || has_name("max")) => {
             "An inbox can be empty, and in superstep 0 it always is. Write `min(messages, default=inf)`."
         }
-        "IndexError" if has_inbox() || has_attribute("edges") => {
+        "IndexError" if has_inbox() || has_attribute("edges") || has_attribute("neighbors") => {
             "`messages` and `vertex.edges` can be empty: test `if messages:` first."
         }
-        "ZeroDivisionError" if has_attribute("edges") => "Mind the vertices that have no out-edges.",
+        "ZeroDivisionError" if ["edges", "neighbors", "out_degree"].into_iter().any(has_attribute) => {
+            "Mind the vertices that have no out-edges."
+        }
+        "ZeroDivisionError" if has_attribute("in_edges") || has_attribute("in_degree") => {
+            "Mind the vertices that have no in-edges."
+        }
+        "KeyError" if has_attribute("data") => {
+            "An empty cell has no key, and letter case counts. Write `.data.get(name)`, or print `.data` to see its keys."
+        }
         "KeyError" if has_name("PARAMS") || has_attribute("params") => {
             "Check the parameter's spelling, or declare it at the top: `PARAMS = {\"k\": 2}`."
         }
@@ -124,6 +132,9 @@ fn hint(failure: &CallFailure, text: &ParsedText, value: Option<&str>) -> Option
         }
         "TypeError" | "AttributeError" if meets_none() => IS_NONE,
         "TypeError" if is_loop() && line_has_attribute("edges") => EDGE_PARTS,
+        "TypeError" if is_loop() && line_has_attribute("in_edges") => {
+            "An in-edge is no pair or id: use `edge.source` and `edge.weight`."
+        }
         "TypeError" | "ValueError" if is_loop() && inbox.is_some_and(|inbox| line_has_name(inbox)) => {
             "A message is only what was sent. To unpack it into several names, send a tuple of as many items."
         }

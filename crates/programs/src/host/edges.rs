@@ -1,11 +1,13 @@
 //! `vertex.edges`, kept in step with the engine's edges while a call adds and removes some.
 
 use superstep_base::{Error, Result, Value};
-use superstep_engine::VertexId;
+use superstep_engine::{Program, VertexId};
 use superstep_language::{HostObject, KeptObject, Object, VirtualMachine};
+use superstep_model::EdgeOrigin;
 
 use super::types::EdgeMember;
 use super::{CallHost, Caller, HostKind, HostResult, id_object};
+use crate::Script;
 
 /// The out-edges that a call has seen. An edge's object holds its index in `all`.
 pub(super) struct EdgeObjects {
@@ -20,6 +22,7 @@ pub(super) struct EdgeObjects {
 struct SeenEdge {
     target: VertexId,
     value: Value,
+    origin: EdgeOrigin,
     /// In place of `value`, once that was set, or was read and could be changed in place.
     object: Option<KeptObject>,
 }
@@ -38,14 +41,18 @@ impl EdgeObjects {
 
 impl CallHost<'_, '_> {
     fn edges(&mut self) -> &mut EdgeObjects {
-        let seen = |target, value| SeenEdge { target, value, object: None };
+        let seen = |target, value, origin| SeenEdge { target, value, origin, object: None };
         self.edges.get_or_insert_with(|| {
             let all = match &self.caller {
-                Caller::Init(vertex, _) => vertex.edges().map(|edge| seen(edge.target, edge.value.into())).collect(),
-                Caller::Compute(vertex) => vertex.edges().map(|edge| seen(edge.target, edge.value)).collect(),
+                Caller::Init(vertex, _) => vertex.edges().map(|edge| seen(edge.target, edge.value.into(), edge.origin)).collect(),
+                Caller::Compute(vertex) => vertex.edges().map(|edge| seen(edge.target, edge.value, edge.origin)).collect(),
+                Caller::Output(vertex, _) => {
+ (vertex.edges)().into_iter().map(|edge| seen(edge.target, edge.value, edge.origin)).collect()
+}
                 Caller::Update(vertex, ..) => {
                     let arcs = vertex.context.outgoing;
-                    arcs.range(vertex.slot).map(|arc| seen(VertexId(arcs.end(arc)), arcs.weight(arc).into())).collect()
+                    let edge = |arc| seen(VertexId(arcs.end(arc)), arcs.weight(arc).into(), EdgeOrigin::Loaded(arc as u32));
+arcs.range(vertex.slot).map(edge).collect()
                 }
                 Caller::Master(_) | Caller::Merge => Vec::new(),
             };
@@ -64,6 +71,29 @@ impl CallHost<'_, '_> {
         list
     }
 
+    pub(super) fn neighbor_list(&mut self, machine: &mut VirtualMachine) -> Object {
+        let edges = self.edges();
+        let targets: Vec<u32> = edges.indices().map(|index| edges.all[index as usize].target.0).collect();
+        let ids = targets.into_iter().filter_map(|slot| self.id_of(slot)).map(|id| id_object(machine, id)).collect();
+        machine.new_list(ids)
+    }
+
+    pub(super) fn out_degree(&mut self) -> usize {
+        match &self.caller {
+            Caller::Compute(vertex) => vertex.degree() as usize,
+            Caller::Update(vertex, ..) => vertex.context.outgoing.degree(vertex.slot) as usize,
+            _ => self.edges().all.len(),
+        }
+    }
+
+    /// A new dict of what the graph's file says of an edge.
+    pub(super) fn edge_data(&self, machine: &mut VirtualMachine, origin: EdgeOrigin) -> HostResult {
+        let (Some((context, _)), EdgeOrigin::Loaded(arc)) = (self.place(), origin) else {
+            return Ok(machine.new_dict(&[])?);
+        };
+        Ok(machine.to_object(&context.ids.graph.arc_data(self.script.loaded.declared.rules.undirected, arc as usize))?)
+    }
+
     pub(super) fn edge_attribute(
         &mut self,
         machine: &mut VirtualMachine,
@@ -75,6 +105,14 @@ impl CallHost<'_, '_> {
             (EdgeMember::Target, _) => {
                 let target = edge.target.0;
                 self.id_of(target).map_or(Object::None, |id| id_object(machine, id))
+            }
+            (EdgeMember::Weight, _) => {
+                let origin = edge.origin;
+                self.place().map_or(Object::None, |(context, _)| context.weight(origin).into())
+            }
+            (EdgeMember::Data, _) => {
+                let origin = edge.origin;
+                self.edge_data(machine, origin)?
             }
             (EdgeMember::Value, Some(kept)) => machine.kept(kept),
             (EdgeMember::Value, None) => {
@@ -103,7 +141,7 @@ impl CallHost<'_, '_> {
         if let Some(edges) = &mut self.edges {
             let index = edges.all.len() as u32;
             edges.order_mut().insert(place, index);
-            edges.all.push(SeenEdge { target, value, object: None });
+            edges.all.push(SeenEdge { target, origin: EdgeOrigin::Added(Script::weight(&value)), value, object: None });
         }
         Ok(())
     }
@@ -126,8 +164,9 @@ impl CallHost<'_, '_> {
         }
         for (place, index) in edges.indices().enumerate() {
             let SeenEdge { value: old, object: Some(kept), .. } = &edges.all[index as usize] else { continue };
-            let (new, vertex) = (machine.to_value(machine.kept(*kept))?, self.computing()?);
+            let new = machine.to_value(machine.kept(*kept))?;
             if new != *old {
+                let vertex = self.computing()?;
                 vertex.context.hold(old, &new)?;
                 vertex.set_edge_value(place, new);
             }

@@ -26,6 +26,8 @@ impl CallHost<'_, '_> {
                 master.set(text_argument(machine, arguments[0])?, value)?;
             }
             MasterMember::Halt => master.halt(),
+            MasterMember::Wake => master.wake()?,
+            MasterMember::Random => return Ok(master.random().into()),
         }
         Ok(Object::None)
     }

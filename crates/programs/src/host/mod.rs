@@ -1,6 +1,7 @@
 //! What stands behind `vertex`, `edge`, `master` and `triplet` during one call.
 
 mod edges;
+mod in_edges;
 mod log;
 mod master;
 mod triplet;
@@ -8,13 +9,14 @@ mod types;
 mod vertex;
 
 use superstep_base::{Error, Random, Result, Value};
-use superstep_engine::{Context, Master, NewVertex, Triplet, Update, Vertex};
+use superstep_engine::{Context, FinalVertex, Master, NewVertex, Triplet, Update, Vertex};
 use superstep_graph::Id;
 use superstep_language::{Embedder, HostObject, Interrupt, KeptObject, Object, VirtualMachine};
 
 use self::edges::EdgeObjects;
+use self::in_edges::InEdgeObjects;
 pub(crate) use self::log::PrintedLines;
-use self::types::{EdgeMember, GasEdgeMember, MasterMember, VertexMember};
+use self::types::{EdgeMember, GasEdgeMember, InEdgeMember, MasterMember, VertexMember, triplet_method};
 pub(crate) use self::types::{HOST_TYPES, HostKind};
 use crate::{Script, explain};
 
@@ -28,10 +30,13 @@ pub(crate) enum Caller<'a, 'b> {
     /// With the place for the lines that it prints.
     Init(&'a NewVertex<'b>, &'a mut Vec<String>),
     Compute(&'a mut Vertex<'b, Script>),
+    /// With the place for the lines that it prints.
+    Output(&'a FinalVertex<'b>, &'a mut Vec<String>),
+    /// `master` or `idle`.
     Master(&'a mut Master<'b>),
     /// A function of a GAS or GraphX program, with the vertex's value, and the edge if it is called for one.
     Update(&'a mut Update<'b>, &'a Value, Option<&'a Triplet<'a, Value>>),
-    /// `combine`, `merge` or `merge_msg`.
+    /// `combine`, `merge`, `merge_msg` or the function of an aggregator.
     Merge,
 }
 
@@ -41,11 +46,12 @@ pub(crate) struct CallHost<'a, 'b> {
     /// `vertex.value`, once the program has read or set it.
     value: Option<KeptObject>,
     edges: Option<EdgeObjects>,
+    in_edges: Option<InEdgeObjects>,
     /// The values at the source and the target of a triplet, once they have been read.
     ends: [Option<KeptObject>; 2],
     /// The last tuple of scalars that was sent, and its copy. Sending it again shares the copy.
     last_sent: Option<(KeptObject, Value)>,
-    /// For `init`. The engine keeps the others' streams.
+    /// For `init` and `output`. The engine keeps the others' streams.
     random: Option<Random>,
     printed: PrintedLines,
     /// What it has handed to the engine, and the part of that which lies outside the engine's own lists.
@@ -85,6 +91,7 @@ impl<'a, 'b> CallHost<'a, 'b> {
             caller,
             value: None,
             edges: None,
+            in_edges: None,
             ends: [None; 2],
             last_sent: None,
             random: None,
@@ -98,6 +105,7 @@ impl<'a, 'b> CallHost<'a, 'b> {
     fn place(&self) -> Option<(&Context<'b>, u32)> {
         match &self.caller {
             Caller::Init(vertex, _) => Some((vertex.context, vertex.slot)),
+            Caller::Output(vertex, _) => Some((vertex.context, vertex.slot)),
             Caller::Compute(vertex) => Some((vertex.context, vertex.slot)),
             Caller::Update(vertex, ..) => Some((&vertex.context, vertex.slot)),
             Caller::Master(_) | Caller::Merge => None,
@@ -112,6 +120,7 @@ impl<'a, 'b> CallHost<'a, 'b> {
     fn old_value(&self) -> Option<&Value> {
         match &self.caller {
             Caller::Init(vertex, _) => Some(vertex.given()),
+            Caller::Output(vertex, _) => Some(&vertex.value),
             Caller::Compute(vertex) => Some(vertex.value()),
             Caller::Update(_, value, _) => Some(value),
             Caller::Master(_) | Caller::Merge => None,
@@ -155,7 +164,7 @@ impl<'a, 'b> CallHost<'a, 'b> {
         for line in std::mem::take(&mut self.printed).finish()? {
             self.heap_bytes += line.len();
             match &mut self.caller {
-                Caller::Init(_, printed) => printed.push(line),
+                Caller::Init(_, printed) | Caller::Output(_, printed) => printed.push(line),
                 Caller::Compute(vertex) => vertex.print(line),
                 Caller::Master(master) => master.print(line),
                 Caller::Update(vertex, ..) => vertex.print(line),
@@ -184,6 +193,7 @@ impl Embedder for CallHost<'_, '_> {
         match HostKind::of(object) {
             HostKind::Vertex => self.vertex_attribute(machine, VertexMember::at(member)),
             HostKind::Edge => self.edge_attribute(machine, object.index(), EdgeMember::at(member)),
+            HostKind::InEdge => self.in_edge_attribute(machine, object.index(), InEdgeMember::at(member)),
             HostKind::Master => self.master_member(machine, MasterMember::at(member), &[]),
             HostKind::GasEdge | HostKind::Triplet => self.triplet_attribute(machine, GasEdgeMember::at(member)),
         }
@@ -211,6 +221,7 @@ impl Embedder for CallHost<'_, '_> {
     ) -> HostResult {
         match HostKind::of(object) {
             HostKind::Master => self.master_member(machine, MasterMember::at(member), arguments),
+            HostKind::Triplet => self.vertex_method(machine, triplet_method(member), arguments),
             _ => self.vertex_method(machine, VertexMember::at(member), arguments),
         }
     }
@@ -221,10 +232,13 @@ impl Embedder for CallHost<'_, '_> {
 
     fn random(&mut self) -> HostResult<f64> {
         Ok(match &mut self.caller {
-            Caller::Init(vertex, _) => self.random.get_or_insert_with(|| vertex.context.random(vertex.slot)).unit(),
+            Caller::Init(NewVertex { context, slot, .. }, _) | Caller::Output(FinalVertex { context, slot, .. }, _) => {
+                self.random.get_or_insert_with(|| context.random(*slot)).unit()
+            }
+            Caller::Master(master) => master.random(),
             Caller::Compute(vertex) => vertex.random(),
             Caller::Update(vertex, ..) => vertex.random(),
-            Caller::Master(_) | Caller::Merge => {
+            Caller::Merge => {
                 return Err(Error::fail("random numbers come from a vertex's stream, and no vertex is running").into());
             }
         })
@@ -241,6 +255,7 @@ impl Embedder for CallHost<'_, '_> {
         match HostKind::of(object) {
             HostKind::Vertex => Some(format!("<vertex {}>", self.id_of(self.place()?.1)?)),
             HostKind::Edge => self.describe_edge(object.index()),
+            HostKind::InEdge => self.describe_in_edge(object.index()),
             HostKind::Master => None,
             HostKind::GasEdge | HostKind::Triplet => self.describe_triplet(),
         }

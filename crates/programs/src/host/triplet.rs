@@ -11,7 +11,8 @@ impl CallHost<'_, '_> {
         let Caller::Update(vertex, _, Some(edge)) = &self.caller else { return Ok(Object::None) };
         // End 0 is the source, and end 1 the target.
         let (end, is_value) = match member {
-            GasEdgeMember::Value => return Ok(edge.value.into()),
+            GasEdgeMember::Value | GasEdgeMember::Weight => return Ok(edge.value.into()),
+            GasEdgeMember::Data => return self.edge_data(machine, edge.origin),
             GasEdgeMember::SourceDegree => return Ok(count_object(edge.source_degree)),
             GasEdgeMember::Source => (0, false),
             GasEdgeMember::Target => (1, false),

@@ -24,6 +24,12 @@ members!(VertexMember {
     Id: attribute "id",
     Value: settable "value",
     Edges: attribute "edges",
+    Neighbors: attribute "neighbors",
+    OutDegree: attribute "out_degree",
+    InEdges: attribute "in_edges",
+    InDegree: attribute "in_degree",
+    Label: attribute "label",
+    Data: attribute "data",
     Superstep: attribute "superstep",
     NumVertices: attribute "num_vertices",
     NumEdges: attribute "num_edges",
@@ -46,6 +52,14 @@ members!(VertexMember {
 members!(EdgeMember {
     Target: attribute "target",
     Value: settable "value",
+    Weight: attribute "weight",
+    Data: attribute "data",
+});
+
+members!(InEdgeMember {
+    Source: attribute "source",
+    Weight: attribute "weight",
+    Data: attribute "data",
 });
 
 members!(MasterMember {
@@ -55,6 +69,8 @@ members!(MasterMember {
     Aggregated: method "aggregated(name)",
     Set: method "set(name, x)",
     Halt: method "halt()",
+    Wake: method "wake()",
+    Random: method "random()",
 });
 
 members!(GasEdgeMember {
@@ -63,19 +79,33 @@ members!(GasEdgeMember {
     SourceValue: attribute "source_value",
     TargetValue: attribute "target_value",
     Value: attribute "value",
+    Weight: attribute "weight",
+    Data: attribute "data",
     SourceDegree: attribute "source_degree",
     Other: attribute "other",
     OtherValue: attribute "other_value",
 });
 
-/// The first members of a GAS edge, by GraphX's names.
+/// The first members of a GAS edge, by GraphX's names, and then [`TRIPLET_METHODS`].
 const TRIPLET_MEMBERS: &[HostMember] = &[
     HostMember::attribute("src"),
     HostMember::attribute("dst"),
     HostMember::attribute("src_value"),
     HostMember::attribute("dst_value"),
     HostMember::attribute("value"),
+    HostMember::attribute("weight"),
+    HostMember::attribute("data"),
+    HostMember::method("aggregate(name, x)"),
+    HostMember::method("aggregated(name)"),
+    HostMember::method("random()"),
 ];
+
+const TRIPLET_METHODS: [VertexMember; 3] = [VertexMember::Aggregate, VertexMember::Aggregated, VertexMember::Random];
+
+/// The method of `vertex` that a triplet's stands for.
+pub(super) fn triplet_method(index: usize) -> VertexMember {
+    TRIPLET_METHODS[index + TRIPLET_METHODS.len() - TRIPLET_MEMBERS.len()]
+}
 
 /// In the order of [`HostKind`].
 pub(crate) const HOST_TYPES: &[HostType] = &[
@@ -84,6 +114,7 @@ pub(crate) const HOST_TYPES: &[HostType] = &[
     HostType { name: "master", members: MasterMember::MEMBERS },
     HostType { name: "edge", members: GasEdgeMember::MEMBERS },
     HostType { name: "triplet", members: TRIPLET_MEMBERS },
+    HostType { name: "in-edge", members: InEdgeMember::MEMBERS },
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,11 +124,12 @@ pub(crate) enum HostKind {
     Master,
     GasEdge,
     Triplet,
+    InEdge,
 }
 
 impl HostKind {
     pub(super) fn of(object: HostObject) -> Self {
-        [Self::Vertex, Self::Edge, Self::Master, Self::GasEdge, Self::Triplet][object.kind()]
+        [Self::Vertex, Self::Edge, Self::Master, Self::GasEdge, Self::Triplet, Self::InEdge][object.kind()]
     }
 
     /// The one object of this kind that a call has.
@@ -107,6 +139,6 @@ impl HostKind {
 
     /// Its owner in the vocabulary.
     pub(super) fn owner(self) -> &'static str {
-        ["vertex", "edge", "master", "gas_edge", "triplet"][self as usize]
+        ["vertex", "edge", "master", "gas_edge", "triplet", "in_edge"][self as usize]
     }
 }

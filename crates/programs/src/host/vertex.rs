@@ -18,8 +18,10 @@ fn id_from(machine: &VirtualMachine, object: Object) -> Result<Id> {
     let int = if let Object::Int(int) = object { Some(Id::Int(int)) } else { None };
     int.or_else(|| machine.as_str(object).map(|text| Id::Text(text.into()))).ok_or_else(|| {
         let is_edge = matches!(object, Object::Host(host) if HostKind::of(host) == HostKind::Edge);
+        let is_in_edge = matches!(object, Object::Host(host) if HostKind::of(host) == HostKind::InEdge);
         let error = Error::fail(format!("an id is an integer or text, not {}", described(machine, object)));
-        error.hint(is_edge.then(|| "Write `edge.target`.".to_owned()))
+        let end = is_edge.then_some("target").or(is_in_edge.then_some("source"));
+        error.hint(end.map(|end| format!("Write `edge.{end}`.")))
     })
 }
 
@@ -42,8 +44,11 @@ impl<'b> CallHost<'_, 'b> {
             Caller::Update(..) => (
                 "only a program with `compute` can do this",
                 "A GAS vertex reads its neighbours in gather, and wakes one by returning True from scatter. \
-                 It has no mail, votes or aggregators, and cannot change the graph.",
+                 It has no mail or votes, and cannot change the graph.",
             ),
+            Caller::Output(..) => {
+                ("output only returns a result, and cannot do this", "The run has ended by then. Move it to compute.")
+            }
             _ => (
                 "init only returns a first value, and cannot do this",
                 "Move it to compute, under `if vertex.superstep == 0:`.",
@@ -65,6 +70,12 @@ impl<'b> CallHost<'_, 'b> {
             },
             VertexMember::Id => id_object(machine, context.ids.id(slot)),
             VertexMember::Edges => self.edge_list(machine),
+            VertexMember::Neighbors => self.neighbor_list(machine),
+            VertexMember::OutDegree => count_object(self.out_degree()),
+            VertexMember::InEdges => self.in_edge_list(machine),
+            VertexMember::InDegree => count_object(context.in_degree(slot)),
+            VertexMember::Label => machine.new_str(&context.ids.label(slot)),
+            VertexMember::Data => machine.to_object(&context.ids.graph.vertex_data(slot as usize))?,
             VertexMember::Superstep => count_object(context.superstep),
             VertexMember::NumVertices => count_object(context.num_vertices),
             VertexMember::NumEdges => count_object(context.num_edges),
@@ -134,10 +145,22 @@ impl<'b> CallHost<'_, 'b> {
             VertexMember::VoteToHalt => self.computing()?.vote_to_halt(),
             VertexMember::Aggregate => {
                 let value = machine.to_value(second)?;
-                self.computing()?.aggregate(text_argument(machine, first)?, value)?;
+                match &mut self.caller {
+                    Caller::Update(vertex, ..) => {
+                        let bytes = value.heap_bytes();
+                        vertex.aggregate(text_argument(machine, first)?, value)?;
+                        self.count_output(1, bytes)?;
+                    }
+                    _ => self.computing()?.aggregate(text_argument(machine, first)?, value)?,
+                }
             }
             VertexMember::Aggregated => {
-                let value = self.computing()?.aggregated(text_argument(machine, first)?)?;
+                let name = text_argument(machine, first)?;
+                let value = match &self.caller {
+                    Caller::Update(vertex, ..) => vertex.aggregated(name)?,
+                    Caller::Output(vertex, _) => vertex.context.aggregated(name)?,
+                    _ => self.computing()?.aggregated(name)?,
+                };
                 return Ok(machine.to_object(value)?);
             }
             VertexMember::AddEdge => {

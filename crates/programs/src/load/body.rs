@@ -2,7 +2,7 @@
 
 use superstep_base::{Error, Result, Value, choices};
 use superstep_engine::{ActiveDirection, Edges};
-use superstep_language::Object;
+use superstep_language::{Module, Object};
 use superstep_model::Model;
 
 use super::ParsedText;
@@ -10,8 +10,14 @@ use super::ParsedText;
 /// A function's name, its parameters, and for one that must return something, an example.
 pub type Signature = (&'static str, &'static str, Option<&'static str>);
 
-const PREGEL: &[Signature] =
-    &[("compute", "vertex, messages", None), ("combine", "a, b", Some("min(a, b)")), ("master", "master", None)];
+/// What a program of any model may define.
+pub(super) const COMMON: &[Signature] = &[
+    ("init", "vertex", None),
+    ("output", "vertex", Some("vertex.value")),
+    ("master", "master", None),
+    ("idle", "master", None),
+];
+const PREGEL: &[Signature] = &[("compute", "vertex, messages", None), ("combine", "a, b", Some("min(a, b)"))];
 const GAS: &[Signature] = &[
     ("gather", "vertex, edge", Some("edge.other_value")),
     ("merge", "a, b", Some("a + b")),
@@ -48,6 +54,8 @@ pub struct GasBody {
 #[derive(Clone)]
 pub struct GraphxBody {
     pub vprog: Object,
+    /// Whether `vprog` has a fourth parameter, for the vertex.
+    pub takes_vertex: bool,
     pub send_msg: Object,
     pub merge_msg: Object,
     pub initial_message: Value,
@@ -75,13 +83,17 @@ pub(super) fn title(model: Model) -> &'static str {
 /// Refuses what only a Pregel program can have, which would otherwise be ignored.
 pub(super) fn check_extras(model: Model, text: &ParsedText, defines: impl Fn(&str) -> bool) -> Result<()> {
     let merger = if model == Model::Gas { "merge" } else { "merge_msg" };
-    let extras = ["combine", "master", "AGGREGATORS", "MISSING"];
+    let extras = ["combine", "MISSING"];
     let Some(name) = extras.into_iter().find(|name| model != Model::Pregel && defines(name)) else { return Ok(()) };
     let hint = match name {
         "combine" => format!("`{merger}` does its job here."),
         _ => "It belongs with `compute`. Remove it, or write the program with `compute`.".to_owned(),
     };
     Err(text.at_definition(Error::input(format!("a {} program has no `{name}`", title(model))).hint(hint), name))
+}
+
+pub(super) fn vprog_takes_vertex(module: &Module) -> bool {
+    module.global("vprog").and_then(|vprog| module.arity(vprog)).is_some_and(|arity| *arity.start() == 4)
 }
 
 impl Body {
@@ -97,12 +109,12 @@ impl Body {
     pub(super) fn read(
         model: Model,
         text: &ParsedText,
-        function: impl Fn(&'static str) -> Option<Object>,
+        module: &Module,
         settings: [Option<Value>; 4],
     ) -> Result<Self> {
         let [gather_edges, scatter_edges, initial_message, direction] = settings;
         let required = |name: &'static str, otherwise: &str| {
-            function(name).ok_or_else(|| {
+            module.global(name).ok_or_else(|| {
                 let parameters = signatures(model).iter().find(|known| known.0 == name).map_or("", |known| known.1);
                 let hint = format!("Every {} program has `def {name}({parameters}):`{otherwise}.", title(model));
                 Error::input(format!("the program has no {name} function")).hint(hint)
@@ -143,6 +155,7 @@ impl Body {
                 let missing = || Error::input("the program has no INITIAL_MESSAGE").hint(hint.to_owned());
                 Self::Graphx(GraphxBody {
                     vprog: required("vprog", "")?,
+                    takes_vertex: vprog_takes_vertex(module),
                     send_msg: required("send_msg", "")?,
                     merge_msg: required("merge_msg", "")?,
                     initial_message: initial_message.ok_or_else(missing)?,

@@ -6,7 +6,7 @@ use superstep_language::{Module, Object};
 use superstep_model::Model;
 
 use super::ParsedText;
-use super::body::{Body, SETTINGS, check_extras, model_of, signatures};
+use super::body::{Body, COMMON, SETTINGS, check_extras, model_of, signatures, vprog_takes_vertex};
 use crate::Params;
 
 /// What the top of the file leaves behind, frozen.
@@ -16,7 +16,12 @@ pub(crate) struct Declarations {
     pub init: Option<Object>,
     pub combine: Option<Object>,
     pub master: Option<Object>,
+    pub idle: Option<Object>,
+    pub output: Option<Object>,
+    /// An aggregator of the user's own has only its start here.
     pub rules: Rules,
+    /// For each of those, its place among the aggregators, and its function.
+    pub aggregator_functions: Vec<(usize, Object)>,
     pub params: Params,
     /// `PARAMS` itself.
     pub params_object: Option<Object>,
@@ -29,23 +34,35 @@ impl Declarations {
             let hint = "It holds only plain values. Put a word such as \"sum\" in quotes.".to_owned();
             value.map_err(|_| text.at_definition(Error::input(format!("{name} cannot be read")).hint(hint), name))
         };
+        let (aggregators, aggregator_functions) = aggregators(text, module)?;
         let (rules, params) = (rules(text, &declared)?, defaults(text, declared("PARAMS")?)?);
         let defines = |name: &str| module.global(name).is_some();
         let model = model_of(defines);
         check_extras(model, text, defines)?;
-        for (name, parameters, _) in signatures(model).iter().chain(&[("init", "vertex", None)]) {
-            check_function(text, module, name, parameters)?;
+        for (name, parameters, _) in signatures(model).iter().chain(COMMON) {
+            if *name != "vprog" || !vprog_takes_vertex(module) {
+                check_function(text, module, name, parameters)?;
+            }
         }
         let [a, b, c, d] = SETTINGS.map(|name| if model == Model::Pregel { Ok(None) } else { declared(name) });
-        let body = Body::read(model, text, |name| module.global(name), [a?, b?, c?, d?]);
-        let [init, combine, master, params_object] =
-            ["init", "combine", "master", "PARAMS"].map(|name| module.global(name));
+        let body = Body::read(model, text, module, [a?, b?, c?, d?]);
+        let [init, combine, master, idle, output, params_object] =
+            ["init", "combine", "master", "idle", "output", "PARAMS"].map(|name| module.global(name));
+        let rules = Rules {
+            aggregators,
+            in_edges: text.may_use("in_edges") || text.may_use("in_degree"),
+            barrier_functions: ["master", "idle"].into_iter().filter(|name| defines(name)).collect(),
+            ..rules
+        };
         Ok(Self {
             body: body.map_err(|error| error.in_file(&text.file))?,
             init,
             combine,
             master,
+            idle,
+            output,
             rules,
+            aggregator_functions,
             params,
             params_object,
         })
@@ -58,7 +75,7 @@ fn check_function(text: &ParsedText, module: &Module, name: &str, parameters: &s
         return Ok(());
     }
     let error = Error::input(format!("{name} must be a function of {}", counted(count, "parameter")));
-    Err(text.at_definition(error.hint(format!("Write `def {name}({parameters}):`.")), name))
+    Err(text.at_definition(error.hint(format!("Write `def {name}({parameters}):`, or give a helper of your own another name.")), name))
 }
 
 /// The pairs of a dict whose keys are all text.
@@ -80,30 +97,48 @@ fn defaults(text: &ParsedText, declared: Option<Value>) -> Result<Params> {
         .map_or(Ok(Vec::new()), |value| named(&value).ok_or_else(|| misdeclared(text, "PARAMS", "{\"k\": 2}", &value)))
 }
 
-fn rules(text: &ParsedText, declared: &dyn Fn(&str) -> Result<Option<Value>>) -> Result<Rules> {
-    let one_of = |name: &str, word: &str, known: &[&str]| {
-        let index = known.iter().position(|known| *known == word);
-        index.ok_or_else(|| {
-            text.at_definition(
-                Error::input(format!("{name} has no kind called `{word}`")).hint(choices(word, known)),
-                name,
-            )
-        })
+fn one_of(text: &ParsedText, name: &str, word: &str, known: &[&str]) -> Result<usize> {
+    known.iter().position(|known| *known == word).ok_or_else(|| {
+        text.at_definition(Error::input(format!("{name} has no kind called `{word}`")).hint(choices(word, known)), name)
+    })
+}
+
+type AggregatorFunctions = Vec<(usize, Object)>;
+
+fn aggregators(text: &ParsedText, module: &Module) -> Result<(Vec<Aggregator>, AggregatorFunctions)> {
+    let (mut all, mut functions) = (Vec::new(), Vec::new());
+    let Some(declared) = module.global("AGGREGATORS") else { return Ok((all, functions)) };
+    let mut machine = module.machine();
+    let refusal = |message: String| {
+        let hint = "Write it like `AGGREGATORS = {\"total\": \"sum\"}`, with the word in quotes. For one of your own, \
+                    give a start and a function of two values: `{\"all\": ([], lambda a, b: a + b)}`.";
+        text.at_definition(Error::input(message).hint(hint.to_owned()), "AGGREGATORS")
     };
-    let mut rules = Rules::default();
-    if let Some(value) = declared("AGGREGATORS")? {
-        for (name, kind) in
-            named(&value).ok_or_else(|| misdeclared(text, "AGGREGATORS", "{\"total\": \"sum\"}", &value))?
-        {
-            let kind = kind.to_string();
+    let whole = machine.brief(declared, 60);
+    let misshapen = || refusal(format!("AGGREGATORS cannot be {whole}"));
+    for (name, kind) in machine.as_pairs(declared).ok_or_else(misshapen)? {
+        let name = machine.as_str(name).ok_or_else(misshapen)?.to_owned();
+        if let Some(kind) = machine.as_str(kind) {
             let fold = kind.strip_prefix("persistent ");
-            let index = one_of("AGGREGATORS", fold.unwrap_or(&kind), &["sum", "min", "max", "and", "or"])?;
+            let index = one_of(text, "AGGREGATORS", fold.unwrap_or(kind), &["sum", "min", "max", "and", "or"])?;
             let aggregator = Aggregator::new(name, [Fold::Sum, Fold::Min, Fold::Max, Fold::And, Fold::Or][index]);
-            rules = rules.aggregator(if fold.is_some() { aggregator.persistent() } else { aggregator });
+            all.push(if fold.is_some() { aggregator.persistent() } else { aggregator });
+            continue;
         }
+        let message = format!("the aggregator `{name}` cannot be {}", machine.brief(kind, 60));
+        let Some(&[start, function]) = machine.as_items(kind) else { return Err(refusal(message)) };
+        let takes_two = module.arity(function).map_or_else(|| machine.is_callable(function), |it| it.contains(&2));
+        let start = machine.to_value(start).ok().filter(|_| takes_two).ok_or_else(|| refusal(message))?;
+        functions.push((all.len(), function));
+        all.push(Aggregator::custom(name, start, |total, _| Ok(total.clone())));
     }
+    Ok((all, functions))
+}
+
+fn rules(text: &ParsedText, declared: &dyn Fn(&str) -> Result<Option<Value>>) -> Result<Rules> {
+    let mut rules = Rules::default();
     if let Some(value) = declared("MISSING")? {
-        let index = one_of("MISSING", &value.to_string(), &["error", "drop", "create"])?;
+        let index = one_of(text, "MISSING", &value.to_string(), &["error", "drop", "create"])?;
         rules = rules.missing([Missing::Error, Missing::Drop, Missing::Create][index]);
     }
     match declared("UNDIRECTED")? {

@@ -8,7 +8,7 @@ use superstep_language::{Access, StatementKind, SyntaxFacts};
 use superstep_model::Model;
 
 use super::ParsedText;
-use super::body::signatures;
+use super::body::{COMMON, signatures};
 
 fn refusal(message: impl Into<String>, hint: impl Into<String>) -> Error {
     Error::input(message).hint(hint.into())
@@ -72,7 +72,7 @@ fn vertex_name(facts: &SyntaxFacts) -> Option<&str> {
 /// Refuses a function that must return a value and never does, and an unused name that is nearly one of ours.
 pub(super) fn check_definitions(text: &ParsedText, model: Model) -> Result<()> {
     let facts = &text.facts;
-    for (name, _, example) in signatures(model) {
+    for (name, _, example) in signatures(model).iter().chain(COMMON) {
         let Some((function, example)) = facts.function(name).zip(*example) else { continue };
         let lines = function.line..=function.last_line;
         let fails = facts.names.iter().any(|used| used.name == "fail" && lines.contains(&used.line))
@@ -89,7 +89,10 @@ pub(super) fn check_definitions(text: &ParsedText, model: Model) -> Result<()> {
     let absent: Vec<&str> = names("file").filter(|word| defined.iter().all(|name| name.name != *word)).collect();
     for name in defined.iter().filter(|name| !read.contains(&*name.name) && !is_file_word(&name.name)) {
         let longhand = ["initialize", "initialise", "initial_value", "setup"].contains(&&*name.name);
-        if let Some(hint) = suggestion(if longhand { "init" } else { &name.name }, &absent) {
+        // A spare `outputs` or `idx` is no misspelt function.
+        let is_function = facts.function(&name.name).is_some();
+        let meant = absent.iter().filter(|word| is_function || !["output", "idle"].contains(word));
+        if let Some(hint) = suggestion(if longhand { "init" } else { &name.name }, meant) {
             let error = refusal(format!("`{}` is never used, and means nothing to Superstep", name.name), hint);
             return Err(text.at(error, name.line, name.columns));
         }

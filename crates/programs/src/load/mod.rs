@@ -16,7 +16,7 @@ use superstep_model::{Function, Model, Outline};
 pub(crate) use self::body::{Body, GasBody, GraphxBody};
 pub(crate) use self::combiner::NativeCombiner;
 pub(crate) use self::declared::Declarations;
-pub(crate) use self::text::ParsedText;
+pub(crate) use self::text::{ParsedText, VERTEX_FUNCTIONS};
 use crate::host::{HOST_TYPES, PrintedLines};
 use crate::params::overrides;
 use crate::{Params, Script, explain};
@@ -42,10 +42,12 @@ impl CheckedProgram {
         let functions = text.facts.functions.iter().filter(|function| function.is_top_level);
         let outline = Outline {
             has_combiner: model != Model::Pregel || declared.combine.is_some(),
+            has_output: declared.output.is_some(),
             params: declared.params,
             undirected: declared.rules.undirected,
             reads_superstep: text.may_use("superstep"),
             reads_random: text.may_use("random") || text.imports_random,
+            reads_weights: text.may_read_weights(model),
             model,
             functions: functions
                 .map(|it| Function { name: it.name.clone(), first: it.line, last: it.last_line })

@@ -3,9 +3,13 @@
 use superstep_base::{Error, Result};
 use superstep_language::ast::visitor::{self, Visitor};
 use superstep_language::ast::{Expr, Stmt};
-use superstep_language::{Access, SyntaxFacts, SyntaxTree};
+use superstep_language::{Access, AttributeUse, SyntaxFacts, SyntaxTree};
+use superstep_model::Model;
 
 use crate::explain;
+
+/// Those whose first parameter is the vertex.
+pub(crate) const VERTEX_FUNCTIONS: [&str; 6] = ["init", "compute", "output", "gather", "apply", "scatter"];
 
 #[derive(Debug)]
 pub(crate) struct ParsedText {
@@ -37,6 +41,27 @@ impl ParsedText {
     /// Whether it might use the attribute `name`. It errs towards yes.
     pub fn may_use(&self, name: &str) -> bool {
         self.facts.attributes.iter().any(|attribute| attribute.name == name) || self.looks_up_by_name()
+    }
+
+    /// Whether it might read an edge's weight. It errs towards yes.
+    pub fn may_read_weights(&self, model: Model) -> bool {
+        let sees_edges = model != Model::Pregel || self.may_use("edges") || self.may_use("in_edges");
+        let mut values = self.facts.attributes.iter().filter(|it| it.name == "value" && it.access != Access::Written);
+        sees_edges && (self.may_use("weight") || values.any(|value| !self.is_of_vertex(value)))
+    }
+
+    /// Whether what stands before the dot is sure to be the vertex: a parameter that is never set again, and that
+    /// the run fills with the vertex or that is called `vertex`.
+    fn is_of_vertex(&self, attribute: &AttributeUse) -> bool {
+        let (facts, function) = (&self.facts, self.facts.statements[attribute.statement].function);
+        let (Some(receiver), Some(around)) = (&attribute.receiver, function.map(|it| &facts.functions[it])) else {
+            return false;
+        };
+        let gets_vertex = around.is_top_level && VERTEX_FUNCTIONS.contains(&&*around.name);
+        let place = around.parameters.iter().position(|name| name == receiver);
+        let mut written = facts.names.iter().filter(|name| name.name == *receiver && name.access == Access::Written);
+        place.is_some_and(|place| receiver == "vertex" || place == 0 && gets_vertex)
+            && !written.any(|name| name.statement != around.statement && facts.statements[name.statement].function == function)
     }
 
     fn looks_up_by_name(&self) -> bool {

@@ -69,7 +69,7 @@ impl Snapshot {
     /// The graph of a run. While the program has not changed it, it keeps the records of its file.
     pub fn of_run(state: &dyn RunState) -> Self {
         let graph = state.setup().graph();
-        let vertex = |slot| SnapshotVertex::new(graph, slot, state.setup().id(slot), state.value(slot));
+        let vertex = |slot| SnapshotVertex::new(graph, slot, state.setup().id(slot), state.result(slot));
         let vertices: Vec<SnapshotVertex> = state.vertices().into_iter().map(vertex).collect();
         if !state.reshaped() {
             return Self { vertices, cut_off: cut_off_note(state), ..Self::of_graph(graph) };
