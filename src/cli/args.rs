@@ -131,6 +131,9 @@ pub struct ScenarioArgs {
     /// Switch the program's combiner off
     #[arg(long)]
     no_combiner: bool,
+    /// Count a vertex program's h in words, and let its aggregators cost too
+    #[arg(long)]
+    words: bool,
     /// Real threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -159,7 +162,7 @@ pub struct PlacementArgs {
 struct ClusterArgs {
     #[command(flatten)]
     placement: PlacementArgs,
-    /// The cost of one message
+    /// The cost of one message, or of one word
     #[arg(long = "g", value_name = "X", default_value_t = Machine::default().g, value_parser = price)]
     g: f64,
     /// The cost of one barrier
@@ -270,7 +273,7 @@ impl ScenarioArgs {
         let (mut options, placement) = (Options::default(), &self.cluster.placement);
         (options.workers, options.partition) = (placement.workers.into(), placement.partition(graph)?);
         (options.combiner, options.seed, options.max_supersteps) = (!self.no_combiner, self.seed, self.max_supersteps);
-        (options.schedule, options.order) = (self.schedule, self.order);
+        (options.schedule, options.order, options.words) = (self.schedule, self.order, self.words);
         Ok(options)
     }
 

@@ -38,8 +38,11 @@ pub fn expand(mut args: Vec<OsString>) -> Result<Vec<OsString>> {
         && rest.first().is_none_or(|next| next.to_string_lossy().starts_with("--"));
     let Some(scenario) = is_alone.then(|| at(path.as_ref())).transpose()?.flatten() else { return Ok(args) };
     let is_flag = |key: &str| !NO_FLAGS.contains(&key) && (command == "run" || !FAILURE_FLAGS.contains(&key));
-    let flag =
-        |(key, value)| if key == "combiner" { "--no-combiner".into() } else { format!("--{key}={value}").into() };
+    let flag = |(key, value)| match key {
+        "combiner" => "--no-combiner".into(),
+        "words" => "--words".into(),
+        _ => format!("--{key}={value}").into(),
+    };
     let mut more = vec![path.clone()];
     more.extend(scenario.settings().into_iter().filter(|(key, _)| is_flag(key)).map(flag));
     if matches!(scenario.partition, PartitionSpec::Listed(_)) {

@@ -22,3 +22,4 @@ mod teaching;
 mod terminal;
 mod threads;
 mod twins;
+mod words;

@@ -37,6 +37,7 @@ pub(crate) fn exchange<P: ComputeModel>(
         count: outboxes.iter().map(|outbox| outbox.sent).sum::<u64>() as usize,
         pullable: all_exist && outboxes.iter().all(|outbox| outbox.pullable),
         reads: outboxes.iter_mut().flat_map(|outbox| take(&mut outbox.reads)).collect(),
+        read_words: outboxes.iter_mut().flat_map(|outbox| take(&mut outbox.read_words)).collect(),
         copies: outboxes.iter_mut().flat_map(|outbox| take(&mut outbox.copies)).collect(),
     };
     if vertices.queue.is_some() {

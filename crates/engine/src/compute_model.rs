@@ -63,6 +63,16 @@ pub(crate) trait ComputeModel: Send + Sync + Sized {
         false
     }
 
+    /// For [`Options::words`](superstep_model::Options).
+    fn message_words(&self, _message: &Self::Message) -> u64 {
+        1
+    }
+
+    /// The same, for a value that another worker keeps a copy of.
+    fn value_words(&self, _value: &Self::Value) -> u64 {
+        1
+    }
+
     /// The compute phase, by the quickest route. The outboxes are in sender order.
     /// `observed` is given what the calls did that the outboxes do not show, even if one fails.
     fn compute(

@@ -8,11 +8,12 @@ use superstep_graph::{Graph, Id};
 use superstep_model::{GasSchedule, Ids, LogLine, Model, Options, Setup, Status, Step, WorkerLoad};
 
 use crate::barrier::{exchange, publish};
-use crate::compute_model::{ComputeModel, ComputePhase};
-use crate::mail::{Route, RouteBuffers, Sent};
+use crate::compute_model::{CallPlan, ComputeModel, ComputePhase};
+use crate::mail::{Route, RouteBuffers, Sent, count_aggregates};
 use crate::memory::MemoryCount;
-use crate::outbox::Outbox;
+use crate::outbox::{Outbox, merge};
 use crate::placement::Placement;
+use crate::tasks::usual_schedule;
 use crate::vertices::{Totals, Vertices};
 use crate::{Aggregator, Context, Master, Rules, Traffic, Tuning};
 
@@ -145,8 +146,15 @@ impl<P: ComputeModel> Driver<P> {
             return Ok(None);
         }
         let observed = observation.as_deref_mut().map(|observation| &mut observation.output);
-        let outboxes =
-            self.compute_phase(|program, phase, vertices, log| program.compute(phase, vertices, log, observed))?;
+        let outboxes = self.compute_phase(|program, phase, vertices, log| {
+            if !phase.setup.options.words || phase.context.aggregators.is_empty() {
+                return program.compute(phase, vertices, log, observed);
+            }
+            // Only this way keeps each worker's contributions apart, to be weighed.
+            let outputs = program.compute_by_worker(phase, vertices, log, CallPlan::All(usual_schedule()))?;
+            let outboxes = program.outboxes(&phase.context, &vertices.placement, &outputs);
+            Ok(vec![merge(outboxes, &phase.context, vertices.placement.workers)?])
+        })?;
         self.barrier(outboxes, self.shared.tuning, observation).map(Some)
     }
 
@@ -197,7 +205,7 @@ impl<P: ComputeModel> Driver<P> {
     ) -> Result<Step> {
         let Self { shared, vertices, aggregates, log, buffers, superstep, .. } = self;
         log.extend(outboxes.iter_mut().flat_map(|outbox| take(&mut outbox.log)));
-        let traffic = observation.and_then(|observation| {
+        let mut traffic = observation.and_then(|observation| {
             observation.mail = outboxes.iter().flat_map(|outbox| &outbox.mail).cloned().collect();
             observation.traffic.as_mut()
         });
@@ -205,9 +213,16 @@ impl<P: ComputeModel> Driver<P> {
         let (ran, sent) = (sum(|outbox| outbox.ran), sum(|outbox| outbox.sent + outbox.reads.len() as u64));
 
         let context = shared.context(*superstep, vertices.totals, aggregates);
-        let route = Route { tuning, buffers: Some(buffers), traffic };
-        let exchanged = exchange(shared, vertices, &context, &mut outboxes, route)
-            .and_then(|loads| publish(&shared.rules.aggregators, aggregates, &mut outboxes).map(|()| loads));
+        let route = Route { tuning, buffers: Some(buffers), traffic: traffic.as_deref_mut() };
+        let exchanged = exchange(shared, vertices, &context, &mut outboxes, route).and_then(|mut loads| {
+            publish(&shared.rules.aggregators, aggregates, &mut outboxes)?;
+            if shared.setup.options.words {
+                let given = outboxes.iter_mut().flat_map(|outbox| take(&mut outbox.contributions));
+                let results = (&shared.rules.aggregators[..], &aggregates[..]);
+                count_aggregates(results, given, &vertices.placement, (&mut loads, traffic))?;
+            }
+            Ok(loads)
+        });
         let mut workers = exchanged.map_err(|error| self.fail(error))?;
         for outbox in &outboxes {
             workers.iter_mut().zip(&outbox.work).for_each(|(load, work)| load.w = load.w.saturating_add(*work));

@@ -27,6 +27,8 @@ pub(crate) struct Outbox<P: ComputeModel> {
     pub log: Vec<LogLine>,
     /// Values that a vertex read from another, as the reader and the other. Each reader's stand together.
     pub reads: Vec<[u32; 2]>,
+    /// The size of each of those, if words are counted.
+    pub read_words: Vec<u64>,
     /// Values that a worker needs a copy of, as the vertex and one that is on that worker.
     pub copies: Vec<[u32; 2]>,
     /// `w`, by worker.
@@ -47,6 +49,7 @@ impl<P: ComputeModel> Clone for Outbox<P> {
             partials: self.partials.clone(),
             log: self.log.clone(),
             reads: self.reads.clone(),
+            read_words: self.read_words.clone(),
             copies: self.copies.clone(),
             work: self.work.clone(),
             ..*self
@@ -65,6 +68,7 @@ impl<P: ComputeModel> Outbox<P> {
             partials: Vec::new(),
             log: Vec::new(),
             reads: Vec::new(),
+            read_words: Vec::new(),
             copies: Vec::new(),
             work: vec![0; workers],
             ran: 0,
@@ -154,6 +158,7 @@ pub(crate) fn merge<P: ComputeModel>(
         all.contributions.append(&mut outbox.contributions);
         all.log.append(&mut outbox.log);
         all.reads.append(&mut outbox.reads);
+        all.read_words.append(&mut outbox.read_words);
         all.copies.append(&mut outbox.copies);
         all.work[usize::from(worker)] = outbox.work[0];
         all.ran += outbox.ran;
@@ -174,6 +179,8 @@ pub(crate) fn merge<P: ComputeModel>(
         }
         all.close_partials(block[0].0);
     }
+    // Counting in words needs each worker's part.
+    all.contributions = contributions;
     Ok(all)
 }
 

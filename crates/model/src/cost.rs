@@ -24,7 +24,7 @@ impl Step {
         Self { superstep, ran, halted, sent, workers: workers.into() }
     }
 
-    /// Messages that cross between workers, after combining.
+    /// Messages that cross between workers, after combining, or their words.
     pub fn remote(&self) -> u64 {
         self.workers.busy().map(|(_, load)| load.sent).sum()
     }
@@ -43,7 +43,7 @@ impl Step {
 /// The prices of communication. Changing them reruns nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Machine {
-    /// For each message.
+    /// For each message, or each word.
     pub g: f64,
     /// For each barrier.
     pub l: f64,

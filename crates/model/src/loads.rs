@@ -15,9 +15,9 @@ const ALWAYS_LISTED: usize = 64;
 pub struct WorkerLoad {
     /// Over its vertices that ran: 1 + messages read + messages sent + declared work.
     pub w: u64,
-    /// Messages that leave for another worker.
+    /// Messages that leave for another worker, or their words.
     pub sent: u64,
-    /// Messages that arrive from another worker.
+    /// Messages that arrive from another worker, or their words.
     pub received: u64,
 }
 

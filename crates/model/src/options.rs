@@ -24,6 +24,9 @@ pub struct Options {
     /// For the `async` schedule.
     #[serde(default)]
     pub order: QueueOrder,
+    /// Whether a vertex program's `sent` and `received` count words, and not messages. Aggregators then cost too.
+    #[serde(default)]
+    pub words: bool,
 }
 
 impl Options {
@@ -58,6 +61,7 @@ impl Default for Options {
             max_supersteps: 10_000,
             schedule: GasSchedule::Sync,
             order: QueueOrder::Fifo,
+            words: false,
         }
     }
 }

@@ -113,7 +113,8 @@ impl Source {
     }
 
     fn twin(&self, script: &Script, graph: &Graph, options: &Options) -> Option<Result<Box<dyn Simulation>>> {
-        let unedited = CATALOGUE.iter().find(|entry| !self.interpret && entry.text == self.program.text.code)?;
+        let unedited =
+            CATALOGUE.iter().find(|entry| !self.interpret && !options.words && entry.text == self.program.text.code)?;
         twins::start(unedited.name, script, graph, options)
     }
 

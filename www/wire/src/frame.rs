@@ -145,6 +145,8 @@ pub struct StepFacts {
     pub edges_called: usize,
     /// Messages for a vertex of another worker, before combining.
     pub leaving: u64,
+    /// Whether what crosses is counted in words.
+    pub in_words: bool,
     /// Messages that reached a vertex, and what is left of them after combining.
     pub delivered: u64,
     pub waiting: u64,

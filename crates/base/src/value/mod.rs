@@ -169,7 +169,7 @@ impl Value {
             Self::Dict(pairs) => pairs.iter().map(|(key, value)| key.words() + value.words()).sum(),
             Self::Typed(typed) => match typed.form {
                 TypedForm::Instance | TypedForm::NamedTuple => sum(&typed.values),
-                TypedForm::Wrapper => typed.content.words() + sum(&typed.values),
+                TypedForm::Wrapper => typed.content.words(),
                 TypedForm::Member => 1,
                 TypedForm::Opaque => 0,
             },

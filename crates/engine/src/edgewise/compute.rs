@@ -64,6 +64,8 @@ impl<P: EdgeProgram> EdgeModel<P> {
         P: 'a,
     {
         let (program, failure) = (&self.program, LowestFailure::new(phase.context.ids));
+        // What each edge gave is weighed afterwards.
+        let observed = observed || phase.setup.options.words;
         let share = own.all.len().div_ceil(phase.tuning.tasks(own.all.len() / BLOCK).min(threads).max(1)).max(1);
         type Half<'h, P> =
             &'h (dyn Fn(&GraphView<'_, <P as EdgeProgram>::Value>, &mut ActivationOf<P>) -> Result<()> + Sync);
@@ -119,6 +121,7 @@ impl<P: EdgeProgram> EdgeModel<P> {
             own.ran += 1;
             own.log.extend(activation.log(context));
             own.reads.extend(read.iter().map(|edge| [*slot, edge.other()]));
+            own.read_words.extend(activation.gathered.iter().map(|gathered| self.program.message_words(gathered)));
             if is_gas {
                 mail.extend(sent.iter().map(|signal| (0, *slot, signal)));
                 continue;
@@ -185,6 +188,14 @@ impl<P: EdgeProgram> ComputeModel for EdgeModel<P> {
 
     fn sends_signals(&self) -> bool {
         self.model() == Model::Gas
+    }
+
+    fn message_words(&self, message: &P::Message) -> u64 {
+        if self.sends_signals() { 1 } else { self.program.message_words(message) }
+    }
+
+    fn value_words(&self, value: &P::Value) -> u64 {
+        self.program.value_words(value)
     }
 
     fn compute(

@@ -39,6 +39,11 @@ pub trait Gas: Send + Sync + Sized {
     /// Whether to schedule the edge's far end. `old` is the value before `apply`.
     fn scatter(&self, vertex: &mut Update<'_>, edge: &Triplet<'_, Self::Value>, old: &Self::Value) -> Result<bool>;
 
+    /// The size of what an edge gives, where [`Options::words`] is on.
+    fn words(&self, _gathered: &Self::Gathered) -> u64 {
+        1
+    }
+
     fn gather_edges(&self) -> Edges {
         Edges::In
     }
@@ -105,6 +110,10 @@ impl<P: Gas> EdgeProgram for GasProgram<P> {
 
     fn merge(&self, a: P::Gathered, b: P::Gathered) -> Result<P::Gathered> {
         self.0.merge(a, b)
+    }
+
+    fn message_words(&self, gathered: &P::Gathered) -> u64 {
+        self.0.words(gathered)
     }
 }
 

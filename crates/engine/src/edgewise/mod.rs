@@ -42,6 +42,11 @@ pub trait EdgeProgram: Send + Sync + Sized {
     /// Signals or sends along the vertex's edges, from the new values.
     fn scatter(&self, view: &GraphView<'_, Self::Value>, activation: &mut ActivationOf<Self>) -> Result<()>;
     fn merge(&self, a: Self::Message, b: Self::Message) -> Result<Self::Message>;
+    fn message_words(&self, message: &Self::Message) -> u64;
+    /// Only GraphX copies values between workers.
+    fn value_words(&self, _value: &Self::Value) -> u64 {
+        1
+    }
 
     /// A left fold.
     fn merge_all(&self, mut all: impl Iterator<Item = Self::Message>) -> Result<Option<Self::Message>> {

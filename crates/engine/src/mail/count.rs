@@ -1,11 +1,18 @@
 //! Counts what crosses between workers. Every model, every route and the page's picture of the traffic count here.
 
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
+use superstep_base::{Result, Value};
 use superstep_model::WorkerLoad;
 
+use super::Batch;
+use crate::Aggregator;
 use crate::block::bits;
+use crate::compute_model::ComputeModel;
+use crate::driver::Shared;
 use crate::placement::Placement;
+use crate::vertices::Vertices;
 
 /// One bit for each worker, where there are at most [`MAX_SET`].
 pub(super) type WorkerSet = u32;
@@ -14,7 +21,7 @@ pub(super) const MAX_SET: usize = WorkerSet::BITS as usize;
 /// A task hands over the transfers that it has noted when it has this many.
 const TRANSFER_BATCH: usize = 4096;
 
-/// Where one superstep's messages went.
+/// Where one superstep's messages went. Where the run counts words, so does this.
 #[derive(Clone, Debug, Default)]
 pub struct Traffic {
     /// From worker to worker as they cross, row by row. The diagonal counts those that stay.
@@ -177,4 +184,115 @@ impl<'a> TrafficCounter<'a> {
         }
         self.loads
     }
+}
+
+/// Counts in words, in a pass of its own, so that the routes pay nothing for it.
+pub(super) struct WordCounter<'a> {
+    placement: &'a Placement,
+    loads: &'a mut [WorkerLoad],
+    traffic: Option<&'a mut Traffic>,
+}
+
+/// Which transfers between two workers cross as one, the largest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Merging {
+    None,
+    /// Those for one vertex.
+    ByTarget,
+    /// Those from one vertex.
+    BySender,
+}
+
+impl WordCounter<'_> {
+    pub fn of_batch<P: ComputeModel>(
+        Shared { program, setup, .. }: &Shared<P>,
+        vertices: &Vertices<P>,
+        batch: &Batch<P::Message>,
+        mut traffic: Option<&mut Traffic>,
+    ) -> Vec<WorkerLoad> {
+        let (placement, outgoing) = (&*vertices.placement, &setup.arcs().outgoing);
+        if let Some(traffic) = &mut traffic {
+            **traffic = Traffic::new(placement.workers, setup.slots() as usize);
+        }
+        let mut loads = vec![WorkerLoad::default(); placement.workers];
+        let mut counter = WordCounter { placement, loads: &mut loads, traffic };
+        let merging = if setup.combines { Merging::ByTarget } else { Merging::None };
+        let mut mail = batch.mail.iter().flatten().flat_map(|sent| {
+            let words = program.message_words(&sent.message);
+            sent.targets(outgoing).iter().map(move |&target| (sent.sender, target, words))
+        });
+        counter.count(&mut mail, merging);
+        let reads = batch.reads.iter().zip(&batch.read_words);
+        counter.count(&mut reads.map(|(&[reader, other], &words)| (other, reader, words)), merging);
+        let copies = batch.copies.iter().filter(|pair| counter.worker(pair[0]) != counter.worker(pair[1]));
+        let copies = copies.map(|&[vertex, holder]| (vertex, holder, program.value_words(vertices.value(vertex))));
+        counter.count(&mut copies.collect::<Vec<_>>().into_iter(), Merging::BySender);
+        loads
+    }
+
+    fn worker(&self, slot: u32) -> u16 {
+        self.placement.worker_of[slot as usize]
+    }
+
+    /// Each transfer is its sender's slot, its target's, and its words.
+    fn count(&mut self, transfers: &mut dyn Iterator<Item = (u32, u32, u64)>, merging: Merging) {
+        let mut merged = Vec::new();
+        for (sender, target, words) in transfers {
+            let (from, to) = (self.worker(sender), self.worker(target));
+            if let Some(traffic) = self.traffic.as_deref_mut().filter(|_| from != to) {
+                traffic.leaving += words;
+                for across in [&mut traffic.sent_across[sender as usize], &mut traffic.received_across[target as usize]]
+                {
+                    *across = across.saturating_add(u32::try_from(words).unwrap_or(u32::MAX));
+                }
+            }
+            match merging {
+                Merging::ByTarget if from != to => merged.push((target, from, to, words)),
+                Merging::BySender if from != to => merged.push((sender, from, to, words)),
+                _ => self.cross(from, to, words),
+            }
+        }
+        merged.sort_unstable();
+        for same in merged.chunk_by(|a, b| (a.0, a.1, a.2) == (b.0, b.1, b.2)) {
+            let (_, from, to, words) = same[same.len() - 1];
+            self.cross(from, to, words);
+        }
+    }
+
+    fn cross(&mut self, from: u16, to: u16, words: u64) {
+        let (from, to) = (usize::from(from), usize::from(to));
+        if let Some(traffic) = &mut self.traffic {
+            traffic.matrix[from * self.placement.workers + to] += words;
+        }
+        if from != to {
+            self.loads[from].sent += words;
+            self.loads[to].received += words;
+        }
+    }
+}
+
+/// A worker that gave to an aggregator sends its part to worker 0, which sends the result to each of the others.
+/// Each contribution is a vertex, an aggregator and a value, and they come in the order of folding.
+pub(crate) fn count_aggregates(
+    (aggregators, results): (&[Aggregator], &[Value]),
+    contributions: impl Iterator<Item = (u32, usize, Value)>,
+    placement: &Placement,
+    (loads, traffic): (&mut [WorkerLoad], Option<&mut Traffic>),
+) -> Result<()> {
+    let (mut counter, mut parts) = (WordCounter { placement, loads, traffic }, BTreeMap::new());
+    for (slot, index, value) in contributions {
+        let part = parts.entry((index, counter.worker(slot))).or_insert_with(|| aggregators[index].start());
+        aggregators[index].add(part, value)?;
+    }
+    let mut last = None;
+    for ((index, worker), part) in parts {
+        if worker != 0 {
+            counter.cross(worker, 0, part.words());
+        }
+        if last.replace(index) != Some(index) {
+            let words = results[index].words();
+            (1..placement.workers).for_each(|other| counter.cross(0, other as u16, words));
+        }
+    }
+    Ok(())
 }

@@ -12,7 +12,7 @@ use superstep_base::Result;
 use superstep_model::{Setup, WorkerLoad};
 
 use self::accumulate::Accumulators;
-use self::count::{TrafficCounter, add_loads};
+use self::count::{TrafficCounter, WordCounter, add_loads};
 use self::delivery::{Delivered, Delivery};
 use self::pull::Broadcasts;
 use self::push::push;
@@ -24,6 +24,7 @@ use crate::tasks::LowestFailure;
 use crate::vertices::Vertices;
 
 pub use self::count::Traffic;
+pub(crate) use self::count::count_aggregates;
 pub(crate) use self::delivery::{ALL_NEIGHBORS, Sent};
 
 /// What the routes keep between supersteps. It holds no state of the run.
@@ -52,6 +53,7 @@ pub(crate) struct Batch<M> {
     pub pullable: bool,
     /// As in [`Outbox`](crate::outbox::Outbox).
     pub reads: Vec<[u32; 2]>,
+    pub read_words: Vec<u64>,
     pub copies: Vec<[u32; 2]>,
 }
 
@@ -96,6 +98,19 @@ impl<M> Batch<M> {
 }
 
 pub(crate) fn deliver<P: ComputeModel>(
+    shared: &Shared<P>,
+    vertices: &mut Vertices<P>,
+    mut route: Route<'_, P::Message>,
+    batch: Batch<P::Message>,
+) -> Result<Delivered> {
+    if !shared.setup.options.words {
+        return deliver_by_route(shared, vertices, route, batch);
+    }
+    let loads = WordCounter::of_batch(shared, vertices, &batch, route.traffic.take());
+    Ok(Delivered { loads, ..deliver_by_route(shared, vertices, route, batch)? })
+}
+
+fn deliver_by_route<P: ComputeModel>(
     Shared { program, setup, full_broadcast, .. }: &Shared<P>,
     Vertices { blocks, placement, .. }: &mut Vertices<P>,
     Route { tuning, buffers, traffic }: Route<'_, P::Message>,

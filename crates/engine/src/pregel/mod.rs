@@ -65,6 +65,10 @@ impl<P: Program> ComputeModel for P {
         Program::combiner(self).filter(|_| switched_on)
     }
 
+    fn message_words(&self, message: &P::Message) -> u64 {
+        self.words(message)
+    }
+
     fn compute(
         &self,
         ComputePhase { context, tuning, .. }: &ComputePhase<'_>,

@@ -27,6 +27,11 @@ pub trait Program: Send + Sync + Sized {
         None::<fn(&Self::Message, &Self::Message) -> Self::Message>
     }
 
+    /// A message's size, where [`Options::words`](superstep_model::Options) is on.
+    fn words(&self, _message: &Self::Message) -> u64 {
+        1
+    }
+
     /// Runs before the vertices in each superstep.
     fn master(&self, _master: &mut Master<'_>) -> Result<()> {
         Ok(())

@@ -72,6 +72,14 @@ impl EdgeProgram for Script {
         }
     }
 
+    fn message_words(&self, message: &Value) -> u64 {
+        message.words()
+    }
+
+    fn value_words(&self, value: &Value) -> u64 {
+        value.words()
+    }
+
     fn merge(&self, a: Value, b: Value) -> Result<Value> {
         match &self.loaded.declared.body {
             Body::Gas(body) => self.call_merge("merge", body.merge, &a, &b),

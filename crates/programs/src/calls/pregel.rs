@@ -44,6 +44,10 @@ impl Program for Script {
         self.loaded.declared.combine.map(|combine| ScriptCombiner(self, combine))
     }
 
+    fn words(&self, message: &Value) -> u64 {
+        message.words()
+    }
+
     fn master(&self, master: &mut Master<'_>) -> Result<()> {
         let Some(function) = self.loaded.declared.master else { return Ok(()) };
         let called = self.call("master", Caller::Master(master), |machine, host| {

@@ -118,6 +118,10 @@ fn send(facts: &StepFacts, step: &Step, end: Option<&End>) -> Sentence {
             sentence("No message is in flight, but ", who, goes_on)
         }
         _ if step.remote() == 0 => sentence("", mail, format!("{in_flight}, and none leaves its worker.")),
+        _ if facts.in_words => {
+            let crossing = format!("{} {}", counted(step.remote(), "word"), verb(step.remote(), "crosses", "cross"));
+            sentence("", mail, format!("{in_flight}, and {crossing} workers."))
+        }
         _ if step.remote() < facts.leaving => {
             let (leaving, remote) = (grouped(facts.leaving), grouped(step.remote()));
             sentence(

@@ -62,6 +62,11 @@ impl ClusterState {
 }
 
 impl App {
+    /// What `h` counts.
+    pub fn traffic_unit(self) -> &'static str {
+        if self.scenario().read().options.words { "word" } else { "message" }
+    }
+
     /// A hand-made partition is folded onto fewer workers, and unfolds when they come back.
     pub fn set_workers(self, workers: usize) {
         let folded = |worker_of: &[u16], workers: usize| {

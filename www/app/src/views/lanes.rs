@@ -26,7 +26,7 @@ pub fn lanes(app: App) -> impl IntoView {
     let crossing = move |step: Step| {
         format!(
             "{} {} workers",
-            counted(step.remote(), "message"),
+            counted(step.remote(), app.traffic_unit()),
             if step.remote() == 1 { "crosses" } else { "cross" }
         )
     };

@@ -15,7 +15,7 @@ fn stops(decades: i32) -> Vec<f64> {
 fn price(
     app: App,
     class: &'static str,
-    label: &'static str,
+    label: Signal<String>,
     decades: i32,
     of: fn(&mut Machine) -> &mut f64,
 ) -> impl IntoView {
@@ -34,7 +34,7 @@ fn price(
             <span>{label}</span>
             <input type="number" min="0" step="any" prop:value=value on:input=typed on:change=done />
         </label>
-        <input type="range" class=class aria-label=format!("{} slider", &label[..1]) aria-valuetext=value max=last prop:value=stop on:input=slid />
+        <input type="range" class=class aria-label=format!("{} slider", &label.read_untracked()[..1]) aria-valuetext=value max=last prop:value=stop on:input=slid />
     }
 }
 
@@ -52,8 +52,8 @@ pub fn machine(app: App) -> impl IntoView {
         <section class="machine">
             <h2>"Machine"</h2>
             <Show when=move || !app.is_async() fallback=|| view! { <p>"Async has no barriers, so nothing here costs w + h·g + L. Count the updates."</p> }>
-                {price(app, "h", "g, per message", 2, |machine| &mut machine.g)}
-                {price(app, "l", "L, per barrier", 5, |machine| &mut machine.l)}
+                {price(app, "h", Signal::derive(move || format!("g, per {}", app.traffic_unit())), 2, |machine| &mut machine.g)}
+                {price(app, "l", "L, per barrier".to_owned().into(), 5, |machine| &mut machine.l)}
             </Show>
             {move || app.run().slow.get().map(|slow| view! { <p class="note">{format!("Worker {} is {} times as slow.", slow.worker, slow.factor)}</p> })}
             {move || app.run().threads.get().map(threads)}

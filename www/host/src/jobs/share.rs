@@ -33,11 +33,12 @@ pub fn vertices(history: &mut History, CostShare { superstep, worker, part }: Co
     });
 
     let (total, who) = (counts.iter().sum::<u64>(), counted(slots.len(), "vertex"));
+    let unit = if after.setup().options.words { "word" } else { "message" };
     let (whole, action) = match part {
         CostPart::Work => (load.w, format!("does {} of work in {who}", counted(load.w, "unit"))),
-        CostPart::Sent => (load.sent, format!("sends {} across, from {who}", counted(load.sent, "message"))),
+        CostPart::Sent => (load.sent, format!("sends {} across, from {who}", counted(load.sent, unit))),
         CostPart::Received => {
-            (load.received, format!("receives {} from others, for {who}", counted(load.received, "message")))
+            (load.received, format!("receives {} from others, for {who}", counted(load.received, unit)))
         }
     };
     // Declared work and the combiner both change a total, and neither can be traced to one vertex here.

@@ -69,6 +69,7 @@ pub fn frame(
     let facts = StepFacts {
         sent: sent as u64,
         leaving,
+        in_words: after.setup().options.words,
         delivered: with_mail.map(|slot| u64::from(arrived[slot as usize])).sum(),
         edges_called: record.gathers.len() + record.triplets.len(),
         ..facts(after, &marks)

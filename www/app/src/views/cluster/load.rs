@@ -18,8 +18,8 @@ const COLUMNS: [(&str, &str); 8] = [
     ("Inbox", "Messages that wait for its vertices when the superstep starts"),
     ("Outbox", "Messages that its vertices send, before combining"),
     ("Work", "The largest is w"),
-    ("Sent", "Messages that leave for another worker"),
-    ("Received", "Messages that arrive from another worker"),
+    ("Sent", "What leaves for another worker"),
+    ("Received", "What arrives from another worker"),
     ("", ""),
 ];
 
@@ -58,7 +58,7 @@ pub fn load(app: App) -> impl IntoView {
         <div>
             <h2>"Who sends to whom"</h2>
             {move || app.run().frame.get().map(|frame| matrix(&frame.traffic))}
-            <p class="note">"A row sends, and a column receives. Mail on the diagonal stays with its worker."</p>
+            <p class="note">"A row sends, and a column receives. Mail on the diagonal stays with its worker. All is counted in " {move || app.traffic_unit()} "s."</p>
         </div>
     }
 }

@@ -6,7 +6,7 @@ use superstep_wire::{MAX_WORKERS, Partition, counted, grouped};
 use crate::state::{App, MOST_SUPERSTEPS, StageTab, WorkersPage};
 use crate::store::ItemKind;
 use crate::views::items::item_list;
-use crate::views::parts::{close_menus, menu, number_field, select_field};
+use crate::views::parts::{close_menus, menu, number_field, select_field, switch};
 
 /// For a partition's name.
 pub fn title(name: &str) -> &str {
@@ -70,6 +70,7 @@ pub fn cluster_menu(app: App) -> impl IntoView {
         })}
         <p class="note">{move || about(&options.read().partition)} " " {move || quality(app)}</p>
         <p class="note">"Workers change what a run costs, and never its result."</p>
+        {switch("Count h in words", Signal::derive(move || options.read().words), move |on| app.change(|scenario| scenario.options.words = on))}
         {number_field("Most supersteps", 1..=MOST_SUPERSTEPS.into(), Signal::derive(move || options.read().max_supersteps.into()), move |most| {
             app.change(|scenario| scenario.options.max_supersteps = most as u32)
         })}
