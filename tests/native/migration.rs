@@ -9,6 +9,7 @@ use crate::support::{Folder, assert_says};
 const FILE: &str = include_str!("../formats/scenario-1.json");
 const LINK: &str = include_str!("../formats/link-1.txt");
 const EXERCISE: &str = include_str!("../formats/exercise-1.json");
+const HELPERS: &str = include_str!("../formats/helpers-1.json");
 const CATALOGUE_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/catalogue-1");
 const CATALOGUE_RESULTS: &str = include_str!("../formats/catalogue-1/results.jsonl");
 
@@ -63,4 +64,14 @@ fn every_catalogue_text_and_its_successor_give_what_the_release_gave() {
     }
     let texts = std::fs::read_dir(CATALOGUE_FOLDER).unwrap().count() - 1;
     assert_eq!(CATALOGUE_RESULTS.lines().count(), 2 * texts);
+}
+
+#[test]
+fn a_helper_named_output_or_idle_stays_a_helper() {
+    let folder = Folder::with(&[("saved.json", HELPERS)]);
+    let report = folder.json("run saved.json");
+    assert_eq!((&report["values"], &report["supersteps"]), (&json!({"1": "<1>", "2": "<2>"}), &json!(1)));
+    // The same text means something else today.
+    folder.write("today.json", &HELPERS.replace("\"superstep-scenario\": 1", "\"superstep-scenario\": 2"));
+    assert_says(folder.superstep("run today.json").stderr, "vote_to_halt");
 }

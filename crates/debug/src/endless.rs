@@ -8,6 +8,7 @@ use superstep_engine::Record;
 use superstep_model::Model;
 use superstep_programs::Detail;
 
+use crate::awake::woken_by;
 use crate::blame::VertexAction;
 use crate::cycle::is_shuffled;
 use crate::debuggee::{Debuggee, TracedCall};
@@ -22,6 +23,8 @@ struct Activity {
     changing: BTreeMap<u32, u32>,
     sending: BTreeMap<u32, u32>,
     never_voting: BTreeSet<u32>,
+    /// The first superstep after which `idle` woke them all.
+    woken: Option<u32>,
 }
 
 async fn activity(from: u32, supersteps: u32) -> Result<Activity> {
@@ -48,7 +51,8 @@ async fn activity(from: u32, supersteps: u32) -> Result<Activity> {
         {
             activity.sending.entry(sending.sender).or_insert(superstep);
         }
-        activity.never_voting.retain(|&slot| run.vertex_status(slot).active);
+        activity.woken = activity.woken.or(run.was_woken().then_some(superstep));
+        activity.never_voting.retain(|&slot| run.vertex_status(slot).active && !run.was_woken());
         pause().await;
     }
     Ok(activity)
@@ -60,7 +64,13 @@ async fn watch(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result<Option<
 
 /// The findings for a `cycle`, from the turn that starts at state `round_start`.
 pub async fn of_cycle(debuggee: &Debuggee, cycle: Cycle, round_start: u32) -> Result<Vec<Finding>> {
-    let Activity { changing, sending, never_voting } = activity(round_start, cycle.period).await?;
+    let Activity { changing, sending, never_voting, woken } = activity(round_start, cycle.period).await?;
+    if let Some(superstep) = woken {
+        let line = woken_by(debuggee);
+        let text = format!("Whenever all have halted, `idle` wakes them again{}. {}", on_line(line), evidence(debuggee, cycle));
+        let (kind, superstep, cycle) = (FindingKind::NeverHalts, Some(superstep), Some(cycle));
+        return Ok(vec![Finding { kind, vertex: None, superstep, line, vertices: Vec::new(), cycle, text }]);
+    }
     let never_voting = never_voting.into_iter().map(|slot| (slot, round_start)).collect();
     // Values that oscillate always come with endless mail, so that is not reported as well.
     let sending = if changing.is_empty() { sending } else { BTreeMap::new() };

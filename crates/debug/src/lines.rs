@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use superstep_answers::{CallSite, LineCount};
 use superstep_base::{Result, Value, grouped};
-use superstep_engine::{Missing, Program, VertexCall, init_again, master_again};
+use superstep_engine::{Missing, Program, Simulation, VertexCall, init_again, master_again};
 use superstep_model::Status;
 use superstep_programs::Detail;
 
@@ -43,7 +43,11 @@ pub async fn for_each_call(
     require(superstep).await?;
     report_progress(format!("Following the lines of {} {}", debuggee.start.setup().unit(), grouped(superstep)), None);
     match debuggee.is_edgewise() {
-        true => edgewise::count(debuggee, superstep, tally).await?,
+        true => {
+            let master = |state: &dyn Simulation| debuggee.script.traced(Detail::Counts, |it| master_again(it, state)).1;
+            tally(CallSite::Master { superstep }, with_state(superstep, master).await.counts);
+            edgewise::count(debuggee, superstep, tally).await?;
+        }
         false => count_pregel(debuggee, superstep, tally).await,
     }
     Ok(())

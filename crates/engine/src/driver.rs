@@ -8,12 +8,13 @@ use superstep_graph::{Graph, Id};
 use superstep_model::{GasSchedule, Ids, LogLine, Model, Options, Setup, Status, Step, WorkerLoad};
 
 use crate::barrier::{exchange, publish};
-use crate::compute_model::{ComputeModel, ComputePhase};
+use crate::compute_model::{CallPlan, ComputeModel, ComputePhase};
 use crate::in_edges::RewiredEdges;
-use crate::mail::{Route, RouteBuffers, Sent};
+use crate::mail::{Route, RouteBuffers, Sent, count_aggregates};
 use crate::memory::MemoryCount;
-use crate::outbox::Outbox;
+use crate::outbox::{Outbox, merge};
 use crate::placement::Placement;
+use crate::tasks::usual_schedule;
 use crate::vertices::{Totals, Vertices};
 use crate::{Aggregator, Context, Master, Rules, Traffic, Tuning};
 
@@ -164,8 +165,15 @@ impl<P: ComputeModel> Driver<P> {
             return Ok(None);
         }
         let observed = observation.as_deref_mut().map(|observation| &mut observation.output);
-        let outboxes =
-            self.compute_phase(|program, phase, vertices, log| program.compute(phase, vertices, log, observed))?;
+        let outboxes = self.compute_phase(|program, phase, vertices, log| {
+            if !phase.setup.options.words || phase.context.aggregators.is_empty() {
+                return program.compute(phase, vertices, log, observed);
+            }
+            // Only this way keeps each worker's contributions apart, to be weighed.
+            let outputs = program.compute_by_worker(phase, vertices, log, CallPlan::All(usual_schedule()))?;
+            let outboxes = program.outboxes(&phase.context, &vertices.placement, &outputs);
+            Ok(vec![merge(outboxes, &phase.context, vertices.placement.workers)?])
+        })?;
         self.barrier(outboxes, self.shared.tuning, observation).map(Some)
     }
 
@@ -247,7 +255,7 @@ impl<P: ComputeModel> Driver<P> {
     ) -> Result<Step> {
         let Self { shared, vertices, aggregates, log, buffers, superstep, .. } = self;
         log.extend(outboxes.iter_mut().flat_map(|outbox| take(&mut outbox.log)));
-        let traffic = observation.and_then(|observation| {
+        let mut traffic = observation.and_then(|observation| {
             observation.mail = outboxes.iter().flat_map(|outbox| &outbox.mail).cloned().collect();
             observation.traffic.as_mut()
         });
@@ -257,9 +265,16 @@ impl<P: ComputeModel> Driver<P> {
         let rewired = vertices.rewired.clone();
         let rewires = shared.rules.in_edges && outboxes.iter().any(|it| it.rewired || !it.requests.is_empty());
         let context = Context { rewired: rewired.as_ref(), ..shared.context(*superstep, vertices.totals, aggregates) };
-        let route = Route { tuning, buffers: Some(buffers), traffic };
-        let exchanged = exchange(shared, vertices, &context, &mut outboxes, route)
-            .and_then(|loads| publish(&shared.rules.aggregators, aggregates, &mut outboxes).map(|()| loads));
+        let route = Route { tuning, buffers: Some(buffers), traffic: traffic.as_deref_mut() };
+        let exchanged = exchange(shared, vertices, &context, &mut outboxes, route).and_then(|mut loads| {
+            publish(&shared.rules.aggregators, aggregates, &mut outboxes)?;
+            if shared.setup.options.words {
+                let given = outboxes.iter_mut().flat_map(|outbox| take(&mut outbox.contributions));
+                let results = (&shared.rules.aggregators[..], &aggregates[..]);
+                count_aggregates(results, given, &vertices.placement, (&mut loads, traffic))?;
+            }
+            Ok(loads)
+        });
         let mut workers = exchanged.map_err(|error| self.fail(error))?;
         for outbox in &outboxes {
             workers.iter_mut().zip(&outbox.work).for_each(|(load, work)| load.w = load.w.saturating_add(*work));

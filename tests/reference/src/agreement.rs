@@ -26,12 +26,14 @@ pub fn assert_agrees(mut run: Box<dyn Simulation>, recipe: &Recipe, graph: &Grap
             return;
         }
         let nodes = run.vertices().into_iter().map(|v| {
-            let edges = run.edges(v).iter().map(|(target, value)| (run.setup().id(*target), float(value))).collect();
+            let edge = |((target, value), origin)| (run.setup().id(target), float(&value), run.context(&[]).weight(origin));
+            let edges = run.edges(v).into_iter().zip(run.edge_origins(v)).map(edge).collect();
             let inbox = run.inbox(v).iter().map(float).collect();
             (run.setup().id(v), Node { value: float(&run.value(v)), active: run.vertex_status(v).active, inbox, edges })
         });
         assert_eq!(nodes.collect::<Vec<_>>(), reference.nodes.clone().into_iter().collect::<Vec<_>>());
-        assert_eq!(run.aggregates().iter().map(float).collect::<Vec<_>>(), reference.aggregates);
+        let aggregates = &reference.aggregates[..3 + usize::from(recipe.extended)];
+        assert_eq!(run.aggregates().iter().map(float).collect::<Vec<_>>(), aggregates);
     }
 }
 

@@ -8,19 +8,20 @@ use superstep_graph::{Graph, Id};
 use superstep_model::{Options, Step, WorkerLoad};
 use superstep_partition::Partition;
 
-use crate::recipe::{Action, MASTER_HALTS_AT, MASTER_SETS_AT, Recipe, merge};
+use crate::recipe::{Action, MASTER_HALTS_AT, MASTER_SETS_AT, Recipe, WAKES_UNTIL, last, merge};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     pub value: f64,
     pub active: bool,
     pub inbox: Vec<f64>,
-    pub edges: Vec<(Id, f64)>,
+    /// Target, value and weight.
+    pub edges: Vec<(Id, f64, f64)>,
 }
 
 impl Node {
     fn add_edge(&mut self, target: Id, value: f64) {
-        self.edges.push((target, value));
+        self.edges.push((target, value, value));
         self.edges.sort_by(|a, b| a.0.cmp(&b.0));
     }
 }
@@ -31,8 +32,8 @@ pub struct Reference<'a> {
     options: &'a Options,
     pub nodes: BTreeMap<Id, Node>,
     workers: BTreeMap<Id, usize>,
-    /// `sum`, `kept` and `least`.
-    pub aggregates: [f64; 3],
+    /// `sum`, `kept`, `least` and `last`.
+    pub aggregates: [f64; 4],
     superstep: u32,
 }
 
@@ -43,7 +44,7 @@ impl<'a> Reference<'a> {
     pub fn new(recipe: &'a Recipe, graph: &'a Graph, options: &'a Options) -> Self {
         let (nodes, workers, n) = (BTreeMap::new(), BTreeMap::new(), graph.num_vertices());
         let mut this =
-            Self { recipe, graph, options, nodes, workers, aggregates: [0.0, 0.0, f64::INFINITY], superstep: 0 };
+            Self { recipe, graph, options, nodes, workers, aggregates: [0.0, 0.0, f64::INFINITY, 0.0], superstep: 0 };
         for position in 0..n {
             this.add(graph.id(position), 0.0);
             if options.partition == Partition::Range {
@@ -96,6 +97,11 @@ impl<'a> Reference<'a> {
         self.publish(contributions);
         step.halted = self.nodes.values().filter(|node| !node.active).count() as u64;
         self.superstep += 1;
+        let is_idle = self.nodes.values().all(|node| !node.active && node.inbox.is_empty());
+        if is_idle && self.recipe.extended && self.superstep <= WAKES_UNTIL {
+            self.aggregates[1] = self.superstep.into();
+            self.nodes.values_mut().for_each(|node| node.active = true);
+        }
         Ok(Some(step))
     }
 
@@ -107,6 +113,10 @@ impl<'a> Reference<'a> {
         contributions: &mut Vec<(Id, f64)>,
     ) {
         let counts = [self.nodes.len() as f64, self.nodes.values().map(|node| node.edges.len()).sum::<usize>() as f64];
+        let mut weights_into = BTreeMap::<Id, Vec<f64>>::new();
+        for (target, _, weight) in self.nodes.values().flat_map(|node| &node.edges) {
+            weights_into.entry(target.clone()).or_default().push(*weight);
+        }
         for (id, node) in self.nodes.iter_mut().filter(|(_, node)| node.active || !node.inbox.is_empty()) {
             let random = Random::new(self.options.seed).keyed(self.superstep.into());
             let mut random = match id {
@@ -115,8 +125,14 @@ impl<'a> Reference<'a> {
             };
             let (mut work, earlier_mail) = (1 + node.inbox.len(), mail.len());
             let inputs = node.inbox.drain(..).chain(node.edges.iter().map(|edge| edge.1));
-            let x =
-                inputs.chain(self.aggregates.map(|x| x.min(1e3) / 1e3)).chain(counts).fold(node.value, merge) / 50.0;
+            let seen = self.aggregates[..3].iter().map(|x| x.min(1e3) / 1e3);
+            let mut x = inputs.chain(seen).chain(counts).fold(node.value, merge);
+            if self.recipe.extended {
+                let incoming = weights_into.remove(id).unwrap_or_default();
+                let rest = [incoming.len() as f64, self.aggregates[3]];
+                x = node.edges.iter().map(|edge| edge.2).chain(incoming).chain(rest).fold(x, merge);
+            }
+            let x = x / 50.0;
             (node.value, node.active) = (x, true);
             for &(action, chance) in &self.recipe.actions {
                 if random.unit() >= chance {
@@ -126,10 +142,10 @@ impl<'a> Reference<'a> {
                     [(); 2].map(|()| self.recipe.ids[(random.unit() * self.recipe.ids.len() as f64) as usize].clone());
                 match action {
                     Action::Broadcast => {
-                        mail.extend(node.edges.iter().map(|(target, _)| (id.clone(), target.clone(), x)))
+                        mail.extend(node.edges.iter().map(|(target, ..)| (id.clone(), target.clone(), x)))
                     }
                     Action::SendAlongEdges => {
-                        mail.extend(node.edges.iter().map(|(target, w)| (id.clone(), target.clone(), x + w)))
+                        mail.extend(node.edges.iter().map(|(target, w, _)| (id.clone(), target.clone(), x + w)))
                     }
                     Action::Send => mail.push((id.clone(), a, x + 1.0)),
                     Action::Halt => node.active = false,
@@ -191,7 +207,7 @@ impl<'a> Reference<'a> {
     }
 
     /// The graph's own vertices fold in blocks of 64 positions. After those, each added vertex is a block.
-    fn publish(&mut self, contributions: Vec<(Id, f64)>) {
+    fn publish(&mut self, mut contributions: Vec<(Id, f64)>) {
         let mut blocks: BTreeMap<Result<usize, Id>, f64> = BTreeMap::new();
         for (id, x) in &contributions {
             *blocks
@@ -199,7 +215,8 @@ impl<'a> Reference<'a> {
                 .or_default() += x;
         }
         let sum = |start: f64| blocks.values().fold(start, |total, block| total + block);
-        self.aggregates =
-            [sum(0.0), sum(self.aggregates[1]), contributions.iter().fold(f64::INFINITY, |least, c| least.min(c.1))];
+        let least = contributions.iter().fold(f64::INFINITY, |least, c| least.min(c.1));
+        contributions.sort_by_key(|(id, _)| self.graph.position(&id.to_string()).is_none());
+        self.aggregates = [sum(0.0), sum(self.aggregates[1]), least, contributions.iter().map(|c| c.1).fold(0.0, last)];
     }
 }

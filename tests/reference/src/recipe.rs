@@ -32,15 +32,23 @@ pub struct Recipe {
     pub combines: bool,
     pub undirected: bool,
     pub missing: Missing,
+    /// Whether it also reads weights and in-edges, has an aggregator of its own, and wakes the vertices when idle.
+    pub extended: bool,
     /// Actions pick their vertices from these.
     pub ids: Vec<Id>,
 }
 
 pub const MASTER_SETS_AT: u32 = 2;
+pub const WAKES_UNTIL: u32 = 5;
 pub const MASTER_HALTS_AT: u32 = 7;
 
 pub fn merge(a: f64, b: f64) -> f64 {
     a * 0.7 + b
+}
+
+/// The function of the aggregator `last`, which starts from 0. It is associative, but not commutative.
+pub fn last(a: f64, b: f64) -> f64 {
+    if b == 0.0 { a } else { b }
 }
 
 /// Graphs with loops, repeats and isolated vertices, and a program to go with each.
@@ -68,8 +76,8 @@ pub fn cases(most_vertices: usize) -> impl Strategy<Value = (Graph, Recipe)> {
     });
     let missing = prop::sample::select(&[Missing::Drop, Missing::Create, Missing::Create, Missing::Error][..]);
     let edges = prop::collection::vec((0..most_vertices, 0..most_vertices, -9..9), 0..3 * most_vertices);
-    (1..most_vertices, edges, actions, missing, any::<[bool; 4]>()).prop_map(|(n, edges, actions, missing, flags)| {
-        let [text, directed, combines, undirected] = flags;
+    (1..most_vertices, edges, actions, missing, any::<[bool; 5]>()).prop_map(|(n, edges, actions, missing, flags)| {
+        let [text, directed, combines, undirected, extended] = flags;
         let id = |number: usize| if text { Id::Text(format!("v{number}").into()) } else { Id::Int(number as i64 - 20) };
         let mut builder = GraphBuilder::new();
         // Odd numbers are left for new vertices, which thus fall between the graph's own.
@@ -81,7 +89,7 @@ pub fn cases(most_vertices: usize) -> impl Strategy<Value = (Graph, Recipe)> {
         }
         let reshapes = actions.iter().any(|(action, _)| *action as usize > Send as usize);
         let ids = (0..2 * n).step_by(if reshapes { 1 } else { 2 }).map(id).collect();
-        (builder.build(directed), Recipe { actions, combines, undirected, missing, ids })
+        (builder.build(directed), Recipe { actions, combines, undirected, missing, extended, ids })
     })
 }
 
@@ -99,7 +107,13 @@ impl Program for Recipe {
             ["sum", "kept", "least"].map(|name| vertex.aggregated(name).unwrap().as_f64().unwrap().min(1e3) / 1e3);
         let counts = [vertex.num_vertices() as f64, vertex.num_edges() as f64];
         let inputs = messages.iter().copied().chain(vertex.edges().map(|edge| edge.value)).chain(seen).chain(counts);
-        let x = inputs.fold(*vertex.value(), merge) / 50.0;
+        let mut x = inputs.fold(*vertex.value(), merge);
+        if self.extended {
+            let weights = vertex.edges().map(|edge| vertex.weight(&edge));
+            let weights = weights.chain(vertex.in_edges().into_iter().map(|edge| edge.weight));
+            x = weights.chain([vertex.in_degree() as f64, vertex.aggregated("last")?.as_f64().unwrap()]).fold(x, merge);
+        }
+        let x = x / 50.0;
         *vertex.value_mut() = x;
         for &(action, chance) in &self.actions {
             if vertex.random() >= chance {
@@ -110,7 +124,10 @@ impl Program for Recipe {
             match action {
                 Action::Broadcast => vertex.send_to_neighbors(x),
                 Action::Halt => vertex.vote_to_halt(),
-                Action::Aggregate => ["sum", "kept", "least"].iter().try_for_each(|name| vertex.aggregate(name, x))?,
+                Action::Aggregate => {
+                    let names = &["sum", "kept", "least", "last"][..3 + usize::from(self.extended)];
+                    names.iter().try_for_each(|name| vertex.aggregate(name, x))?;
+                }
                 Action::Work => vertex.work(3),
                 Action::SendAlongEdges => vertex.send_along_edges(|edge| x + edge.value),
                 Action::Send => vertex.send(handle(a)?, x + 1.0),
@@ -142,13 +159,28 @@ impl Program for Recipe {
         Ok(())
     }
 
+    fn idle(&self, master: &mut Master<'_>) -> Result<()> {
+        if self.extended && master.superstep() <= WAKES_UNTIL {
+            master.set("kept", f64::from(master.superstep()))?;
+            master.wake()?;
+        }
+        Ok(())
+    }
+
+    fn weight(value: &f64) -> f64 {
+        *value
+    }
+
     fn rules(&self) -> Rules {
-        let aggregators = vec![
+        let mut aggregators = vec![
             Aggregator::new("sum", Fold::Sum),
             Aggregator::new("kept", Fold::Sum).persistent(),
             Aggregator::new("least", Fold::Min),
         ];
-        Rules { aggregators, undirected: self.undirected, missing: self.missing }
+        let custom = |a: &Value, b: &Value| Ok(last(a.as_f64().unwrap(), b.as_f64().unwrap()).into());
+        aggregators.extend(self.extended.then(|| Aggregator::custom("last", 0.0, custom)));
+        let Self { undirected, missing, extended: in_edges, .. } = *self;
+        Rules { aggregators, undirected, missing, in_edges, ..Rules::default() }
     }
 }
 
@@ -183,9 +215,11 @@ impl Recipe {
             };
             format!("    if vertex.random() < {chance}:\n        a, b = pick(vertex), pick(vertex)\n        {line}\n")
         });
+        let merge = if self.combines { "combine" } else { "merge" };
+        let if_extended = |text: &str| if self.extended { text.to_owned() } else { String::new() };
         format!(
             r#"
-AGGREGATORS = {{"sum": "sum", "kept": "persistent sum", "least": "min"}}
+AGGREGATORS = {{"sum": "sum", "kept": "persistent sum", "least": "min"{last}}}
 UNDIRECTED = {undirected}
 MISSING = "{missing}"
 IDS = {ids}
@@ -203,16 +237,24 @@ def master(master):
         master.halt()
 def compute(vertex, messages):
     x = vertex.value
-    seen = [min(vertex.aggregated(name), 1e3) / 1e3 for name in AGGREGATORS]
+    seen = [min(vertex.aggregated(name), 1e3) / 1e3 for name in ["sum", "kept", "least"]]
     for y in messages + [edge.value for edge in vertex.edges] + seen + [vertex.num_vertices, vertex.num_edges]:
         x = {merge}(x, y)
-    x = x / 50
+{more}    x = x / 50
     vertex.value = x
-{actions}"#,
+{actions}{idle}"#,
+            last = if_extended(r#", "last": (0.0, lambda a, b: b or a)"#),
+            more = if_extended(&format!(
+                "    for y in [e.weight for e in vertex.edges + vertex.in_edges] + [vertex.in_degree, \
+                 vertex.aggregated('last')]:\n        x = {merge}(x, y)\n"
+            )),
+            idle = if_extended(&format!(
+                "def idle(master):\n    if master.superstep <= {WAKES_UNTIL}:\n        \
+                 master.set('kept', float(master.superstep))\n        master.wake()\n"
+            )),
             undirected = Value::Bool(self.undirected),
             missing = format!("{:?}", self.missing).to_lowercase(),
             ids = Value::List(self.ids.iter().cloned().map(Value::from).collect()),
-            merge = if self.combines { "combine" } else { "merge" },
             actions = actions.collect::<String>(),
         )
     }

@@ -73,8 +73,10 @@ pub async fn why_awake(debuggee: &Debuggee, slot: u32, superstep: u32) -> Result
 
     senders.sort_by_key(|sender| sender.slot);
     senders.dedup();
+    let woken = with_state(superstep, |state| state.was_woken()).await;
     let because = match last_call {
         None => "every vertex is at first".to_owned(),
+        Some(_) if woken => "nothing else was, and `idle` woke every vertex".to_owned(),
         Some(_) if gas => format!("{} signalled it", vertex_list(&senders)),
         Some(_) => format!("its triplets with {} sent it mail", vertex_list(&senders)),
     };

@@ -8,9 +8,12 @@ use ruff_python_ast::{CmpOp, Comprehension, Expr, ExprCall, Stmt};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::refusals::OwnNames;
+use super::renaming::rename_global;
 use super::{SourceText, SyntaxTree, with_stack};
 use crate::failure::{CallFailure, FailureKind};
 
+/// Names that were free for helpers then, and that a run now calls.
+const RESERVED_SINCE: [&str; 2] = ["output", "idle"];
 const LAZY_FUNCTIONS: [&str; 5] = ["reversed", "zip", "map", "filter", "enumerate"];
 const LAZY_METHODS: [&str; 3] = ["keys", "values", "items"];
 /// These read their one argument to its end, and run none of the program's code meanwhile.
@@ -82,6 +85,10 @@ pub fn refusal(tree: &SyntaxTree, own: &OwnNames<'_>, expression: &Expr) -> Opti
 /// Rewrites a program of the Starlark release so that it means the same in Python. Every line keeps its number, and a
 /// text that needs no change, or that does not parse, comes back as it is.
 pub fn migrate_from_starlark(text: &str) -> String {
+    RESERVED_SINCE.into_iter().fold(rewrite_habits(text), rename_global)
+}
+
+fn rewrite_habits(text: &str) -> String {
     let Ok(tree) = SyntaxTree::unchecked(SourceText::new("", text, None)) else { return text.to_owned() };
     let mut rewrite = HabitRewrite::default();
     with_stack(|| {

@@ -5,6 +5,7 @@ mod facts;
 mod habits;
 mod literal;
 mod refusals;
+mod renaming;
 mod size;
 mod source;
 

@@ -44,6 +44,10 @@ impl Program for Script {
         self.loaded.declared.combine.map(|combine| ScriptCombiner(self, combine))
     }
 
+    fn words(&self, message: &Value) -> u64 {
+        message.words()
+    }
+
     fn master(&self, master: &mut Master<'_>) -> Result<()> {
         self.call_as_master("master", self.loaded.declared.master, master)
     }
