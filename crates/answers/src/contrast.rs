@@ -48,7 +48,7 @@ pub struct SeedRun {
     pub sum: f64,
 }
 
-/// The three PageRanks on one graph.
+/// The PageRanks on one graph.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Dialects {
     /// Those that have ended.

@@ -100,6 +100,27 @@ pub const CATALOGUE: &[Entry] = &[
         "Ranks start at 1 and leak through dead ends. One last superstep scales them to sum to the number of vertices."
     ),
     entry!(
+        "pagerank-networkx",
+        "PageRank (NetworkX)",
+        Size,
+        "web",
+        "The master stops the run once the ranks have settled. Set sources to [\"blog\"], and every jump lands there."
+    ),
+    entry!(
+        "hits",
+        "Hubs and authorities",
+        Size,
+        "web",
+        "Mail goes with the edges in one superstep and against them in the next. An aggregator keeps each sum at 1."
+    ),
+    entry!(
+        "betweenness",
+        "Betweenness",
+        Size,
+        "kite",
+        "Path counts spread out from every source, and credit flows back. The scratch state is gone from the result."
+    ),
+    entry!(
         "label-propagation",
         "Label propagation",
         Labels,
@@ -126,6 +147,27 @@ pub const CATALOGUE: &[Entry] = &[
         Ramp,
         "kite",
         "Vertices remove themselves at the barrier. Each tells its neighbours first, so the tail unravels one vertex at a time."
+    ),
+    entry!(
+        "core-number",
+        "Core number",
+        Ramp,
+        "karate",
+        "Estimates start at the degree and only fall. A vertex speaks when its own has dropped."
+    ),
+    entry!(
+        "spanning-tree",
+        "Minimum spanning tree",
+        Labels,
+        "detour",
+        "Each phase runs until all is quiet, and idle then wakes everyone for the next. A round at least halves the trees."
+    ),
+    entry!(
+        "leader-election",
+        "Leader election",
+        Labels,
+        "circle",
+        "Most ids are swallowed within a few hops. The largest needs a whole lap, and the news another."
     ),
     entry!(
         "bipartite-matching",

@@ -90,6 +90,23 @@ pub const EXAMPLES: &[Example] = &[
             ("9", None, [5.2, 2.2]),
         ],
     },
+    Example {
+        name: "circle",
+        title: "One-way ring",
+        about: "Eight processes, each of which can only send to the next. Their ids are in no order.",
+        directed: true,
+        edges: "3>7 7>1 1>5 5>8 8>2 2>6 6>4 4>3",
+        vertices: &[
+            ("3", None, [3.59, 0.12]),
+            ("7", None, [5.00, 0.99]),
+            ("1", None, [5.00, 2.21]),
+            ("5", None, [3.59, 3.08]),
+            ("8", None, [1.61, 3.08]),
+            ("2", None, [0.20, 2.21]),
+            ("6", None, [0.20, 0.99]),
+            ("4", None, [1.61, 0.12]),
+        ],
+    },
 ];
 
 impl Example {

@@ -27,7 +27,9 @@ pub struct Report {
     pub params: Vec<(String, Value)>,
     /// What is not as was asked for, such as a `tolerance` that was not met.
     pub warnings: Vec<String>,
-    /// In vertex order.
+    /// Sentences on how to read the result, such as that the program never read the graph's weights.
+    pub notes: Vec<String>,
+    /// In vertex order. With an `output` function, these are what that gave.
     pub values: Vec<(Id, Value)>,
     pub aggregators: Vec<(String, Value)>,
     /// Empty under `async`.
@@ -47,6 +49,7 @@ impl Report {
             status: run.status().unwrap_or(Status::Limit),
             params: Vec::new(),
             warnings: Vec::new(),
+            notes: Vec::new(),
             values: run.values(),
             aggregators,
             steps,
@@ -113,6 +116,7 @@ impl Serialize for Report {
         map.serialize_entry("updates", &self.updates())?;
         map.serialize_entry("params", &JsonObject(&self.params))?;
         map.serialize_entry("warnings", &self.warnings)?;
+        map.serialize_entry("notes", &self.notes)?;
         map.serialize_entry("values", &JsonObject(&self.values))?;
         map.serialize_entry("aggregators", &JsonObject(&self.aggregators))?;
         map.serialize_entry("cost", &has_barriers.then_some(cost_value(self.machine.total(&self.steps)).json()))?;

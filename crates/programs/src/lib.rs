@@ -10,6 +10,7 @@ mod explain;
 mod host;
 mod init_log;
 mod load;
+mod notes;
 mod params;
 mod script;
 mod source;

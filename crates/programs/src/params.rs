@@ -14,9 +14,13 @@ pub(crate) fn find<'a>(params: &'a [(String, Value)], name: &str) -> Option<&'a 
     params.iter().find(|(known, _)| known == name).map(|(_, value)| value)
 }
 
-/// Whether `file` is named as a program of the catalogue is, so that it is one, or an edited copy of one.
-pub(crate) fn is_from_catalogue(file: &str) -> bool {
-    Path::new(file).file_stem().and_then(|stem| entry(stem.to_str()?)).is_some()
+/// The program of the catalogue that `file` is named as, so that it is that one, or an edited copy of it.
+pub(crate) fn catalogue_name(file: &str) -> Option<&'static str> {
+    Some(entry(Path::new(file).file_stem()?.to_str()?)?.name)
+}
+
+fn is_from_catalogue(file: &str) -> bool {
+    catalogue_name(file).is_some()
 }
 
 /// The values that replace defaults: those that were `typed`, and the source as an id.
@@ -28,7 +32,10 @@ pub(crate) fn overrides(file: &str, defaults: &Params, typed: &[(String, String)
             let hint = choices(name, &known).unwrap_or_else(|| "This program has no PARAMS.".to_owned());
             Error::input(format!("there is no parameter called `{name}`")).hint(hint)
         })?;
-        let value = read(name, text, default)?;
+        let value = match default {
+            Value::List(_) if name == "sources" && is_from_catalogue(file) => source_ids(text, graph)?,
+            _ => read(name, text, default)?,
+        };
         given.retain(|(earlier, _)| earlier != name);
         given.push((name.clone(), if is_from_catalogue(file) { within_range(name, value, default)? } else { value }));
     }
@@ -92,6 +99,17 @@ fn within_range(name: &str, value: Value, default: &Value) -> Result<Value> {
         }
         _ => Ok(value),
     }
+}
+
+/// A list of vertices, as a Python literal or as names between commas.
+fn source_ids(text: &str, graph: &Graph) -> Result<Value> {
+    let bare = text.trim().trim_start_matches('[').trim_end_matches(']').split(',').map(str::trim);
+    let names = match read_literal(text) {
+        _ if graph.find(text)?.is_some() => vec![text.into()],
+        Ok(value) => value.items().map_or_else(|| vec![value.clone()], <[Value]>::to_vec),
+        Err(_) => bare.filter(|name| !name.is_empty()).map(Value::from).collect(),
+    };
+    names.iter().map(|name| source_id(&name.to_string().into(), graph)).collect::<Result<_>>().map(Value::List)
 }
 
 /// `None` stands for the first vertex, if there is one.

@@ -4,12 +4,11 @@ use superstep_base::{Error, Result, choices};
 use superstep_catalogue::{CATALOGUE, entry};
 use superstep_engine::{MergeOrder, Simulation, Tuning, in_pool, start_edgewise, start_pregel};
 use superstep_graph::Graph;
-use superstep_model::{Machine, Model, Options, Outline, Report, RunState, Status, Step};
+use superstep_model::{Machine, Model, Options, Outline, Report, RunState, Step};
 
 use super::twins;
 use crate::load::CheckedProgram;
-use crate::params::{find, is_from_catalogue};
-use crate::{Params, Script};
+use crate::{Params, Script, notes};
 
 /// A program written in Python, from the catalogue or your own.
 #[derive(Clone, Debug)]
@@ -64,6 +63,7 @@ impl Source {
         let mut report = Report::new(run, steps, machine);
         report.params = self.params(run.setup().graph())?;
         report.warnings.extend(self.missed_tolerance(&report.params, run));
+        report.notes = self.notes(run);
         Ok(report)
     }
 
@@ -76,18 +76,14 @@ impl Source {
     /// A sentence, if a program of the catalogue has ended short of its `tolerance`.
     #[doc(hidden)]
     pub fn missed_tolerance(&self, params: &Params, run: &dyn RunState) -> Option<String> {
-        let tolerance = find(params, "tolerance").filter(|_| is_from_catalogue(&self.program.text.file))?;
-        let most = tolerance.as_f64().filter(|most| *most > 0.0 && run.setup().graph().num_vertices() > 0)?;
-        let change = run.setup().aggregators.iter().position(|name| name == "change");
-        // The first superstep updates nothing.
-        match change.map(|index| run.aggregates()[index].as_f64().filter(|_| run.supersteps() > 1)) {
-            Some(Some(change)) if change < most => None,
-            Some(Some(change)) => {
-                Some(format!("the tolerance of {tolerance} was not met: the last change was {change:.1e}"))
-            }
-            None if run.status() == Some(Status::Halted) => None,
-            _ => Some(format!("the tolerance of {tolerance} was not met")),
-        }
+        notes::missed_tolerance(&self.program.text.file, params, run)
+    }
+
+    /// Sentences on the result of a run that has ended: rank that was lost, and weights that were not read.
+    #[doc(hidden)]
+    pub fn notes(&self, run: &dyn RunState) -> Vec<String> {
+        let all = [notes::lost_rank(&self.program.text.file, run), notes::unread_weights(self.outline(), run)];
+        all.into_iter().flatten().collect()
     }
 
     #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! The three PageRanks of the catalogue, on one graph.
+//! The PageRanks of the catalogue, on one graph.
 
 use superstep_answers::{Dialect, Dialects};
 use superstep_base::{Error, Result, counted};
@@ -8,10 +8,11 @@ use superstep_programs::Source;
 
 use super::runner::PiecewiseRun;
 
-const DIALECTS: [(&str, &str); 3] = [
+const DIALECTS: [(&str, &str); 4] = [
     ("pagerank", "A sink's rank is lost, so with sinks the ranks sum to less than 1."),
     ("pagerank-ldbc", "A sink's rank is shared among all vertices in each superstep, so the ranks sum to 1."),
     ("pagerank-graphx", "A sink's rank is lost, and at the end all ranks are scaled to sum to the number of vertices."),
+    ("pagerank-networkx", "A sink's rank is shared, rank follows the weights, and the run ends once the ranks settle."),
 ];
 
 pub struct DialectsJob {
@@ -29,7 +30,7 @@ impl DialectsJob {
         let outgoing = &graph.arcs(false).outgoing;
         let sinks: Vec<u32> = (0..graph.num_vertices() as u32).filter(|&slot| outgoing.ends(slot).is_empty()).collect();
         let text = match sinks.len() {
-            0 => "Every vertex has an out-edge, so the three differ only in scale.".into(),
+            0 => "Every vertex has an out-edge, so none of them loses rank.".into(),
             all => format!("The graph has {}, from which no edge passes the rank on.", counted(all, "sink")),
         };
         let result = Dialects { columns: Vec::new(), sinks, text };

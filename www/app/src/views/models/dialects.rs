@@ -1,4 +1,4 @@
-//! The three PageRanks on the open graph, in one table.
+//! The PageRanks on the open graph, in one table.
 
 use leptos::prelude::*;
 use superstep_scenario::CATALOGUE;
@@ -11,10 +11,11 @@ use crate::views::parts::{query_status, with_code};
 /// Of a larger graph, this many of the highest ranks are listed, and the selected vertex.
 const MOST_ROWS: usize = 10;
 /// Who computes each, and from what. In the order of the columns.
-const DIALECTS: [(&str, &str); 3] = [
+const DIALECTS: [(&str, &str); 4] = [
     ("Pregel", "Starts at `1/N`, and sets `(1-d)/N + d*sum`."),
     ("LDBC", "Starts and updates as Pregel's does."),
     ("Spark", "GraphX starts at `1`, and sets `(1-d) + d*sum`."),
+    ("NetworkX", "Starts as Pregel's does."),
 ];
 
 fn digits(rank: f64) -> String {
