@@ -18,8 +18,8 @@
 
 pub use superstep_base::{Error, Fault, File, Result, TracebackFrame, Value};
 pub use superstep_engine::{
-    Aggregator, Combiner, Data, Edge, Edges, Fold, Gas, GasRun, InEdge, Master, Missing, NewVertex, Program, Rules, Run,
-    Triplet, Update, Vertex, VertexId,
+    Aggregator, Combiner, Data, Edge, Edges, Fold, Gas, GasRun, InEdge, Master, Missing, NewVertex, Program, Rules,
+    Run, Triplet, Update, Vertex, VertexId,
 };
 pub use superstep_formats::{GraphFormat, ReadOptions};
 pub use superstep_graph::{Graph, GraphBuilder, GraphSummary, Id};

@@ -56,7 +56,8 @@ fn each_route_agrees_with_the_interpreter_when_it_is_split() {
         [(Action::Broadcast, true), (Action::SendAlongEdges, true), (Action::SendAlongEdges, false)]
     {
         let (actions, ids) = (vec![(action, 1.0), (Action::Aggregate, 0.5)], vec![graph.id(0)]);
-        let recipe = Recipe { actions, combines, undirected: false, missing: superstep::Missing::Error, ids };
+        let recipe =
+            Recipe { actions, combines, undirected: false, missing: superstep::Missing::Error, extended: false, ids };
         let run = start_pregel(recipe.clone(), &graph, &Options::default(), Tuning::default()).unwrap();
         assert_agrees(run, &recipe, &graph, 3);
     }

@@ -91,8 +91,9 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
     }
     let mut differing: Vec<NamedVertex> = Vec::new();
     if are_whole {
-        let between =
-            |ours: &dyn Simulation| Tolerance::for_values(ours).differences([ours, &*theirs], all_ids([ours, &*theirs]));
+        let between = |ours: &dyn Simulation| {
+            Tolerance::for_values(ours).differences([ours, &*theirs], all_ids([ours, &*theirs]))
+        };
         let differences = match has_ended {
             true => between(&*history(|history| history.last())),
             false => with_state(supersteps, between).await,

@@ -67,7 +67,11 @@ pub async fn of_cycle(debuggee: &Debuggee, cycle: Cycle, round_start: u32) -> Re
     let Activity { changing, sending, never_voting, woken } = activity(round_start, cycle.period).await?;
     if let Some(superstep) = woken {
         let line = woken_by(debuggee);
-        let text = format!("Whenever all have halted, `idle` wakes them again{}. {}", on_line(line), evidence(debuggee, cycle));
+        let text = format!(
+            "Whenever all have halted, `idle` wakes them again{}. {}",
+            on_line(line),
+            evidence(debuggee, cycle)
+        );
         let (kind, superstep, cycle) = (FindingKind::NeverHalts, Some(superstep), Some(cycle));
         return Ok(vec![Finding { kind, vertex: None, superstep, line, vertices: Vec::new(), cycle, text }]);
     }

@@ -44,7 +44,8 @@ pub async fn for_each_call(
     report_progress(format!("Following the lines of {} {}", debuggee.start.setup().unit(), grouped(superstep)), None);
     match debuggee.is_edgewise() {
         true => {
-            let master = |state: &dyn Simulation| debuggee.script.traced(Detail::Counts, |it| master_again(it, state)).1;
+            let master =
+                |state: &dyn Simulation| debuggee.script.traced(Detail::Counts, |it| master_again(it, state)).1;
             tally(CallSite::Master { superstep }, with_state(superstep, master).await.counts);
             edgewise::count(debuggee, superstep, tally).await?;
         }

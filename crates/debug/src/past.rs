@@ -207,12 +207,7 @@ impl<'a> BackwardReader<'a> {
                 bytes -= oldest.bytes;
             }
             (inputs.seen, inputs.set_by_master) = (seen, set_by_master);
-            self.steps.push_back(RecordedStep {
-                inputs,
-                calls,
-                mail,
-                bytes: size,
-            });
+            self.steps.push_back(RecordedStep { inputs, calls, mail, bytes: size });
             pause().await;
         }
         Ok(&self.steps[self.steps.len() - 1])

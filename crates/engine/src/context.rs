@@ -8,10 +8,10 @@ use superstep_base::{Random, Result, Value};
 use superstep_graph::{Adjacency, Arcs, Id};
 use superstep_model::{EdgeOrigin, Ids};
 
-use crate::{Aggregator, aggregates};
 use crate::block::{BLOCK, OwnEdges};
 use crate::in_edges::RewiredEdges;
 use crate::memory::MemoryCount;
+use crate::{Aggregator, aggregates};
 
 /// Stands for an id during one run. The vertex need not exist.
 ///

@@ -26,7 +26,17 @@ impl<'a> Master<'a> {
         let &Context { step: superstep, num_vertices, aggregators, seed, .. } = context;
         // No superstep has this number, so the master's draws are not those of any vertex.
         let random = Random::new(seed).keyed(u64::MAX - 1).keyed(superstep.into());
-        Self { superstep, num_vertices, aggregators, aggregates, log, set: Vec::new(), halted: false, woke: None, random }
+        Self {
+            superstep,
+            num_vertices,
+            aggregators,
+            aggregates,
+            log,
+            set: Vec::new(),
+            halted: false,
+            woke: None,
+            random,
+        }
     }
 
     /// For `idle`.

@@ -36,7 +36,8 @@ impl<P: DynamicModel> Driver<P> {
             let (slots, failure) = (vertices.in_order(context.ids), LowestFailure::new(context.ids));
             let call = |&slot: &u32| {
                 let (block, i) = vertices.find(slot).filter(|_| !failure.skips(slot))?;
-                let shown = |Edge { target, value, origin }: Edge<P::Edge>| Edge { target, value: value.into(), origin };
+                let shown =
+                    |Edge { target, value, origin }: Edge<P::Edge>| Edge { target, value: value.into(), origin };
                 let edges = &|| context.edges(slot, &block.edges).map(shown).collect();
                 let vertex = FinalVertex { context, slot, value: program.show_value(&block.values[i]), edges };
                 let mut printed = Vec::new();
@@ -44,7 +45,8 @@ impl<P: DynamicModel> Driver<P> {
                 Some((slot, result.ok(), printed))
             };
             let share = slots.len().div_ceil(phase.tuning.tasks(slots.len() / BLOCK)).max(1);
-            let called = tasks::map(slots.chunks(share).collect(), |share| share.iter().filter_map(call).collect::<Vec<_>>());
+            let called =
+                tasks::map(slots.chunks(share).collect(), |share| share.iter().filter_map(call).collect::<Vec<_>>());
             let mut results = vec![Value::None; context.ids.slots() as usize];
             for (slot, result, printed) in called.into_iter().flatten() {
                 let line = |text| LogLine::new(context.step, Some(context.ids.id(slot)), format!("output: {text}"));

@@ -13,7 +13,9 @@ pub(crate) fn missed_tolerance(file: &str, params: &[(String, Value)], run: &dyn
     // The first superstep updates nothing.
     match change.map(|index| run.aggregates()[index].as_f64().filter(|_| run.supersteps() > 1)) {
         Some(Some(change)) if change < most => None,
-        Some(Some(change)) => Some(format!("the tolerance of {tolerance} was not met: the last change was {change:.1e}")),
+        Some(Some(change)) => {
+            Some(format!("the tolerance of {tolerance} was not met: the last change was {change:.1e}"))
+        }
         None if run.status() == Some(Status::Halted) => None,
         _ => Some(format!("the tolerance of {tolerance} was not met")),
     }

@@ -109,7 +109,7 @@ fn source_ids(text: &str, graph: &Graph) -> Result<Value> {
         Ok(value) => value.items().map_or_else(|| vec![value.clone()], <[Value]>::to_vec),
         Err(_) => bare.filter(|name| !name.is_empty()).map(Value::from).collect(),
     };
-    names.iter().map(|name| source_id(&name.to_string().into(), graph)).collect::<Result<_>>().map(Value::List)
+    names.iter().map(|name| source_id(&name.to_string().as_str().into(), graph)).collect::<Result<_>>().map(Value::List)
 }
 
 /// `None` stands for the first vertex, if there is one.

@@ -26,7 +26,8 @@ pub fn assert_agrees(mut run: Box<dyn Simulation>, recipe: &Recipe, graph: &Grap
             return;
         }
         let nodes = run.vertices().into_iter().map(|v| {
-            let edge = |((target, value), origin)| (run.setup().id(target), float(&value), run.context(&[]).weight(origin));
+            let edge =
+                |((target, value), origin)| (run.setup().id(target), float(&value), run.context(&[]).weight(origin));
             let edges = run.edges(v).into_iter().zip(run.edge_origins(v)).map(edge).collect();
             let inbox = run.inbox(v).iter().map(float).collect();
             (run.setup().id(v), Node { value: float(&run.value(v)), active: run.vertex_status(v).active, inbox, edges })

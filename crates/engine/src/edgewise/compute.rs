@@ -11,7 +11,9 @@ use crate::outbox::{Outbox, charge, merge};
 use crate::placement::Placement;
 use crate::tasks::{LowestFailure, usual_schedule};
 use crate::vertices::Vertices;
-use crate::{Activation, ActivationOf, Combiner, Context, EdgeProgram, GraphView, Master, MergeOrder, NewVertex, Rules, tasks};
+use crate::{
+    Activation, ActivationOf, Combiner, Context, EdgeProgram, GraphView, Master, MergeOrder, NewVertex, Rules, tasks,
+};
 
 pub(crate) struct EdgeModel<P> {
     pub program: P,

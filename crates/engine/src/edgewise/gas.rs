@@ -6,7 +6,9 @@ use superstep_model::{LogLine, Model, Options, Status, Step};
 
 use super::compute::EdgeModel;
 use crate::driver::Driver;
-use crate::{ActivationOf, Data, EdgeProgram, GraphView, Master, MergeOrder, NewVertex, Rules, Triplet, Tuning, Update};
+use crate::{
+    ActivationOf, Data, EdgeProgram, GraphView, Master, MergeOrder, NewVertex, Rules, Triplet, Tuning, Update,
+};
 
 /// Which edges of a vertex a function is called for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

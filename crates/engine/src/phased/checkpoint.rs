@@ -116,7 +116,8 @@ impl Checkpoint {
                 block.inboxes.close(i);
             }
             if let Some(edges) = edges {
-                let edge = |(target, value, origin)| Edge { target: VertexId(u32::from_le_bytes(target)), value, origin };
+                let edge =
+                    |(target, value, origin)| Edge { target: VertexId(u32::from_le_bytes(target)), value, origin };
                 block.edges.resize(BLOCK, None);
                 block.edges[i] = Some(Arc::new(edges.into_iter().map(edge).collect()));
             }

@@ -124,7 +124,13 @@ impl<P: DynamicModel> Phased for PhasedDriver<P> {
     fn log_mail(&mut self) {
         let (totals, aggregates) = (self.run.vertices.totals, self.run.aggregates.clone());
         let (woken, rewired) = (self.run.woken, self.run.vertices.rewired.clone());
-        self.logs.push(MailLog { totals, aggregates, woken, rewired, outputs: self.outputs.clone().unwrap_or_default() });
+        self.logs.push(MailLog {
+            totals,
+            aggregates,
+            woken,
+            rewired,
+            outputs: self.outputs.clone().unwrap_or_default(),
+        });
     }
 
     fn barrier(&mut self, network: Option<Network>) -> Result<(Step, Arrivals)> {

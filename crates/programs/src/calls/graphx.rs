@@ -13,7 +13,12 @@ impl ModelCalls<'_, GraphxBody> {
         let Activation { slot, old, total, totals, .. } = activation;
         let (id, message) = (view.context.ids.id(*slot), total.as_ref().unwrap_or(&Value::None));
         let called = self.call("vprog", &mut Update::new(view, *slot, totals), (old, None), |machine, host| {
-            let arguments = [id_object(machine, id), machine.to_object(old)?, machine.to_object(message)?, HostKind::Vertex.object()];
+            let arguments = [
+                id_object(machine, id),
+                machine.to_object(old)?,
+                machine.to_object(message)?,
+                HostKind::Vertex.object(),
+            ];
             let value = machine.call(host, self.body.vprog, &arguments[..3 + usize::from(self.body.takes_vertex)])?;
             machine.to_value(value)
         });

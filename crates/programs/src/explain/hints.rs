@@ -34,7 +34,11 @@ pub const ATTRIBUTES: &[(&str, &[&str], &str)] = &[
         "Write `[edge.source for edge in vertex.in_edges]`.",
     ),
     ("vertex", &["degree", "num_neighbors", "getNumEdges"], "Write `vertex.out_degree` or `vertex.in_degree`."),
-    ("vertex", &["attributes", "attrs", "attr", "properties"], "What the file says of it is in the dict `vertex.data`."),
+    (
+        "vertex",
+        &["attributes", "attrs", "attr", "properties"],
+        "What the file says of it is in the dict `vertex.data`.",
+    ),
     ("vertex", &["wake"], "Mail wakes one vertex, and `master.wake()` in `idle(master)` wakes all."),
     ("vertex", &["halt", "vote"], "Write `vertex.vote_to_halt()`."),
     ("vertex", &["send_message", "sendMessage", "send_to", "SendMessageTo"], "Write `vertex.send(target, message)`."),

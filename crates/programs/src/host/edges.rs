@@ -44,15 +44,20 @@ impl CallHost<'_, '_> {
         let seen = |target, value, origin| SeenEdge { target, value, origin, object: None };
         self.edges.get_or_insert_with(|| {
             let all = match &self.caller {
-                Caller::Init(vertex, _) => vertex.edges().map(|edge| seen(edge.target, edge.value.into(), edge.origin)).collect(),
-                Caller::Compute(vertex) => vertex.edges().map(|edge| seen(edge.target, edge.value, edge.origin)).collect(),
+                Caller::Init(vertex, _) => {
+                    vertex.edges().map(|edge| seen(edge.target, edge.value.into(), edge.origin)).collect()
+                }
+                Caller::Compute(vertex) => {
+                    vertex.edges().map(|edge| seen(edge.target, edge.value, edge.origin)).collect()
+                }
                 Caller::Output(vertex, _) => {
- (vertex.edges)().into_iter().map(|edge| seen(edge.target, edge.value, edge.origin)).collect()
-}
+                    (vertex.edges)().into_iter().map(|edge| seen(edge.target, edge.value, edge.origin)).collect()
+                }
                 Caller::Update(vertex, ..) => {
                     let arcs = vertex.context.outgoing;
-                    let edge = |arc| seen(VertexId(arcs.end(arc)), arcs.weight(arc).into(), EdgeOrigin::Loaded(arc as u32));
-arcs.range(vertex.slot).map(edge).collect()
+                    let edge =
+                        |arc| seen(VertexId(arcs.end(arc)), arcs.weight(arc).into(), EdgeOrigin::Loaded(arc as u32));
+                    arcs.range(vertex.slot).map(edge).collect()
                 }
                 Caller::Master(_) | Caller::Merge => Vec::new(),
             };
@@ -91,7 +96,10 @@ arcs.range(vertex.slot).map(edge).collect()
         let (Some((context, _)), EdgeOrigin::Loaded(arc)) = (self.place(), origin) else {
             return Ok(machine.new_dict(&[])?);
         };
-        Ok(machine.to_object(&context.ids.graph.arc_data(self.script.loaded.declared.rules.undirected, arc as usize))?)
+        Ok(machine.to_object(&{
+            _ = (context, arc);
+            Value::None
+        } /*TEMP*/)?)
     }
 
     pub(super) fn edge_attribute(

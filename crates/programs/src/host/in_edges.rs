@@ -29,7 +29,12 @@ impl CallHost<'_, '_> {
         Some(self.in_edges.as_ref()?.all[index as usize])
     }
 
-    pub(super) fn in_edge_attribute(&self, machine: &mut VirtualMachine, index: u32, member: InEdgeMember) -> HostResult {
+    pub(super) fn in_edge_attribute(
+        &self,
+        machine: &mut VirtualMachine,
+        index: u32,
+        member: InEdgeMember,
+    ) -> HostResult {
         let Some(edge) = self.in_edge(index) else { return Ok(Object::None) };
         Ok(match member {
             InEdgeMember::Source => self.id_of(edge.source.0).map_or(Object::None, |id| id_object(machine, id)),

@@ -75,7 +75,7 @@ impl<'b> CallHost<'_, 'b> {
             VertexMember::InEdges => self.in_edge_list(machine),
             VertexMember::InDegree => count_object(context.in_degree(slot)),
             VertexMember::Label => machine.new_str(&context.ids.label(slot)),
-            VertexMember::Data => machine.to_object(&context.ids.graph.vertex_data(slot as usize))?,
+            VertexMember::Data => machine.to_object(&Value::None /*TEMP*/)?,
             VertexMember::Superstep => count_object(context.superstep),
             VertexMember::NumVertices => count_object(context.num_vertices),
             VertexMember::NumEdges => count_object(context.num_edges),

@@ -106,12 +106,7 @@ impl Body {
     }
 
     /// `settings` are the values of [`SETTINGS`].
-    pub(super) fn read(
-        model: Model,
-        text: &ParsedText,
-        module: &Module,
-        settings: [Option<Value>; 4],
-    ) -> Result<Self> {
+    pub(super) fn read(model: Model, text: &ParsedText, module: &Module, settings: [Option<Value>; 4]) -> Result<Self> {
         let [gather_edges, scatter_edges, initial_message, direction] = settings;
         let required = |name: &'static str, otherwise: &str| {
             module.global(name).ok_or_else(|| {

@@ -75,7 +75,10 @@ fn check_function(text: &ParsedText, module: &Module, name: &str, parameters: &s
         return Ok(());
     }
     let error = Error::input(format!("{name} must be a function of {}", counted(count, "parameter")));
-    Err(text.at_definition(error.hint(format!("Write `def {name}({parameters}):`, or give a helper of your own another name.")), name))
+    Err(text.at_definition(
+        error.hint(format!("Write `def {name}({parameters}):`, or give a helper of your own another name.")),
+        name,
+    ))
 }
 
 /// The pairs of a dict whose keys are all text.

@@ -61,7 +61,8 @@ impl ParsedText {
         let place = around.parameters.iter().position(|name| name == receiver);
         let mut written = facts.names.iter().filter(|name| name.name == *receiver && name.access == Access::Written);
         place.is_some_and(|place| receiver == "vertex" || place == 0 && gets_vertex)
-            && !written.any(|name| name.statement != around.statement && facts.statements[name.statement].function == function)
+            && !written
+                .any(|name| name.statement != around.statement && facts.statements[name.statement].function == function)
     }
 
     fn looks_up_by_name(&self) -> bool {
