@@ -22,7 +22,7 @@ pub use superstep_engine::{
     Triplet, Update, Vertex, VertexId,
 };
 pub use superstep_formats::{GraphFormat, ReadOptions};
-pub use superstep_graph::{Graph, GraphBuilder, GraphSummary, Id};
+pub use superstep_graph::{DecimalMark, Graph, GraphBuilder, GraphSummary, Id};
 pub use superstep_model::{
     GasSchedule, LogLine, Machine, Options, QueueOrder, Report, Status, Step, WorkerLoad, WorkerLoads,
 };

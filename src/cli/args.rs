@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 use superstep_base::{Error, File, Result};
 use superstep_catalogue::CATALOGUE;
 use superstep_formats::{GraphExport, GraphFormat, ReadOptions};
-use superstep_graph::{EXAMPLES, Graph, Shape};
+use superstep_graph::{DecimalMark, EXAMPLES, Graph, Shape};
 use superstep_model::{Failure, FailurePlan, GasSchedule, Machine, Model, Options, QueueOrder, RecoveryMode};
 use superstep_partition::{MAX_WORKERS, Partition};
 use superstep_programs::Source;
@@ -57,7 +57,7 @@ fn built_ins() -> String {
 #[derive(Args)]
 #[command(next_help_heading = "Graph")]
 pub struct GraphArgs {
-    /// A file, - for standard input, a named example, or a generator
+    /// A file, a folder of part-* files, - for standard input, a named example, or a generator
     #[arg(help_heading = None)]
     pub graph: PathBuf,
     /// Let every edge run both ways
@@ -66,8 +66,8 @@ pub struct GraphArgs {
     /// Let every edge run one way, from its source to its target
     #[arg(long, conflicts_with = "undirected")]
     directed: bool,
-    /// edgelist, csv, tsv, graphml, gexf, gml, dot, pajek, matrix-market, metis, dimacs, node-link-json,
-    /// cytoscape-json or giraph-json [default: as the file looks]
+    /// edgelist, csv, tsv, adjacency-list, adjacency-matrix, sif, graphml, gexf, gml, dot, pajek, matrix-market, metis,
+    /// dimacs, node-link-json, cytoscape-json or giraph-json [default: as the file looks]
     #[arg(long, value_name = "NAME")]
     format: Option<GraphFormat>,
     /// The column or attribute of weights, by name or number
@@ -88,7 +88,22 @@ pub struct GraphArgs {
     /// Its first row is an edge
     #[arg(long, conflicts_with = "header")]
     no_header: bool,
-    /// One vertex a line, each perhaps with its first value
+    /// Sources and targets are numbered apart: name them L1, R1 and so on
+    #[arg(long)]
+    bipartite: bool,
+    /// Merge repeated edges into the first, and drop loops
+    #[arg(long)]
+    simple: bool,
+    /// Such as windows-1252, latin2 or shift_jis [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// point or comma: the other one groups thousands [default: as the numbers show]
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<DecimalMark>,
+    /// The sheet of a workbook, or the file of a tar archive, that holds the edges
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// A table of vertices with a header, or one vertex a line, each perhaps with its first value
     #[arg(long, value_name = "FILE")]
     pub vertices: Option<PathBuf>,
 }
@@ -218,6 +233,8 @@ impl GraphArgs {
         let mut options = ReadOptions::default();
         (options.format, options.directed) = (self.format, either(self.directed, self.undirected));
         (options.weight, options.unweighted) = (self.weight.clone(), self.unweighted);
+        (options.bipartite, options.simple, options.decimal) = (self.bipartite, self.simple, self.decimal);
+        (options.encoding, options.sheet) = (self.encoding.clone(), self.sheet.clone());
         (options.source, options.target) = (self.source_column.clone(), self.target_column.clone());
         options.header = either(self.header, self.no_header);
         options

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use serde_json::json;
-use superstep_base::{Result, counted, listed};
+use superstep_base::{Result, abridged, counted, listed};
 use superstep_formats::{Columns, LoadSummary, Snapshot};
 
 use crate::args::InfoArgs;
+use crate::terminal::one_line;
 use crate::{input, output_file};
 
 pub fn info(args: &InfoArgs) -> Result<ExitCode> {
@@ -27,7 +28,7 @@ pub fn info(args: &InfoArgs) -> Result<ExitCode> {
 }
 
 fn json(summary: &LoadSummary, components: usize) -> serde_json::Value {
-    let LoadSummary { graph, loops, repeated, labels, first_values, positions, notes, reading } = summary;
+    let LoadSummary { graph, loops, repeated, labels, first_values, positions, notes, reading, .. } = summary;
     let mut graph = json!(graph);
     graph["components"] = components.into();
     let file = reading.as_ref().map(|reading| {
@@ -37,12 +38,14 @@ fn json(summary: &LoadSummary, components: usize) -> serde_json::Value {
             "format": reading.format, "gzipped": reading.gzipped, "direction": reading.direction.phrase(),
             "columns": found.iter().map(|column| &column.title).collect::<Vec<_>>(), "header": header,
             "source": title(source), "target": title(target), "weight": title(weight),
-            "notes": notes, "doubts": reading.doubts,
+            "notes": notes, "doubts": reading.doubts.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            "sheets": reading.sheets, "sheet": reading.sheet,
         })
     });
     json!({
         "graph": graph, "loops": loops, "repeated": repeated,
         "labels": labels, "first_values": first_values, "positions": positions, "file": file,
+        "vertex_attributes": summary.vertex_attributes, "edge_attributes": summary.edge_attributes,
     })
 }
 
@@ -54,14 +57,17 @@ fn details(summary: &LoadSummary, out: &mut dyn Write) -> io::Result<()> {
     if extras.iter().any(Option::is_some) {
         writeln!(out, "The vertices have {}", listed(extras.into_iter().flatten()))?;
     }
+    attributes("vertices", &summary.vertex_attributes, out)?;
     let Some(reading) = &summary.reading else { return Ok(()) };
     let kind = if summary.graph.directed { "directed" } else { "undirected" };
     let packed = if reading.gzipped { ", gzipped" } else { "" };
     writeln!(out, "Read as {}{packed}; {kind} {}", reading.format.title(), reading.direction.phrase())?;
-    let Columns { found, source, target, weight, .. } = &reading.columns;
-    let unused = (0..found.len()).filter(|&i| ![*source, *target, *weight].contains(&Some(i)));
-    match unused.map(|i| &*found[i].title).collect::<Vec<_>>().join(", ") {
-        titles if titles.is_empty() => Ok(()),
-        titles => writeln!(out, "The edges also have: {titles}"),
+    attributes("edges", &summary.edge_attributes, out)
+}
+
+fn attributes(owners: &str, names: &[String], out: &mut dyn Write) -> io::Result<()> {
+    match names {
+        [] => Ok(()),
+        names => writeln!(out, "The {owners} also have: {}", one_line(&abridged(&names.join(", "), 1000))),
     }
 }

@@ -1,11 +1,11 @@
 //! Finds the graph and the program that the arguments name.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use superstep_base::{Error, File, Result, counted};
 use superstep_catalogue::entry;
-use superstep_formats::{Loaded, ReadOptions, read};
+use superstep_formats::{Loaded, ReadOptions, is_part, read, read_parts};
 use superstep_graph::{Graph, GraphSummary, Limit};
 use superstep_programs::Source;
 
@@ -36,18 +36,38 @@ pub fn graph(args: &GraphArgs) -> Result<Loaded> {
         scenario.undirected |= args.options().directed == Some(false);
         return scenario.load_graph(superstep_formats::load);
     }
-    let edges = bytes(&args.graph)?;
     let vertices =
         args.vertices.as_deref().map(|path| Result::<_>::Ok((path.to_string_lossy(), bytes(path)?))).transpose()?;
     let vertices = vertices.as_ref().map(|(name, bytes)| File { name, bytes });
     let progress = Spinner::new();
     let mut on_progress = |share: f64| progress.show(|| format!("reading {name}: {:.0}%", share * 100.0));
-    let file = File { name: if name == "-" { "" } else { &name }, bytes: &edges };
-    let loaded = read(file, vertices, &args.options(), &mut on_progress)?;
+    let loaded = if args.graph.is_dir() {
+        let parts = parts(&args.graph)?;
+        let parts: Vec<_> = parts.iter().map(|(name, bytes)| File { name, bytes }).collect();
+        read_parts(&parts, vertices, &args.options(), &mut on_progress)?
+    } else {
+        let file = File { name: if name == "-" { "" } else { &name }, bytes: &bytes(&args.graph)? };
+        read(file, vertices, &args.options(), &mut on_progress)?
+    };
     for doubt in loaded.reading.iter().flat_map(|reading| &reading.doubts) {
         progress.note(&format!("warning: {doubt}"));
     }
     Ok(loaded)
+}
+
+/// The name and the bytes of each `part-*` file in a folder, in order.
+fn parts(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+    let unreadable = |error: io::Error| Error::input(format!("cannot read {}: {error}", folder.display()));
+    let entries = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(unreadable)?;
+    paths.retain(|path| is_part(&path.to_string_lossy()));
+    paths.sort();
+    if paths.is_empty() {
+        let message = format!("{} is a folder with no `part-*` files", folder.display());
+        return Err(Error::input(message).hint("Name the file of edges, and give one of vertices with --vertices.".to_owned()));
+    }
+    Limit::BYTES.check(paths.iter().map(|path| path.metadata().map_or(0, |metadata| metadata.len())).sum())?;
+    paths.iter().map(|path| Ok((path.to_string_lossy().into_owned(), bytes(path)?))).collect()
 }
 
 fn built_in(name: &str, args: &GraphArgs) -> Result<Loaded> {

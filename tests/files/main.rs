@@ -59,7 +59,7 @@ fn vertices(graph: &Graph) -> String {
 }
 
 fn doubts(name: &str, text: &str) -> String {
-    load(name, text).unwrap().reading.unwrap().doubts.join("; ")
+    load(name, text).unwrap().reading.unwrap().doubts.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
 }
 
 #[track_caller]

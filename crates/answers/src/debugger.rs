@@ -215,6 +215,8 @@ pub struct Smallest {
     pub vertices: Vec<SketchVertex>,
     /// Places in `vertices`, and the weight.
     pub edges: Vec<(usize, usize, f64)>,
+    /// The attributes of each edge.
+    pub edge_data: Vec<Vec<(String, Value)>>,
     pub directed: bool,
     pub weighted: bool,
     /// Whether vertices were merged, so that this is no subgraph of the original.
@@ -227,15 +229,17 @@ pub struct Smallest {
 impl Smallest {
     pub fn graph(&self) -> Result<Graph> {
         let mut builder = GraphBuilder::new();
-        for SketchVertex { name, label, first_value, .. } in &self.vertices {
+        for SketchVertex { name, label, first_value, data, .. } in &self.vertices {
             let number = builder.number(name)?;
             builder.set_label(number, label.as_deref().unwrap_or_default());
             builder.set_first_value(number, first_value.clone());
+            builder.vertex_data.set_pairs(number, data);
         }
         let name = |place: usize| self.vertices.get(place).map_or("", |vertex| &vertex.name);
         for &(source, target, weight) in &self.edges {
             builder.edge(name(source), name(target), self.weighted.then_some(weight))?;
         }
+        self.edge_data.iter().zip(0..).for_each(|(data, record)| builder.edge_data.set_pairs(record, data));
         Ok(if self.directed { builder.directed() } else { builder.undirected() })
     }
 }

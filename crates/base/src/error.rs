@@ -43,6 +43,37 @@ pub struct Fault {
     /// The program's calls that were open, outermost first.
     #[serde(default)]
     pub traceback: Vec<TracebackFrame>,
+    /// Other ways to read a file that was refused.
+    #[serde(default)]
+    #[doc(hidden)]
+    pub remedies: Vec<Remedy>,
+}
+
+/// A way to settle what a file means: a flag for the command, and a button for the page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Remedy {
+    /// Without its dashes.
+    pub flag: String,
+    pub value: Option<String>,
+    /// An imperative, such as `count each pair once`.
+    pub effect: String,
+}
+
+impl Remedy {
+    pub fn new(flag: &str, value: Option<&str>, effect: &str) -> Self {
+        Self { flag: flag.into(), value: value.map(Into::into), effect: effect.into() }
+    }
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "To {}, add --{}", self.effect, self.flag)?;
+        match &self.value {
+            Some(value) if value.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) => write!(f, " {value}"),
+            Some(value) => write!(f, " '{}'", value.replace('\'', r"'\''")),
+            None => Ok(()),
+        }
+    }
 }
 
 /// One open call of a program that failed.
@@ -89,6 +120,11 @@ impl Error {
     #[doc(hidden)]
     pub fn hint(self, hint: impl Into<Option<String>>) -> Self {
         self.with(|fault| fault.hint = hint.into().or(fault.hint.take()))
+    }
+
+    #[doc(hidden)]
+    pub fn remedy(self, remedy: Remedy) -> Self {
+        self.with(|fault| fault.remedies.push(remedy))
     }
 
     #[doc(hidden)]
@@ -149,6 +185,7 @@ impl fmt::Display for Error {
             write!(f, "\n  at {call}")?;
         }
         self.0.hint.iter().try_for_each(|hint| write!(f, "\n  {hint}"))?;
+        self.0.remedies.iter().try_for_each(|remedy| write!(f, "\n  {remedy}"))?;
         if !self.0.traceback.is_empty() {
             f.write_str("\nTraceback (most recent call last):")?;
         }

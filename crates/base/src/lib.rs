@@ -8,7 +8,7 @@ mod random;
 mod value;
 
 pub use english::{abridged, choices, counted, grouped, listed, suggestion};
-pub use error::{Error, Fault, Result, TracebackFrame};
+pub use error::{Error, Fault, Remedy, Result, TracebackFrame};
 pub use file::{File, line_at};
 pub use random::{Random, test_seed};
 pub use value::{TypedForm, TypedValue, Value};

@@ -25,8 +25,8 @@ const LEAST_MAIL_BOUND: u64 = 20_000;
 /// Mail counts as multiplying once a superstep sends this many messages for each edge.
 const MULTIPLIED_PER_EDGE: u64 = 100;
 
-/// Source, target and weight, by position in the whole graph.
-type EdgeRow = (usize, usize, f64);
+/// Source and target, by position in the whole graph, then the weight and the record that it comes from.
+type EdgeRow = (usize, usize, f64, usize);
 
 #[derive(Clone)]
 struct Subgraph {
@@ -81,8 +81,11 @@ pub async fn shrink(
     let (summary, arcs) = (graph.summary(), &graph.arcs(false).outgoing);
     // In a mixed graph each undirected record becomes its two arcs.
     let edges: Vec<EdgeRow> = match summary.directed && arcs.count() > summary.edges {
-        true => arcs.arcs().map(|(source, target, weight)| (source as usize, target as usize, weight)).collect(),
-        false => graph.edges().collect(),
+        true => {
+            let record = |arc| graph.arc_record(false, arc).unwrap_or_default();
+            arcs.arcs().enumerate().map(|(arc, (a, b, weight))| (a as usize, b as usize, weight, record(arc))).collect()
+        }
+        false => graph.edges().enumerate().map(|(record, (a, b, weight))| (a, b, weight, record)).collect(),
     };
     let whole = Subgraph { vertices: (0..summary.vertices).collect(), edges, merged: false };
     let against = against.filter(|_| findings.iter().any(|finding| finding.kind == FindingKind::Differs));
@@ -148,6 +151,7 @@ impl Shrinker<'_> {
             label: graph.label(position).map(str::to_owned),
             point: None,
             first_value: graph.first_value(position).clone(),
+            data: graph.vertex_attributes().pairs(position),
         };
         let size = |vertices, edges| format!("{} and {}", counted(vertices, "vertex"), counted(edges, "edge"));
         let (summary, own) = (graph.summary(), size(vertices.len(), edges.len()));
@@ -165,7 +169,8 @@ impl Shrinker<'_> {
         }
         Smallest {
             vertices: vertices.iter().map(vertex).collect(),
-            edges: edges.iter().map(|&(source, target, weight)| (place(source), place(target), weight)).collect(),
+            edges: edges.iter().map(|&(source, target, weight, _)| (place(source), place(target), weight)).collect(),
+            edge_data: edges.iter().map(|&(.., record)| graph.edge_attributes().pairs(record)).collect(),
             directed: summary.directed,
             weighted: summary.weighted,
             merged: *merged,
@@ -260,7 +265,7 @@ impl Shrinker<'_> {
             let among = |vertices: &[usize]| {
                 let mut kept = vec![false; count];
                 vertices.iter().for_each(|&vertex| kept[vertex] = true);
-                let edges = part.edges.iter().filter(|(source, target, _)| kept[*source] && kept[*target]);
+                let edges = part.edges.iter().filter(|(source, target, ..)| kept[*source] && kept[*target]);
                 Subgraph { vertices: vertices.to_vec(), edges: edges.copied().collect(), merged: part.merged }
             };
             let kept =
@@ -279,7 +284,7 @@ impl Shrinker<'_> {
 /// The vertices of the whole graph, in the order of a breadth-first search along edges either way.
 fn nearest_first(whole: &Subgraph, root: Option<usize>) -> Vec<usize> {
     let mut neighbours = vec![Vec::new(); whole.vertices.len()];
-    for &(source, target, _) in &whole.edges {
+    for &(source, target, ..) in &whole.edges {
         neighbours[source].push(target);
         neighbours[target].push(source);
     }
@@ -300,7 +305,7 @@ fn nearest_first(whole: &Subgraph, root: Option<usize>) -> Vec<usize> {
 fn contracted(part: &Subgraph, kept: &[usize], source: Option<usize>) -> Subgraph {
     let count = part.vertices.iter().max().map_or(0, |last| last + 1);
     let mut groups = UnionFind::<usize>::new(count);
-    for (_, &(a, b, _)) in part.edges.iter().enumerate().filter(|(place, _)| kept.binary_search(place).is_err()) {
+    for (_, &(a, b, ..)) in part.edges.iter().enumerate().filter(|(place, _)| kept.binary_search(place).is_err()) {
         groups.union(a, b);
     }
     // A group goes by the name of the source, or else of its lowest vertex.
@@ -308,6 +313,6 @@ fn contracted(part: &Subgraph, kept: &[usize], source: Option<usize>) -> Subgrap
     vertices.sort_by_key(|&vertex| (Some(vertex) != source, vertex));
     vertices.retain(|&vertex| *names[groups.find(vertex)].get_or_insert(vertex) == vertex);
     let name = |vertex: usize| names[groups.find(vertex)].unwrap_or(vertex);
-    let edges = kept.iter().map(|&place| part.edges[place]).map(|(a, b, weight)| (name(a), name(b), weight));
+    let edges = kept.iter().map(|&place| part.edges[place]).map(|(a, b, weight, record)| (name(a), name(b), weight, record));
     Subgraph { vertices, edges: edges.collect(), merged: true }
 }

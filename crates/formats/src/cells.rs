@@ -9,6 +9,14 @@ pub const MIXED_KEY: &str = "value_mixed";
 /// In GraphML files that version 0.1.0 saved, the id of a key whose data are JSON.
 pub const JSON_KEY: &str = "value_json";
 
+/// How the id of a GraphML key starts if its data are JSON, or integers among floats.
+pub const JSON_DATA_KEY: &str = "data_json_";
+pub const NUMBER_DATA_KEY: &str = "data_number_";
+/// In node-link JSON, the object for the attributes whose names the format has another use for.
+pub const OTHER_DATA: &str = "other_data";
+/// In node-link JSON, the graph's member that says that the nodes' own `x` and `y` are only their places in a drawing.
+pub const DRAWN: &str = "drawn";
+
 pub fn json_of(value: &Value) -> String {
     serde_json::to_string(&value.json()).unwrap_or_default()
 }

@@ -13,9 +13,9 @@ mod summary;
 mod write;
 
 pub use exports::{Format, GraphExport, Table, WorksheetExport};
-pub use options::{GraphFormat, ReadOptions};
+pub use options::{ENCODINGS, GraphFormat, ReadOptions};
 #[cfg(feature = "io")]
-pub use read::{load, probe_format, read};
-pub use summary::{Column, Columns, DirectionSource, LoadSummary, Loaded, Reading};
+pub use read::{Decoders, Sheets, is_part, load, probe_format, read, read_parts};
+pub use summary::{Column, Columns, DirectionSource, Doubt, LoadSummary, Loaded, Reading};
 #[cfg(feature = "io")]
 pub use write::{Snapshot, Worksheet, cut_off_note};

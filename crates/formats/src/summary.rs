@@ -1,7 +1,9 @@
 //! What was read, and what was decided in reading it.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
-use superstep_base::Value;
+use superstep_base::{Remedy, Value};
 use superstep_graph::{Graph, GraphSummary};
 
 use crate::GraphFormat;
@@ -21,10 +23,41 @@ pub struct Loaded {
 pub struct Reading {
     pub format: GraphFormat,
     pub gzipped: bool,
+    /// The sheets of a workbook, or the files of an archive.
+    pub sheets: Vec<String>,
+    /// The one of those that holds the edges.
+    pub sheet: Option<String>,
     pub direction: DirectionSource,
     pub columns: Columns,
-    /// Where the file could also mean something else. The user should see these.
-    pub doubts: Vec<String>,
+    /// The user should see these.
+    pub doubts: Vec<Doubt>,
+}
+
+/// Where a file could also mean something else.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Doubt {
+    pub text: String,
+    /// Empty if only a change to the file can settle it.
+    pub remedies: Vec<Remedy>,
+}
+
+impl Doubt {
+    pub fn new(text: String, remedies: impl Into<Vec<Remedy>>) -> Self {
+        Self { text, remedies: remedies.into() }
+    }
+}
+
+impl From<String> for Doubt {
+    fn from(text: String) -> Self {
+        Self::new(text, [])
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)?;
+        self.remedies.iter().try_for_each(|remedy| write!(f, "\n  {remedy}"))
+    }
 }
 
 /// Why a graph is directed, or is not.
@@ -83,6 +116,9 @@ pub struct LoadSummary {
     pub first_values: usize,
     /// Whether the vertices have positions.
     pub positions: bool,
+    /// The names in `vertex.data`, and in `edge.data`.
+    pub vertex_attributes: Vec<String>,
+    pub edge_attributes: Vec<String>,
     pub notes: Vec<String>,
     pub reading: Option<Reading>,
 }
@@ -110,6 +146,8 @@ impl Loaded {
             labels: graph.labels().count(),
             first_values: (0..graph.num_vertices()).filter(|&v| *graph.first_value(v) != Value::None).count(),
             positions: !graph.points().is_empty(),
+            vertex_attributes: graph.vertex_attributes().names().map(str::to_owned).collect(),
+            edge_attributes: graph.edge_attributes().names().map(str::to_owned).collect(),
             notes: self.notes.clone(),
             reading: self.reading.clone(),
         }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use superstep_base::{Error, Result, Value};
 
 use crate::graph::{Records, VertexAttributes};
 use crate::labels::on_one_line;
 use crate::numbering::Numbering;
 use crate::points::UNPLACED;
-use crate::{Graph, Labels, Limit, Point, points};
+use crate::{Attributes, Graph, Labels, Limit, Point, points};
 
 /// Builds a [`Graph`] from names.
 ///
@@ -29,6 +29,14 @@ pub struct GraphBuilder {
     first_values: HashMap<u32, Value>,
     labels: HashMap<u32, Arc<str>>,
     pub(crate) points: Vec<Point>,
+    /// By number.
+    #[doc(hidden)]
+    pub vertex_data: Attributes,
+    /// By the edge's place in the order in which they are added.
+    #[doc(hidden)]
+    pub edge_data: Attributes,
+    /// After [`Self::simplify`], the place that each edge had before.
+    kept_edges: Option<Vec<u32>>,
 }
 
 impl GraphBuilder {
@@ -54,6 +62,18 @@ impl GraphBuilder {
     pub fn edge(&mut self, source: &str, target: &str, weight: Option<f64>) -> Result<()> {
         let ends = [self.number(source)?, self.number(target)?];
         self.edge_by_number(ends, weight)
+    }
+
+    /// Gives a vertex, which is added if it is new, an item of its `data`.
+    pub fn vertex_attribute(&mut self, vertex: &str, name: &str, value: Value) -> Result<()> {
+        let number = self.number(vertex)?;
+        set_attribute(&mut self.vertex_data, number, name, value)
+    }
+
+    /// Gives the edge that was added last an item of its `data`.
+    pub fn edge_attribute(&mut self, name: &str, value: Value) -> Result<()> {
+        let last = self.num_edges().checked_sub(1).ok_or_else(|| Error::input("no edge has been added yet"))?;
+        set_attribute(&mut self.edge_data, last as u32, name, value)
     }
 
     /// The graph in which each edge runs from its source to its target.
@@ -122,21 +142,30 @@ impl GraphBuilder {
 
     #[doc(hidden)]
     pub fn build(self, directed: bool) -> Graph {
-        let Self { numbering, mut records, mut first_values, mut labels, points } = self;
+        let Self { numbering, mut records, mut first_values, mut labels, points, vertex_data, edge_data, kept_edges } = self;
         let (names, numbers) = numbering.sorted();
         let mut positions = vec![0; numbers.len()];
         numbers.iter().zip(0..).for_each(|(&number, position)| positions[number as usize] = position);
         records.ends.as_flattened_mut().iter_mut().for_each(|end| *end = positions[*end as usize]);
-        records.directed = directed;
+        (records.directed, records.data) = (directed, edge_data.finished(kept_edges.as_deref()).into());
         let unless = |none: bool| numbers.iter().take(if none { 0 } else { numbers.len() });
         let points = unless(points.is_empty()).map(|&v| points.get(v as usize).copied().unwrap_or(UNPLACED));
         let attributes = VertexAttributes {
             first_values: unless(first_values.is_empty()).map(|v| first_values.remove(v).unwrap_or_default()).collect(),
             labels: Labels(unless(labels.is_empty()).map(|v| labels.remove(v)).collect()),
             points: points::drawing(points.collect()),
+            data: vertex_data.finished(Some(&numbers)).into(),
         };
         Graph::new(names, records, attributes)
     }
+}
+
+fn set_attribute(data: &mut Attributes, row: u32, name: &str, value: Value) -> Result<()> {
+    if data.column(name).is_none() {
+        return Attributes::COLUMNS.check(u64::MAX);
+    }
+    data.set_pairs(row, &[(name.to_owned(), value)]);
+    Ok(())
 }
 
 /// What only the readers of files need.
@@ -179,6 +208,32 @@ impl GraphBuilder {
     /// Sets which edges run both ways in a directed graph. `two_way` may be shorter than the list of edges.
     pub fn set_two_way(&mut self, two_way: Vec<bool>) {
         self.records.two_way = two_way;
+    }
+
+    /// The ends of each edge, by number.
+    pub fn ends(&self) -> &[[u32; 2]] {
+        &self.records.ends
+    }
+
+    /// Drops loops, and each edge whose arcs earlier ones have. No edge is added after this.
+    pub fn simplify(&mut self, directed: bool) {
+        let (Records { ends, weights, two_way, .. }, mut seen) = (&mut self.records, HashSet::default());
+        let mut kept = Vec::new();
+        for record in 0..ends.len() {
+            let ([a, b], is_two_way) = (ends[record], two_way.get(record) == Some(&true));
+            let forth = a != b && seen.insert(if directed { [a, b] } else { [a.min(b), a.max(b)] });
+            let back = a != b && directed && is_two_way && seen.insert([b, a]);
+            // Of a two-way edge in a directed graph, one arc may be a repeat and the other not.
+            if is_two_way && directed && forth != back {
+                (ends[record], two_way[record]) = (if forth { [a, b] } else { [b, a] }, false);
+            }
+            kept.extend((forth || back).then_some(record as u32));
+        }
+        fn select<T: Copy>(all: &[T], kept: &[u32]) -> Vec<T> {
+            kept.iter().map_while(|&record| all.get(record as usize).copied()).collect()
+        }
+        (*ends, *weights, *two_way) = (select(ends, &kept), select(weights, &kept), select(two_way, &kept));
+        self.kept_edges = Some(kept);
     }
 
     pub fn forget_weights(&mut self) {

@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 use serde::{Deserialize, Serialize};
 use superstep_base::{Result, Value};
 
-use crate::{Adjacency, Arcs, Id, Labels, Names, Point};
+use crate::{Adjacency, Arcs, Attributes, Id, Labels, Names, Point};
 
 /// A graph, with its vertices in ascending order of id. Cheap to clone.
 ///
@@ -21,6 +21,8 @@ pub(crate) struct GraphData {
     pub attributes: VertexAttributes,
     pub arcs: OnceLock<Arcs>,
     pub arcs_with_reverses: OnceLock<Arcs>,
+    /// For each of those two, the record of each arc.
+    pub arc_records: [OnceLock<Vec<u32>>; 2],
 }
 
 /// What vertices have besides names, by position. Each is empty when no vertex has one.
@@ -29,6 +31,7 @@ pub(crate) struct VertexAttributes {
     pub first_values: Vec<Value>,
     pub labels: Labels,
     pub points: Vec<Point>,
+    pub data: Arc<Attributes>,
 }
 
 /// Edges in the order given. An undirected edge is one record.
@@ -40,6 +43,7 @@ pub(crate) struct Records {
     pub directed: bool,
     /// In a directed graph, the records that run both ways even so. May be shorter than `ends`.
     pub two_way: Vec<bool>,
+    pub data: Arc<Attributes>,
 }
 
 /// A graph's size and kind.
@@ -60,6 +64,8 @@ pub trait ReadGraph<Options> {
 
 impl Graph {
     /// Reads a `File` in any `GraphFormat`, gzipped or not, as the `ReadOptions` say. Needs the feature `formats`.
+    ///
+    /// A pair of files is the edges and a table of the vertices. A slice of files is the parts of one.
     pub fn read<Options>(file: impl ReadGraph<Options>, options: &Options) -> Result<Self> {
         file.read_graph(options)
     }
@@ -71,6 +77,7 @@ impl Graph {
             attributes,
             arcs: OnceLock::new(),
             arcs_with_reverses: OnceLock::new(),
+            arc_records: Default::default(),
         }))
     }
 
@@ -112,6 +119,16 @@ impl Graph {
         ends.iter().enumerate().map(|(i, &[a, b])| (a as usize, b as usize, weights.get(i).copied().unwrap_or(1.0)))
     }
 
+    /// The attributes of the vertex at `position`, as a [`Value::Dict`].
+    pub fn vertex_data(&self, position: usize) -> Value {
+        self.vertex_attributes().dict(position)
+    }
+
+    /// The attributes of an edge, as a [`Value::Dict`]. `record` is its place among [`Graph::edges`].
+    pub fn edge_data(&self, record: usize) -> Value {
+        self.edge_attributes().dict(record)
+    }
+
     /// The number of weakly connected components.
     pub fn components(&self) -> usize {
         let mut sets = UnionFind::<u32>::new(self.num_vertices());
@@ -147,6 +164,18 @@ impl Graph {
         &self.0.attributes.labels
     }
 
+    /// By position.
+    #[doc(hidden)]
+    pub fn vertex_attributes(&self) -> &Attributes {
+        &self.0.attributes.data
+    }
+
+    /// By record.
+    #[doc(hidden)]
+    pub fn edge_attributes(&self) -> &Attributes {
+        &self.0.records.data
+    }
+
     #[doc(hidden)]
     pub fn names(&self) -> &Names {
         &self.0.names
@@ -173,20 +202,39 @@ impl Graph {
     #[doc(hidden)]
     pub fn arcs(&self, with_reverses: bool) -> &Arcs {
         let Records { directed, weights, .. } = &self.0.records;
-        let (vertices, weighted) = (self.num_vertices(), !weights.is_empty());
+        let outgoing = || self.outgoing(with_reverses, !weights.is_empty(), |_, weight| weight);
+        if with_reverses && *directed {
+            return self.0.arcs_with_reverses.get_or_init(|| Arcs::symmetric(outgoing()));
+        }
+        self.0.arcs.get_or_init(|| if *directed { Arcs::directed(outgoing()) } else { Arcs::symmetric(outgoing()) })
+    }
+
+    /// The record that one of the outgoing [`Graph::arcs`] comes from.
+    #[doc(hidden)]
+    pub fn arc_record(&self, with_reverses: bool, arc: usize) -> Option<usize> {
+        let records = self.0.arc_records[usize::from(with_reverses)].get_or_init(|| {
+            self.outgoing(with_reverses, true, |record, _| record as f64).arcs().map(|arc| arc.2 as u32).collect()
+        });
+        records.get(arc).map(|&record| record as usize)
+    }
+
+    /// The attributes of one of the outgoing [`Graph::arcs`].
+    #[doc(hidden)]
+    pub fn arc_data(&self, with_reverses: bool, arc: usize) -> Value {
+        let has_any = self.edge_attributes().names().len() > 0;
+        self.edge_data(has_any.then(|| self.arc_record(with_reverses, arc)).flatten().unwrap_or(usize::MAX))
+    }
+
+    /// `value` makes an arc's weight from its record and that record's weight.
+    fn outgoing(&self, with_reverses: bool, weighted: bool, value: impl Fn(usize, f64) -> f64 + Copy) -> Adjacency {
         let own = self.edges().enumerate().flat_map(|(i, (a, b, weight))| {
-            let both = a != b && self.is_two_way(i);
+            let (both, weight) = (a != b && self.is_two_way(i), value(i, weight));
             [(a as u32, b as u32, weight), (b as u32, a as u32, weight)].into_iter().take(1 + usize::from(both))
         });
-        if with_reverses && *directed {
-            return self.0.arcs_with_reverses.get_or_init(|| {
-                let reverses = own.clone().filter(|(a, b, _)| a != b).map(|(a, b, weight)| (b, a, weight));
-                Arcs::symmetric(Adjacency::outgoing(vertices, weighted, own.chain(reverses)))
-            });
+        if with_reverses && self.0.records.directed {
+            let reverses = own.clone().filter(|(a, b, _)| a != b).map(|(a, b, weight)| (b, a, weight));
+            return Adjacency::outgoing(self.num_vertices(), weighted, own.chain(reverses));
         }
-        self.0.arcs.get_or_init(|| {
-            let outgoing = Adjacency::outgoing(vertices, weighted, own);
-            if *directed { Arcs::directed(outgoing) } else { Arcs::symmetric(outgoing) }
-        })
+        Adjacency::outgoing(self.num_vertices(), weighted, own)
     }
 }

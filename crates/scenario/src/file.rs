@@ -83,6 +83,17 @@ pub struct GraphText {
     pub target: Option<String>,
     pub weight: Option<String>,
     pub unweighted: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub bipartite: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub simple: bool,
+    /// Of a file that is stored as bytes. `text` needs none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
     pub text: String,
 }
 
@@ -160,7 +171,9 @@ impl GraphText {
     pub fn new(name: String, text: String, options: &ReadOptions) -> Self {
         let ReadOptions { format, directed, header, source, target, weight, unweighted, .. } = options.clone();
         let format = format.map(|format| format.name().to_owned());
-        Self { name, format, directed, header, source, target, weight, unweighted, text }
+        let ReadOptions { bipartite, simple, encoding, decimal, sheet, .. } = options.clone();
+        let decimal = decimal.map(|mark| mark.name().to_owned());
+        Self { name, format, directed, header, source, target, weight, unweighted, bipartite, simple, encoding, decimal, sheet, text }
     }
 
     pub fn options(&self) -> Result<ReadOptions> {
@@ -169,6 +182,9 @@ impl GraphText {
         (options.directed, options.header, options.unweighted) = (self.directed, self.header, self.unweighted);
         (options.source, options.target, options.weight) =
             (self.source.clone(), self.target.clone(), self.weight.clone());
+        (options.bipartite, options.simple, options.sheet) = (self.bipartite, self.simple, self.sheet.clone());
+        options.encoding = self.encoding.clone().filter(|_| self.text.is_empty());
+        options.decimal = self.decimal.as_deref().map(str::parse).transpose()?;
         Ok(options)
     }
 }

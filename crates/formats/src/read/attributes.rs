@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use superstep_base::{Error, Result, Value, abridged, choices, counted};
+use superstep_base::{Error, Result, Value, abridged, choices, counted, grouped};
+pub use superstep_graph::AttributeType;
+use superstep_graph::Attributes;
 
 use super::collector::{Collector, located};
 use super::json;
@@ -13,25 +15,13 @@ use crate::{Column, cells};
 pub const MOST_COLUMNS: usize = 100;
 pub const SAMPLE_CELLS: usize = 3;
 
-/// An attribute's type, as the file declares it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum AttributeType {
-    Untyped,
-    Text,
-    Float,
-    /// An integer or a float, as it is written.
-    Number,
-    Json,
-}
-
-impl AttributeType {
-    /// From the name of a type in GraphML or GEXF.
-    pub fn declared(name: Option<&str>) -> Self {
-        match name.unwrap_or_default().to_lowercase().as_str() {
-            "string" => Self::Text,
-            "float" | "double" => Self::Float,
-            _ => Self::Untyped,
-        }
+/// From the name of a type in GraphML or GEXF.
+pub fn declared_type(name: Option<&str>) -> AttributeType {
+    match name.unwrap_or_default().to_lowercase().as_str() {
+        "string" => AttributeType::Text,
+        "boolean" => AttributeType::Boolean,
+        "float" | "double" => AttributeType::Float,
+        _ => AttributeType::Untyped,
     }
 }
 
@@ -40,11 +30,36 @@ pub struct Attribute<'a> {
     pub name: Cow<'a, str>,
     pub text: Cow<'a, str>,
     pub kind: AttributeType,
+    pub role: AttributeRole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AttributeRole {
+    /// Data, unless its name makes it the label, the first value or the weight.
+    Usual,
+    /// A part of a drawing, such as a position. It is no data.
+    Drawn,
+    /// Data, whatever its name.
+    Data,
 }
 
 impl<'a> Attribute<'a> {
     pub fn new(name: impl Into<Cow<'a, str>>, text: impl Into<Cow<'a, str>>, kind: AttributeType) -> Self {
-        Self { name: name.into(), text: text.into(), kind }
+        Self { name: name.into(), text: text.into(), kind, role: AttributeRole::Usual }
+    }
+
+    pub fn drawn(self) -> Self {
+        Self { role: AttributeRole::Drawn, ..self }
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.role != AttributeRole::Data && self.name.trim().eq_ignore_ascii_case(name)
+    }
+
+    fn keep_in(&self, data: &mut Attributes, row: u32) {
+        if let Some(column) = (self.role != AttributeRole::Drawn).then(|| data.column(&self.name)).flatten() {
+            data.set(column, row, &self.text, self.kind);
+        }
     }
 
     /// The text, without JSON's quotes.
@@ -68,7 +83,7 @@ impl<'a> Attribute<'a> {
 
 /// The last attribute with this name, in any letter case. Callers put defaults first in the list.
 pub fn named<'l, 'a>(attributes: &'l [Attribute<'a>], name: &str) -> Option<&'l Attribute<'a>> {
-    attributes.iter().rfind(|attribute| attribute.name.trim().eq_ignore_ascii_case(name))
+    attributes.iter().rfind(|attribute| attribute.is_called(name))
 }
 
 /// `true` or `false`, however it is spelt.
@@ -99,6 +114,8 @@ pub struct AttributeState {
     weight_rank: Option<usize>,
     /// Its first value that is no number. That is an error only if no attribute of a better rank turns up.
     bad_weight: Option<Error>,
+    /// The columns of data that it has filled meanwhile, one for each spelling.
+    weight_columns: Vec<usize>,
 }
 
 impl AttributeState {
@@ -119,7 +136,7 @@ impl Collector<'_> {
         }
     }
 
-    /// Adds a vertex if it is new, and takes its label, position and first value from `attributes`.
+    /// Adds a vertex if it is new, and takes its label, position, first value and data from `attributes`.
     pub fn describe_vertex(&mut self, name: &str, attributes: &[Attribute<'_>]) -> Result<u32> {
         let number = self.builder.number(name)?;
         let said = |name| {
@@ -137,18 +154,39 @@ impl Collector<'_> {
         if let Some(value) = named(attributes, "value") {
             self.builder.set_first_value(number, value.value()?);
         }
+        for other in attributes.iter().filter(|other| !other.is_called("label") && !other.is_called("value")) {
+            other.keep_in(&mut self.builder.vertex_data, number);
+        }
         Ok(number)
     }
 
     /// Adds the edge that stands at byte `at`, and its ends if they are new.
     pub fn edge(&mut self, at: usize, ends: [&str; 2], all: &[Attribute<'_>], two_way: Option<bool>) -> Result<()> {
         let ends = [self.builder.number(ends[0])?, self.builder.number(ends[1])?];
-        let weight = self.weight_among(at, all)?;
+        let weight = self.describe_edge(at, all)?;
         self.add_edge(at, ends, weight, two_way)
     }
 
-    /// The weight among the attributes of the edge at byte `at`, which is added next.
-    pub fn weight_among(&mut self, at: usize, attributes: &[Attribute<'_>]) -> Result<Option<f64>> {
+    /// Keeps the attributes of the edge at byte `at`, which is added next, and returns the weight among them.
+    pub fn describe_edge(&mut self, at: usize, attributes: &[Attribute<'_>]) -> Result<Option<f64>> {
+        let (weight, record) = (self.weight_among(at, attributes)?, self.builder.num_edges() as u32);
+        // A weight of a lower rank may still give way to another, and is then data.
+        let settled = self.weight_name().filter(|_| self.attribute_state.weight_rank == Some(0));
+        let settled = settled.and_then(|name| named(attributes, name));
+        for other in attributes.iter().filter(|&other| settled.is_none_or(|weight| !std::ptr::eq(weight, other))) {
+            other.keep_in(&mut self.builder.edge_data, record);
+        }
+        Ok(weight)
+    }
+
+    /// The attribute that gives the weights so far.
+    fn weight_name(&self) -> Option<&str> {
+        let AttributeState { chosen, weight_rank, .. } = &self.attribute_state;
+        let rank = weight_rank.filter(|_| !self.options.unweighted)?;
+        Some(chosen.as_deref().map_or(WEIGHT_NAMES[rank], str::trim))
+    }
+
+    fn weight_among(&mut self, at: usize, attributes: &[Attribute<'_>]) -> Result<Option<f64>> {
         attributes.iter().for_each(|attribute| self.sample(attribute));
         let AttributeState { chosen, weight_rank, .. } = &self.attribute_state;
         let filled = |name: &str| named(attributes, name).filter(|attribute| !attribute.plain().trim().is_empty());
@@ -162,10 +200,13 @@ impl Collector<'_> {
         let Some((rank, attribute)) = found else { return Ok(None) };
         if self.attribute_state.weight_rank.replace(rank) != Some(rank) {
             self.forget_weights();
-            self.attribute_state.bad_weight = None;
+            (self.attribute_state.bad_weight, self.attribute_state.weight_columns) = (None, Vec::new());
             self.weights_from = format!("attribute “{}”", attribute.name);
             self.columns.weight = self.columns.found.iter().position(|column| column.key == attribute.name);
         }
+        let column = (rank > 0).then(|| self.builder.edge_data.column(&attribute.name)).flatten();
+        let columns = &mut self.attribute_state.weight_columns;
+        columns.extend(column.filter(|column| !columns.contains(column)));
         match self.weight(attribute.plain().trim()) {
             Err(error) if rank > 0 => {
                 let error = || located(other_weights_hint(error, &self.weights_from), self.text, at);
@@ -178,6 +219,9 @@ impl Collector<'_> {
 
     fn sample(&mut self, attribute: &Attribute<'_>) {
         let found = &mut self.columns.found;
+        if attribute.role == AttributeRole::Data {
+            return;
+        }
         let index = found.iter().position(|column| column.key == attribute.name).unwrap_or(found.len());
         if index == found.len() && index < MOST_COLUMNS {
             let name = attribute.name.to_string();
@@ -193,12 +237,18 @@ impl Collector<'_> {
         let listed = self.attribute_state.listed.iter().filter(|&&listed| listed).count();
         let unlisted = self.builder.num_vertices() - listed;
         if listed > 0 && unlisted > 0 {
-            self.doubts.push(format!("the edges name {} that the file does not list", counted(unlisted, "vertex")));
+            self.doubt(format!("the edges name {} that the file does not list", counted(unlisted, "vertex")));
         }
     }
 
-    /// Reports the errors that can be known only at the end of the file.
-    pub(super) fn check_attributes(&mut self) -> Result<()> {
+    /// Takes the weights out of the data, and reports what can be known only at the end of the file.
+    pub(super) fn finish_attributes(&mut self) -> Result<()> {
+        if self.weight_name().is_some() {
+            self.attribute_state.weight_columns.iter().for_each(|&column| self.builder.edge_data.clear(column));
+        }
+        if self.builder.vertex_data.is_past_limit() || self.builder.edge_data.is_past_limit() {
+            self.doubt(format!("attributes past the first {} were left out", grouped(Attributes::COLUMNS.most)));
+        }
         let AttributeState { chosen, weight_rank, bad_weight, .. } = &mut self.attribute_state;
         if let Some(name) = chosen.as_ref().filter(|_| weight_rank.is_none() && !self.options.unweighted) {
             let known: Vec<&str> = self.columns.found.iter().map(|column| &*column.key).collect();

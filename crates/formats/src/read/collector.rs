@@ -1,12 +1,13 @@
 //! Collects the vertices and edges from a reader, and applies the rules that all formats share.
 
-use superstep_base::{Error, Result, counted, line_at};
-use superstep_graph::GraphBuilder;
+use superstep_base::{Error, Remedy, Result, counted, line_at};
+use superstep_graph::{AttributeType, GraphBuilder};
 
 use super::attributes::AttributeState;
+use super::both_ways;
 use super::table::doubt_names;
 use super::weights::WeightParser;
-use crate::{Columns, DirectionSource, GraphFormat, Loaded, ReadOptions, Reading};
+use crate::{Columns, DirectionSource, Doubt, GraphFormat, Loaded, ReadOptions, Reading};
 
 const EDGES_PER_PROGRESS: usize = 1 << 16;
 
@@ -22,7 +23,7 @@ pub struct Collector<'a> {
     /// Notes that go before the one on weights, and after it.
     pub first_notes: Vec<String>,
     pub notes: Vec<String>,
-    pub doubts: Vec<String>,
+    pub doubts: Vec<Doubt>,
     pub(super) attribute_state: AttributeState,
     /// Whether the file says that it is directed, and where it says so.
     declared: Option<(bool, String)>,
@@ -39,7 +40,7 @@ impl<'a> Collector<'a> {
             format,
             options,
             builder: GraphBuilder::for_file(text.len()),
-            weights: WeightParser::default(),
+            weights: WeightParser::new(options.decimal, false),
             columns: Columns::default(),
             weights_from: "the file".into(),
             first_notes: Vec::new(),
@@ -71,6 +72,35 @@ impl<'a> Collector<'a> {
         if !self.notes.iter().any(|other| other == note) {
             self.notes.push(note.to_owned());
         }
+    }
+
+    /// For a doubt that no flag settles.
+    pub fn doubt(&mut self, text: String) {
+        self.doubts.push(text.into());
+    }
+
+    /// The number of a source (`end` 0) or a target. In a bipartite file, its name tells its side.
+    pub fn end(&mut self, end: usize, name: &str, bipartite: bool) -> Result<u32> {
+        match bipartite {
+            true => self.builder.number(&format!("{}{}", ["L", "R"][end], name.trim())),
+            false => self.builder.number(name),
+        }
+    }
+
+    pub fn note_sides(&mut self) {
+        self.note("bipartite, with the two sides named L… and R…");
+    }
+
+    /// Gives the edge that is added next an attribute.
+    pub fn edge_attribute(&mut self, name: &str, text: &str, kind: AttributeType) {
+        let record = self.builder.num_edges() as u32;
+        let data = &mut self.builder.edge_data;
+        data.column(name).into_iter().for_each(|column| data.set(column, record, text, kind));
+    }
+
+    pub fn vertex_attribute(&mut self, number: u32, name: &str, text: &str) {
+        let data = &mut self.builder.vertex_data;
+        data.column(name).into_iter().for_each(|column| data.set(column, number, text, AttributeType::Untyped));
     }
 
     /// The number in `cell`, unless the user wants no weights.
@@ -126,24 +156,25 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn reading(&self, gzipped: bool) -> Reading {
+    pub fn reading(&self) -> Reading {
         let mut columns = self.columns.clone();
         columns.weight = columns.weight.filter(|_| self.weighted > 0);
         let doubts = self.doubts.iter().cloned().chain(self.weights.doubt()).collect();
-        Reading { format: self.format, gzipped, direction: self.direction().1, columns, doubts }
+        let (format, direction) = (self.format, self.direction().1);
+        Reading { format, gzipped: false, sheets: Vec::new(), sheet: None, direction, columns, doubts }
     }
 
-    pub fn finish(mut self, gzipped: bool) -> Result<Loaded> {
-        self.check_attributes()?;
-        self.weights.check()?;
+    pub fn finish(mut self) -> Result<Loaded> {
+        self.finish_attributes()?;
+        self.weights.check(self.text)?;
         // A blank file is more often a failed download than an empty graph.
         if self.builder.num_vertices() == 0 && self.text.trim().is_empty() {
             return Err(Error::input("the file is empty"));
         }
         if self.builder.num_vertices() == 0 && self.format.is_table() {
-            self.doubts.push("the file holds no edges, so the graph is empty".into());
+            self.doubt("the file holds no edges, so the graph is empty".into());
         }
-        let ((directed, direction_source), mut reading) = (self.direction(), self.reading(gzipped));
+        let ((directed, direction_source), mut reading) = (self.direction(), self.reading());
         if direction_source == DirectionSource::Mixed {
             let two_way: Vec<bool> = self.two_way_edges().collect();
             let count = two_way.iter().filter(|&&two_way| two_way).count();
@@ -155,10 +186,21 @@ impl<'a> Collector<'a> {
         if self.weighted > 0 && without > 0 {
             notes.push(format!("weight 1 for {} with none", counted(without, "edge")));
         }
+        notes.extend(self.weights.note().filter(|_| self.weighted > 0));
         notes.extend(self.notes);
+        if self.options.simple {
+            let before = self.builder.num_edges();
+            self.builder.simplify(directed);
+            notes.push(format!("made simple by dropping {}", counted(before - self.builder.num_edges(), "edge")));
+        }
+        self.builder.edge_data.set_decimal(self.weights.likely_mark());
         let graph = self.builder.build(directed);
-        if self.format.is_table() {
-            reading.doubts.extend(doubt_names(graph.names()));
+        if let Some([a, b]) = (!directed).then(|| both_ways::example(&graph)).flatten() {
+            let text = format!("pairs that are listed both ways, such as `{a}` and `{b}`, count as two edges");
+            reading.doubts.push(Doubt::new(text, [Remedy::new("simple", None, "count each pair once")]));
+        }
+        if self.format.is_table() || self.format == GraphFormat::AdjacencyList {
+            reading.doubts.extend(doubt_names(graph.names()).map(Doubt::from));
         }
         Ok(Loaded { graph, notes, reading: Some(reading) })
     }

@@ -2,6 +2,7 @@
 
 use superstep_base::{Error, Result};
 
+use super::attributes::AttributeRole;
 use super::collector::Collector;
 use super::json::{self, JsonMembers};
 use super::node_link::direction;
@@ -52,6 +53,10 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
                 return graph.edge(at, [&need("source")?, &need("target")?], &attributes, None);
             }
             let (id, mut attributes) = (need("id")?, element.attributes(&["id"]));
+            // The element's own members, such as `selected`, are the state of a view.
+            let own = element.get(&["data"]).unwrap_or_default().as_bytes().as_ptr_range();
+            let outside = attributes.iter_mut().filter(|attribute| !own.contains(&attribute.text.as_ptr()));
+            outside.for_each(|attribute| attribute.role = AttributeRole::Drawn);
             // NetworkX repeats the id as `value`.
             let repeats_id = data.get(&["value"]).is_some_and(|value| json::name(value).is_ok_and(|value| value == id));
             attributes.retain(|attribute| !(repeats_id && attribute.name == "value"));

@@ -3,16 +3,16 @@
 use superstep_base::{Error, Result};
 
 use super::lines::lines;
-use super::table::Separator;
+use super::table;
 use super::{cytoscape, dimacs, dot, gml, matrix_market, metis, xml};
-use crate::GraphFormat;
+use crate::{GraphFormat, ReadOptions};
 
 /// The format that the name's ending stands for.
 pub fn by_name(file_name: &str) -> Option<GraphFormat> {
     file_name.to_lowercase().trim_end_matches(".gz").rsplit_once('.')?.1.parse().ok()
 }
 
-pub fn format(text: &str, file_name: &str) -> Result<GraphFormat> {
+pub fn format(text: &str, file_name: &str, options: &ReadOptions) -> Result<GraphFormat> {
     let (start, named) = (text.trim_start(), by_name(file_name));
     if start.starts_with('<') {
         let is_xml = ["<?xml", "<!", "<html"].iter().any(|mark| start.starts_with(mark));
@@ -40,7 +40,7 @@ pub fn format(text: &str, file_name: &str) -> Result<GraphFormat> {
         None => match named {
             Some(format) if !format.is_table() => format,
             None if metis::fits(text) => GraphFormat::Metis,
-            _ => Separator::detect(text, file_name).format(),
+            _ => table::format(text, file_name, options),
         },
     })
 }

@@ -3,7 +3,7 @@
 use std::str::SplitWhitespace;
 
 use superstep_base::{Error, Result, abridged};
-use superstep_graph::{GraphBuilder, Limit};
+use superstep_graph::{AttributeType, GraphBuilder, Limit};
 
 use super::collector::{Collector, located};
 use super::lines::{count, count_mismatch, end, lines, vertex};
@@ -70,8 +70,15 @@ impl<'a> DimacsProblem<'a> {
             word if word.starts_with(|c: char| c.is_ascii_digit()) => {
                 self.edge(at, line.split_whitespace(), true, graph)
             }
-            "n" | "v" | "d" | "x" => {
-                graph.note("lines on vertices left out");
+            kind @ ("n" | "v" | "d" | "x") => {
+                match (kind, vertex(words.next(), self.vertices), self.kind) {
+                    ("n", Ok(number), "max") => graph.vertex_attribute(number, "terminal", words.next().unwrap_or("")),
+                    ("n", Ok(number), "min") => graph.vertex_attribute(number, "supply", words.next().unwrap_or("")),
+                    ("n", Ok(number), "edge" | "edges" | "col" | "clq") => {
+                        graph.vertex_attribute(number, "weight", words.next().unwrap_or(""));
+                    }
+                    _ => graph.note("lines on vertices left out"),
+                }
                 Ok(())
             }
             word => Err(Error::input(format!("a line starts with `a`, `e` or `c`, not `{}`", abridged(word, 40)))),
@@ -81,7 +88,10 @@ impl<'a> DimacsProblem<'a> {
     fn edge(&self, at: usize, mut words: SplitWhitespace<'_>, two_way: bool, graph: &mut Collector<'_>) -> Result<()> {
         let ends = [vertex(words.next(), self.vertices)?, vertex(words.next(), self.vertices)?];
         // In a problem of minimum cost, two bounds on the flow come first.
-        let weight = graph.weight(words.nth(if self.kind == "min" { 2 } else { 0 }).unwrap_or_default())?;
+        for name in ["low", "capacity"].into_iter().filter(|_| self.kind == "min") {
+            graph.edge_attribute(name, words.next().unwrap_or_default(), AttributeType::Untyped);
+        }
+        let weight = graph.weight(words.next().unwrap_or_default())?;
         end(words.next())?;
         graph.add_edge(at, ends, weight, Some(two_way))
     }

@@ -2,7 +2,7 @@
 
 use superstep_base::{Error, Result};
 
-use super::attributes::{Attribute, AttributeType, is_two_way};
+use super::attributes::{Attribute, AttributeType, declared_type, is_two_way};
 use super::collector::Collector;
 use super::xml::{DeclaredAttributes, XmlElement, XmlReader};
 
@@ -46,7 +46,7 @@ impl GexfReader<'_, '_> {
                 let declared =
                     if part.get("class") == Some("edge") { &mut self.for_edges } else { &mut self.for_vertices };
                 xml.children(|xml, attribute| {
-                    let (id, kind) = (attribute.need("id")?, AttributeType::declared(attribute.get("type")));
+                    let (id, kind) = (attribute.need("id")?, declared_type(attribute.get("type")));
                     declared.add(id, attribute.get("title").unwrap_or(id), kind, xml.default()?);
                     Ok(())
                 })
@@ -83,7 +83,7 @@ impl GexfReader<'_, '_> {
                 for (axis, sign) in [("x", 1.0), ("y", -1.0)] {
                     let number = child.get(axis).and_then(|text| text.trim().parse::<f32>().ok());
                     attributes.extend(
-                        number.map(|number| Attribute::new(axis, (sign * number).to_string(), AttributeType::Float)),
+                        number.map(|number| Attribute::new(axis, (sign * number).to_string(), AttributeType::Float).drawn()),
                     );
                 }
                 xml.skip()

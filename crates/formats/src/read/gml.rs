@@ -75,8 +75,7 @@ fn list<'a>(cursor: &mut TextCursor<'a>, depth: u64) -> Result<Vec<Attribute<'a>
             }
         }
     }
-    drawn.append(&mut scalars);
-    Ok(drawn)
+    Ok(drawn.into_iter().map(Attribute::drawn).chain(scalars).collect())
 }
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {

@@ -2,10 +2,10 @@
 
 use superstep_base::{Error, Result};
 
-use super::attributes::{Attribute, AttributeType, flag, is_two_way};
+use super::attributes::{Attribute, AttributeType, declared_type, flag, is_two_way};
 use super::collector::Collector;
 use super::xml::{DeclaredAttributes, XmlElement, XmlReader};
-use crate::cells::{JSON_KEY, MIXED_KEY};
+use crate::cells::{JSON_DATA_KEY, JSON_KEY, MIXED_KEY, NUMBER_DATA_KEY};
 
 struct GraphmlReader<'c, 'a> {
     graph: &'c mut Collector<'a>,
@@ -34,10 +34,12 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
 impl GraphmlReader<'_, '_> {
     fn key(&mut self, xml: &mut XmlReader<'_>, key: &XmlElement) -> Result<()> {
         let (id, default) = (key.need("id")?, xml.default()?);
-        let kind = match (id, AttributeType::declared(key.get("attr.type"))) {
+        let kind = match (id, declared_type(key.get("attr.type"))) {
             (JSON_KEY, _) => AttributeType::Json,
             (MIXED_KEY, AttributeType::Float) => AttributeType::Number,
             (MIXED_KEY, _) => AttributeType::Untyped,
+            (id, _) if id.starts_with(JSON_DATA_KEY) => AttributeType::Json,
+            (id, _) if id.starts_with(NUMBER_DATA_KEY) => AttributeType::Number,
             (_, declared) => declared,
         };
         for (domain, declared) in [("node", &mut self.for_vertices), ("edge", &mut self.for_edges)] {
@@ -98,9 +100,7 @@ impl GraphmlReader<'_, '_> {
             _ => xml.skip(),
         })?;
         // The last of a name counts. That should be plain data, or else the first that yEd draws.
-        drawn.reverse();
-        drawn.append(&mut attributes);
-        Ok(drawn)
+        Ok(drawn.into_iter().rev().map(Attribute::drawn).chain(attributes).collect())
     }
 }
 

@@ -9,9 +9,11 @@ use serde_json::value::RawValue;
 use superstep_base::{Error, Result, Value, abridged};
 use superstep_graph::Limit;
 
-use super::attributes::{Attribute, AttributeType};
+use super::attributes::{Attribute, AttributeRole, AttributeType};
 use super::collector::located;
-use crate::cells;
+use crate::cells::{self, OTHER_DATA};
+
+pub const OPENED: [&str; 5] = ["data", "attributes", "metadata", "properties", "position"];
 
 /// What Python's `NaN` is replaced with: the string `"nan"`, spelt so that it differs from one in the file.
 pub const BARE_NAN: &str = r#""n\u0061n""#;
@@ -77,13 +79,16 @@ impl<'a> JsonMembers<'a> {
 
     /// Its members as attributes, less `own`. The objects in which tools keep data and positions are opened.
     pub fn attributes(&self, own: &[&str]) -> Vec<Attribute<'a>> {
-        const OPENED: [&str; 5] = ["data", "attributes", "metadata", "properties", "position"];
         let inner: Vec<Self> = OPENED.iter().filter_map(|name| Self::of(self.get(&[name])?)).collect();
         let is_among = |names: &[&str], key: &str| names.iter().any(|name| name.eq_ignore_ascii_case(key));
-        let outer = self.0.iter().filter(|(key, _)| !is_among(&OPENED, key));
+        let is_opened = |key: &str, json: &str| json.starts_with('{') && (is_among(&OPENED, key) || key == OTHER_DATA);
+        let outer = self.0.iter().filter(|(key, json)| !is_opened(key, json));
         let members = outer.chain(inner.iter().flat_map(|object| &object.0));
         let kept = members.filter(|(key, json)| *json != "null" && !is_among(own, key));
-        kept.map(|(key, json)| Attribute::new(key.clone(), *json, AttributeType::Json)).collect()
+        let attribute = |(key, json): &(Cow<'a, str>, &'a str)| Attribute::new(key.clone(), *json, AttributeType::Json);
+        let other = self.0.iter().filter(|(key, _)| key == OTHER_DATA).filter_map(|(_, json)| Self::of(json));
+        let other = other.flat_map(|object| object.0).map(|it| Attribute { role: AttributeRole::Data, ..attribute(&it) });
+        kept.map(attribute).chain(other).collect()
     }
 }
 

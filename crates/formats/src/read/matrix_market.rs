@@ -21,6 +21,7 @@ struct MatrixHeader {
     rows: u64,
     columns: u64,
     entries: u64,
+    bipartite: bool,
 }
 
 /// The words after `%%MatrixMarket`. Some collections write just one `%`.
@@ -79,14 +80,15 @@ impl MatrixHeader {
             (_, "skew-symmetric") => Symmetry::Skew,
             _ => return Err(unknown()),
         };
-        Ok(Self { dense: layout == "array", pattern: field == "pattern", symmetry, rows: 0, columns: 0, entries: 0 })
+        Ok(Self { dense: layout == "array", pattern: field == "pattern", symmetry, rows: 0, columns: 0, entries: 0, bipartite: false })
     }
 
     /// Reads the line of sizes, and makes the vertices.
     fn start(&mut self, size: &str, graph: &mut Collector<'_>) -> Result<()> {
         let mut words = size.split_whitespace();
         let (rows, columns) = (count(words.next(), "rows")?, count(words.next(), "columns")?);
-        Limit::VERTICES.check(if rows == columns { rows } else { rows.saturating_add(columns) })?;
+        self.bipartite = rows != columns || graph.options.bipartite;
+        Limit::VERTICES.check(if self.bipartite { rows.saturating_add(columns) } else { rows })?;
         let entries = match self.symmetry {
             _ if !self.dense => count(words.next(), "entries")?,
             Symmetry::General => rows * columns,
@@ -96,12 +98,12 @@ impl MatrixHeader {
         end(words.next())?;
         Limit::EDGES.check(entries)?;
         (self.rows, self.columns, self.entries) = (rows, columns, entries);
-        if rows == columns {
+        if !self.bipartite {
             graph.builder = GraphBuilder::named_from_one(rows)?;
             return Ok(());
         }
         if self.symmetry != Symmetry::General {
-            return Err(Error::input("a symmetric matrix must be square"));
+            return Err(Error::input("a symmetric matrix must be square, and cannot be bipartite"));
         }
         graph.note("bipartite, with the rows named L… and the columns R…");
         let mut names = (1..=rows).map(|i| format!("L{i}")).chain((1..=columns).map(|j| format!("R{j}")));
@@ -125,7 +127,7 @@ impl MatrixHeader {
     }
 
     fn add_edge(&self, at: usize, [i, j]: [u32; 2], weight: Option<f64>, graph: &mut Collector<'_>) -> Result<()> {
-        let first_column = if self.rows == self.columns { 0 } else { self.rows as u32 };
+        let first_column = if self.bipartite { self.rows as u32 } else { 0 };
         graph.add_edge(at, [i, first_column + j], weight, None)?;
         if self.symmetry == Symmetry::Skew && i != j {
             graph.add_edge(at, [j, i], weight.map(|weight| -weight), None)?;

@@ -1,6 +1,8 @@
 //! METIS: after a header, line i lists the neighbours of vertex i. So a blank line is a vertex, and each edge is on
 //! two lines.
 
+use std::borrow::Cow;
+
 use superstep_base::{Error, Result, counted};
 use superstep_graph::{GraphBuilder, Limit};
 
@@ -16,6 +18,7 @@ struct MetisHeader {
     edges: u64,
     /// The size and the weights that start each vertex's line.
     skipped: u64,
+    has_size: bool,
     weighted: bool,
 }
 
@@ -46,9 +49,6 @@ fn read_rows(graph: &mut Collector<'_>) -> Result<()> {
     let header = graph.at(graph.offset(first), |_| MetisHeader::read(first))?;
     graph.builder = GraphBuilder::named_from_one(header.vertices)?;
     graph.declare_direction(false, "the format");
-    if header.skipped > 0 {
-        graph.note("vertex weights left out");
-    }
     let mut listed = [Vec::new(), Vec::new()];
     for (line, own) in rows.zip(0u64..).filter(|(line, _)| !line.is_empty()) {
         graph.at(graph.offset(line), |graph| header.neighbours(line, own, &mut listed, graph))?;
@@ -72,7 +72,7 @@ impl MetisHeader {
         let constraints = count(words.next().or(Some("1")), "vertex weights")?;
         end(words.next())?;
         let skipped = u64::from(code >> 2).saturating_add(if code & 2 != 0 { constraints.max(1) } else { 0 });
-        Ok(Self { vertices, edges, skipped, weighted: code & 1 != 0 })
+        Ok(Self { vertices, edges, skipped, has_size: code & 4 != 0, weighted: code & 1 != 0 })
     }
 
     fn neighbours(
@@ -86,7 +86,16 @@ impl MetisHeader {
             return Err(Error::input(format!("the file goes on past its {}", counted(self.vertices, "vertex"))));
         }
         let (at, own, mut words) = (graph.offset(line), own as u32, line.split_whitespace());
-        (0..self.skipped).try_for_each(|_| count(words.next(), "a vertex's weight").map(drop))?;
+        for place in 0..self.skipped {
+            let word = words.next();
+            count(word, "a vertex's weight")?;
+            let name = match place + 1 - u64::from(self.has_size) {
+                0 => "size".into(),
+                1 => "weight".into(),
+                nth => Cow::Owned(format!("weight {nth}")),
+            };
+            graph.vertex_attribute(own, &name, word.unwrap_or_default());
+        }
         while let Some(word) = words.next() {
             let other = vertex(Some(word), self.vertices)?;
             let cell = if self.weighted { words.next() } else { Some("") };

@@ -5,14 +5,18 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use superstep_base::{Error, Result, abridged};
 
-use super::attributes::{Attribute, AttributeType, flag, is_two_way};
+use super::attributes::{Attribute, AttributeRole, AttributeType, flag, is_two_way};
 use super::collector::Collector;
 use super::json::{self, JsonMembers};
+use super::lines::lines;
+use crate::cells::DRAWN;
 
 const IDS: [&str; 2] = ["id", "key"];
 const SOURCES: [&str; 3] = ["source", "from", "src"];
 const TARGETS: [&str; 3] = ["target", "to", "dst"];
 const EDGES: [&str; 2] = ["links", "edges"];
+/// A longer first line is a whole graph, and is not parsed twice.
+const LONGEST_EDGE_LINE: usize = 100_000;
 
 struct JsonEdge<'a> {
     /// As JSON.
@@ -22,6 +26,11 @@ struct JsonEdge<'a> {
 }
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
+    // Spark and pandas write one edge a line.
+    let first = lines(graph.text).next().filter(|line| line.len() < LONGEST_EDGE_LINE);
+    if first.and_then(JsonMembers::of).is_some_and(|it| it.get(&EDGES).is_none() && it.get(&SOURCES).is_some()) {
+        return json::documents(graph.text).try_for_each(|json| add_edge(json?, &[], false, None, graph));
+    }
     let whole = json::document(graph.text)?;
     let mut top = JsonMembers::of(whole).unwrap_or_default();
     if top.get(&EDGES).is_none() {
@@ -38,27 +47,30 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
             .ok_or_else(|| Error::input("this JSON has no list of `links` or `edges`").hint(hint.to_owned()))
     })?;
     let two_way = direction(&top, graph)?;
+    let drawn = top.get(&["graph"]).and_then(JsonMembers::of).is_some_and(|own| own.get(&[DRAWN]) == Some("true"));
     let (names, ids) = match top.get(&["nodes", "vertices"]) {
-        Some(nodes) => graph.at(graph.offset(nodes), |graph| vertices(nodes, graph))?,
+        Some(nodes) => graph.at(graph.offset(nodes), |graph| vertices(nodes, drawn, graph))?,
         None => (Vec::new(), NodeIdKind::Missing),
     };
     let by_place = ids.are_places(&links, &names, graph);
     if by_place {
         graph.first_notes.push("ends by their place in the list of nodes".into());
     }
-    for json in links {
-        let at = graph.offset(json);
-        graph.at(at, |graph| {
-            let link = JsonEdge::read(json)?;
-            let end = |json| match place(json).and_then(|place| names.get(place)).filter(|_| by_place) {
-                Some(name) => Ok(Cow::Borrowed(&**name)),
-                None => listed(json, !names.is_empty(), graph),
-            };
-            let ends = [end(link.ends[0])?, end(link.ends[1])?];
-            graph.edge(at, [&ends[0], &ends[1]], &link.attributes, link.two_way.or(two_way))
-        })?;
-    }
-    Ok(())
+    links.into_iter().try_for_each(|json| add_edge(json, &names, by_place, two_way, graph))
+}
+
+/// `names` are those of the file's nodes, in order.
+fn add_edge(json: &str, names: &[Cow<'_, str>], by_place: bool, two_way: Option<bool>, graph: &mut Collector<'_>) -> Result<()> {
+    let at = graph.offset(json);
+    graph.at(at, |graph| {
+        let link = JsonEdge::read(json)?;
+        let end = |json| match place(json).and_then(|place| names.get(place)).filter(|_| by_place) {
+            Some(name) => Ok(Cow::Borrowed(&**name)),
+            None => listed(json, !names.is_empty(), graph),
+        };
+        let ends = [end(link.ends[0])?, end(link.ends[1])?];
+        graph.edge(at, [&ends[0], &ends[1]], &link.attributes, link.two_way.or(two_way))
+    })
 }
 
 /// Takes note of what the top object says, and returns whether edges run both ways.
@@ -104,8 +116,8 @@ impl NodeIdKind {
     }
 }
 
-/// Adds the nodes, and returns their names in order.
-fn vertices<'a>(nodes: &'a str, graph: &mut Collector<'_>) -> Result<(Vec<Cow<'a, str>>, NodeIdKind)> {
+/// Adds the nodes, and returns their names in order. With `drawn`, their `x` and `y` are no data.
+fn vertices<'a>(nodes: &'a str, drawn: bool, graph: &mut Collector<'_>) -> Result<(Vec<Cow<'a, str>>, NodeIdKind)> {
     let (items, keys): (Vec<&str>, Vec<Cow<'_, str>>) = match (json::array(nodes), JsonMembers::of(nodes)) {
         (Some(items), _) => (items, Vec::new()),
         (_, Some(by_id)) => by_id.0.into_iter().map(|(id, json)| (json, id)).unzip(),
@@ -133,7 +145,11 @@ fn vertices<'a>(nodes: &'a str, graph: &mut Collector<'_>) -> Result<(Vec<Cow<'a
                 (None, None) if kind == NodeIdKind::Missing => place.to_string().into(),
                 (None, None) => return Err(Error::input("this node has no `id`, but others have")),
             };
-            graph.list_vertex(&name, &JsonMembers::of(json).unwrap_or_default().attributes(&IDS))?;
+            let node = JsonMembers::of(json).unwrap_or_default();
+            let mut attributes = node.attributes(if node.get(&IDS[..1]).is_some() { &IDS[..1] } else { &IDS });
+            let is_place = |it: &&mut Attribute<'_>| it.role == AttributeRole::Usual && ["x", "y"].contains(&&*it.name);
+            attributes.iter_mut().filter(|_| drawn).filter(is_place).for_each(|it| it.role = AttributeRole::Drawn);
+            graph.list_vertex(&name, &attributes)?;
             Ok(name)
         })
     };

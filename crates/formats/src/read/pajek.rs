@@ -3,7 +3,7 @@
 use std::str::SplitWhitespace;
 
 use superstep_base::{Error, Result, abridged};
-use superstep_graph::GraphBuilder;
+use superstep_graph::{AttributeType, GraphBuilder};
 
 use super::collector::{Collector, located};
 use super::lines::{count, lines, vertex};
@@ -21,6 +21,8 @@ enum PajekSection {
     Pairs { two_way: bool },
     Lists { two_way: bool },
     Matrix { cell: u64 },
+    /// A partition or a vector, which has a number for each vertex. `next` is `None` until its own `*Vertices`.
+    Column { next: Option<u32> },
 }
 
 struct PajekReader {
@@ -30,10 +32,12 @@ struct PajekReader {
     first_side: Option<u64>,
     /// A matrix of zeros and ones has no weights.
     weighted: bool,
+    /// The name of the open partition or vector, or of the relation of the open edges.
+    title: String,
 }
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
-    let mut network = PajekReader { section: PajekSection::Start, vertices: 0, first_side: None, weighted: false };
+    let mut network = PajekReader { section: PajekSection::Start, vertices: 0, first_side: None, weighted: false, title: String::new() };
     for line in lines(graph.text).filter(|line| !line.starts_with(['%', '#'])) {
         let goes_on = graph.at(graph.offset(line), |graph| match line.strip_prefix('*') {
             Some(heading) => network.heading(heading, graph),
@@ -55,7 +59,14 @@ impl PajekReader {
     fn heading(&mut self, heading: &str, graph: &mut Collector<'_>) -> Result<bool> {
         self.end_section()?;
         let mut words = heading.split_whitespace();
-        self.section = match (&*words.next().unwrap_or_default().to_lowercase(), self.section) {
+        let keyword = words.next().unwrap_or_default().to_lowercase();
+        if keyword != "vertices" {
+            let rest = first_word(heading.trim()).1;
+            let title = rest.split('"').nth(1).unwrap_or(rest.trim_start_matches(':')).trim();
+            let is_column = ["partition", "vector"].contains(&&*keyword);
+            self.title = if title.is_empty() && is_column { keyword.clone() } else { title.to_owned() };
+        }
+        self.section = match (&*keyword, self.section) {
             ("network", PajekSection::Start) => PajekSection::Start,
             ("vertices", PajekSection::Start) => {
                 self.vertices = count(words.next(), "vertices")?;
@@ -69,7 +80,14 @@ impl PajekReader {
             ("arcslist", _) => PajekSection::Lists { two_way: false },
             ("edgeslist", _) => PajekSection::Lists { two_way: true },
             ("matrix", _) => PajekSection::Matrix { cell: 0 },
-            ("network" | "partition" | "vector" | "permutation" | "cluster" | "hierarchy", _) => return Ok(false),
+            ("partition" | "vector", _) => PajekSection::Column { next: None },
+            ("vertices", PajekSection::Column { next: None }) => {
+                if count(words.next(), "vertices")? != self.vertices {
+                    return Ok(false);
+                }
+                PajekSection::Column { next: Some(0) }
+            }
+            ("network" | "permutation" | "cluster" | "hierarchy", _) => return Ok(false),
             (word, _) => return Err(Error::input(format!("a section `*{}` cannot stand here", abridged(word, 40)))),
         };
         Ok(true)
@@ -97,6 +115,7 @@ impl PajekReader {
             PajekSection::Vertices => self.vertex(line, &mut graph.builder),
             PajekSection::Pairs { two_way } => {
                 // `2: 1 3` is an edge of the second relation.
+                let relation = words.clone().next().and_then(|word| word.strip_suffix(':'));
                 let mut words = words.skip_while(|word| word.ends_with(':'));
                 let ends = [vertex(words.next(), self.vertices)?, vertex(words.next(), self.vertices)?];
                 let cell = words
@@ -104,16 +123,31 @@ impl PajekReader {
                     .filter(|word| !STYLE_KEYWORDS.contains(&&*word.to_lowercase()) && !word.starts_with('['));
                 self.weighted |= cell.is_some();
                 let weight = graph.weight(cell.unwrap_or_default())?;
-                graph.add_edge(at, ends, weight, Some(two_way))
+                relation.into_iter().for_each(|it| graph.edge_attribute("relation", it, AttributeType::Untyped));
+                self.add_edge(at, ends, weight, two_way, graph)
             }
             PajekSection::Lists { two_way } => {
                 let source = vertex(words.next(), self.vertices)?;
                 words.try_for_each(|word| {
-                    graph.add_edge(at, [source, vertex(Some(word), self.vertices)?], None, Some(two_way))
+                    self.add_edge(at, [source, vertex(Some(word), self.vertices)?], None, two_way, graph)
                 })
             }
             PajekSection::Matrix { cell } => self.cells(at, cell, words, graph),
+            PajekSection::Column { next } => {
+                let next = next.filter(|&next| u64::from(next) < self.vertices);
+                let next = next.ok_or_else(|| Error::input("this number belongs to no vertex"))?;
+                graph.vertex_attribute(next, &self.title, line);
+                self.section = PajekSection::Column { next: Some(next + 1) };
+                Ok(())
+            }
         }
+    }
+
+    fn add_edge(&self, at: usize, ends: [u32; 2], weight: Option<f64>, two_way: bool, graph: &mut Collector<'_>) -> Result<()> {
+        if !self.title.is_empty() {
+            graph.edge_attribute("relation", &self.title, AttributeType::Untyped);
+        }
+        graph.add_edge(at, ends, weight, Some(two_way))
     }
 
     fn cells(&mut self, at: usize, mut cell: u64, words: SplitWhitespace<'_>, graph: &mut Collector<'_>) -> Result<()> {
@@ -126,7 +160,7 @@ impl PajekReader {
             if weight != Some(0.0) {
                 self.weighted |= weight != Some(1.0);
                 let ends = [cell / columns, first_column + cell % columns].map(|end| end as u32);
-                graph.add_edge(at, ends, weight, Some(self.first_side.is_some()))?;
+                self.add_edge(at, ends, weight, self.first_side.is_some(), graph)?;
             }
             cell += 1;
         }

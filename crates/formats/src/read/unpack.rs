@@ -11,13 +11,12 @@ use superstep_graph::Limit;
 const USUAL_RATIO: u64 = 16;
 
 /// The offset and the bytes by which other containers are known.
-const OTHERS: [(usize, &[u8], &str); 6] = [
-    (0, b"PK\x03\x04", "a zip archive, or a workbook"),
-    (0, b"\xd0\xcf\x11\xe0", "an Excel workbook"),
+const OTHERS: [(usize, &[u8], &str); 5] = [
+    (0, b"PAR1\x15", "Parquet"),
+    (0, b"\xff\x06\0\0sNaPpY", "packed with Snappy"),
     (4, b"1AY&SY", "packed with bzip2"),
     (0, b"\xfd7zXZ", "packed with xz"),
     (0, b"\x28\xb5\x2f\xfd", "packed with zstd"),
-    (257, b"ustar\0", "a tar archive"),
 ];
 
 /// The bytes, and whether they were gzipped.
@@ -26,10 +25,9 @@ pub fn unpacked(bytes: &[u8], limit: Limit) -> Result<(Cow<'_, [u8]>, bool)> {
     let bytes = if gzipped { Cow::Owned(gunzip(bytes, limit)?) } else { Cow::Borrowed(bytes) };
     limit.check(bytes.len() as u64)?;
     let holds = |at: usize, mark: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
-    let gnu_tar = holds(257, b"ustar  \0").then_some("a tar archive");
-    match OTHERS.iter().find(|(at, mark, _)| holds(*at, mark)).map(|(.., kind)| *kind).or(gnu_tar) {
+    match OTHERS.iter().find(|(at, mark, _)| holds(*at, mark)).map(|(.., kind)| *kind) {
         Some(kind) => Err(Error::input(format!("this file is {kind}"))
-            .hint("Unpack it first, or save the sheet as CSV. Of packed files, only gzip is read.".to_owned())),
+            .hint("Unpack it first, or save it as CSV. Of packed files, only gzip is read.".to_owned())),
         None => Ok((bytes, gzipped)),
     }
 }

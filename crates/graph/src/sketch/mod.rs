@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use superstep_base::{Error, Result, Value, abridged};
 
 use crate::names::plain_integer;
+use crate::numbers::typed_weight;
 use crate::points::UNPLACED;
-use crate::weight::typed_weight;
 use crate::{Graph, GraphBuilder, Limit, Point, points};
 
 /// It is plain data, so undo keeps clones. An edit that fails changes nothing.
@@ -27,6 +27,7 @@ pub struct SketchVertex {
     pub label: Option<String>,
     pub point: Option<[f32; 2]>,
     pub first_value: Value,
+    pub data: Vec<(String, Value)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,7 @@ pub struct SketchEdge {
     /// Source and target, as indices into the sketch's vertices.
     pub ends: [usize; 2],
     pub weight: Option<f64>,
+    pub data: Vec<(String, Value)>,
 }
 
 impl Sketch {
@@ -53,13 +55,15 @@ impl Sketch {
             label: graph.label(position).map(str::to_owned),
             point: graph.points().get(position).copied(),
             first_value: graph.first_value(position).clone(),
+            data: graph.vertex_attributes().pairs(position),
         };
         let mut sketch = Self { vertices: (0..summary.vertices).map(vertex).collect(), ..Self::new(summary.directed) };
         for (record, (a, b, weight)) in graph.edges().enumerate() {
             let weight = summary.weighted.then_some(weight);
-            sketch.push_edge([a, b], weight)?;
-            if summary.directed && a != b && graph.is_two_way(record) {
-                sketch.push_edge([b, a], weight)?;
+            let both = summary.directed && a != b && graph.is_two_way(record);
+            for ends in [[a, b], [b, a]].into_iter().take(1 + usize::from(both)) {
+                let edge = sketch.push_edge(ends, weight)?;
+                sketch.edges[edge].data = graph.edge_attributes().pairs(record);
             }
         }
         Ok(sketch)
@@ -78,12 +82,14 @@ impl Sketch {
             builder.set_label(number, vertex.label.as_deref().unwrap_or_default());
             builder.set_first_value(number, vertex.first_value.clone());
             builder.set_point(number, place);
+            builder.vertex_data.set_pairs(number, &vertex.data);
         }
-        for SketchEdge { ends, weight } in &self.edges {
+        for (SketchEdge { ends, weight, data }, record) in self.edges.iter().zip(0..) {
             if ends.iter().any(|&end| end >= self.vertices.len()) {
                 return Err(Error::input("an edge of the drawing ends at no vertex"));
             }
             builder.edge_by_number(ends.map(|end| end as u32), finite(*weight)?)?;
+            builder.edge_data.set_pairs(record, data);
         }
         Ok(builder.build(self.directed))
     }
@@ -193,7 +199,7 @@ impl Sketch {
 
     fn push_edge(&mut self, ends: [usize; 2], weight: Option<f64>) -> Result<usize> {
         Self::EDGES.check(self.edges.len() as u64 + 1)?;
-        self.edges.push(SketchEdge { ends, weight: finite(weight)? });
+        self.edges.push(SketchEdge { ends, weight: finite(weight)?, data: Vec::new() });
         Ok(self.edges.len() - 1)
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use superstep_base::{Error, Result, abridged};
 
-use crate::{Sketch, SketchVertex, ambiguous_weight, could_group_thousands};
+use crate::{Sketch, SketchVertex, ambiguous_weight, has_two_readings};
 
 /// People put these between the names. The sketch's own setting still decides the direction.
 const ARROWS: [&str; 5] = ["->", "-->", "--", "-", "→"];
@@ -38,13 +38,16 @@ impl Sketch {
         text
     }
 
-    /// The sketch with just the vertices and edges of `text`. A vertex that stays keeps its place, label and first
-    /// value, so apply each keystroke's text to the sketch as it was when the typing began.
+    /// The sketch with just the vertices and edges of `text`. A vertex that stays keeps its place, label, first value
+    /// and attributes, and an edge its attributes. So apply each keystroke's text to the sketch as it was when the typing began.
     pub fn with_text(&self, text: &str) -> Result<Self> {
         let mut sketch = Self { vertices: self.vertices.clone(), ..Self::new(self.directed) };
         let mut indices: HashMap<String, usize> = self.vertices.iter().map(|v| v.name.clone()).zip(0..).collect();
         indices.extend(self.titles().into_iter().map(str::to_owned).zip(0..));
         let mut mentioned = vec![false; self.vertices.len()];
+        let key = |[a, b]: [usize; 2]| if self.directed { [a, b] } else { [a.min(b), a.max(b)] };
+        let mut old_data = HashMap::<[usize; 2], Vec<_>>::default();
+        self.edges.iter().rev().for_each(|edge| old_data.entry(key(edge.ends)).or_default().push(&edge.data));
         for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
             let mut read = || {
                 let (names, weight) = row(line)?;
@@ -59,10 +62,11 @@ impl Sketch {
                     ends.push(index);
                 }
                 if let [source, target] = ends[..] {
-                    sketch.push_edge([source, target], weight).map(drop)
-                } else {
-                    Ok(())
+                    let edge = sketch.push_edge([source, target], weight)?;
+                    let data = old_data.get_mut(&key([source, target])).and_then(Vec::pop);
+                    sketch.edges[edge].data = data.cloned().unwrap_or_default();
                 }
+                Result::<()>::Ok(())
             };
             read().map_err(|error| error.on_line(number))?;
         }
@@ -115,8 +119,8 @@ fn row(line: &str) -> Result<(Vec<String>, Option<f64>)> {
     let form = || "Write source, target and perhaps a weight, as in `A B 2.5`. Quote a name with a space.".to_owned();
     if words.len() > 3 {
         let last = words[2..].join(",");
-        if line.contains(&last) && could_group_thousands(&last, ',') {
-            return Err(ambiguous_weight(&last, ','));
+        if line.contains(&last) && has_two_readings(&last) {
+            return Err(ambiguous_weight(&last));
         }
         return Err(Error::input("this line holds more than an edge").hint(form()));
     }

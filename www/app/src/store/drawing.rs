@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
-use superstep_wire::{Sketch, SketchEdge, SketchVertex, Value};
+use superstep_wire::{Sketch, SketchEdge, SketchVertex, Value, json_value};
 
 use super::{Item, ItemKind};
 
@@ -29,6 +29,8 @@ struct StoredVertex {
     y: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<Box<RawValue>>,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    other_data: StoredData,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,10 +40,11 @@ struct StoredEdge {
     target: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     weight: Option<f64>,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    other_data: StoredData,
 }
 
-/// Deeper values are left to the host, which has its own limit.
-const MOST_DEPTH: usize = 32;
+type StoredData = IndexMap<String, Box<RawValue>>;
 
 pub fn item(name: &str, sketch: &Sketch) -> Item {
     Item { vertices: Some(sketch.vertices.len()), ..Item::new(ItemKind::Drawing, name, &write(sketch)) }
@@ -54,10 +57,11 @@ pub fn write(sketch: &Sketch) -> String {
         x: vertex.point.map(|[x, _]| x),
         y: vertex.point.map(|[_, y]| y),
         value: to_raw_value(&vertex.first_value.json()).ok().filter(|_| vertex.first_value != Value::None),
+        other_data: stored(&vertex.data),
     };
     let edge = |edge: &SketchEdge| {
         let [source, target] = edge.ends.map(|end| sketch.vertices[end].name.clone());
-        StoredEdge { source, target, weight: edge.weight }
+        StoredEdge { source, target, weight: edge.weight, other_data: stored(&edge.data) }
     };
     let (nodes, edges) = (sketch.vertices.iter().map(vertex).collect(), sketch.edges.iter().map(edge).collect());
     serde_json::to_string(&StoredDrawing { directed: sketch.directed, nodes, edges }).expect("a drawing is plain data")
@@ -73,11 +77,12 @@ pub fn read(text: &str) -> Option<Sketch> {
             name: node.id.clone(),
             label: node.label.clone(),
             point: node.x.zip(node.y).map(Into::into),
-            first_value: node.value.as_ref().map_or(Some(Value::None), |json| value(json, MOST_DEPTH))?,
+            first_value: node.value.as_ref().map_or(Some(Value::None), |json| json_value(json.get()))?,
+            data: data(&node.other_data)?,
         })
     };
     let edge = |edge: &StoredEdge| {
-        Some(SketchEdge { ends: [*index_of.get(&*edge.source)?, *index_of.get(&*edge.target)?], weight: edge.weight })
+        Some(SketchEdge { ends: [*index_of.get(&*edge.source)?, *index_of.get(&*edge.target)?], weight: edge.weight, data: data(&edge.other_data)? })
     };
     Some(Sketch {
         directed,
@@ -86,27 +91,10 @@ pub fn read(text: &str) -> Option<Sketch> {
     })
 }
 
-fn value(json: &RawValue, depth: usize) -> Option<Value> {
-    let (json, inner) = (json.get(), |json: &RawValue| value(json, depth.checked_sub(1)?));
-    Some(match json.bytes().next()? {
-        b'[' => Value::List(
-            serde_json::from_str::<Vec<&RawValue>>(json).ok()?.into_iter().map(inner).collect::<Option<_>>()?,
-        ),
-        b'{' => {
-            let members: IndexMap<String, &RawValue> = serde_json::from_str(json).ok()?;
-            Value::Dict(
-                members
-                    .into_iter()
-                    .map(|(key, json)| Some((Value::from(&*key), inner(json)?)))
-                    .collect::<Option<_>>()?,
-            )
-        }
-        b'"' => match serde_json::from_str::<String>(json).ok()?.as_str() {
-            number @ ("inf" | "-inf" | "nan") => Value::Float(number.parse().ok()?),
-            text => text.into(),
-        },
-        b'n' => Value::None,
-        b't' | b'f' => Value::Bool(json == "true"),
-        _ => Value::parse(json),
-    })
+fn stored(data: &[(String, Value)]) -> StoredData {
+    data.iter().filter_map(|(name, value)| Some((name.clone(), to_raw_value(&value.json()).ok()?))).collect()
+}
+
+fn data(stored: &StoredData) -> Option<Vec<(String, Value)>> {
+    stored.iter().map(|(name, json)| Some((name.clone(), json_value(json.get())?))).collect()
 }

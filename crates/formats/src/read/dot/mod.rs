@@ -11,7 +11,7 @@ use superstep_base::{Result, abridged};
 
 use self::statements::{DotAttributes, DotGraph};
 use self::tokens::NAME_PLACEHOLDER;
-use super::attributes::{Attribute, AttributeType, named};
+use super::attributes::{Attribute, AttributeRole, AttributeType, named};
 use super::collector::Collector;
 use super::cursor::TextCursor;
 
@@ -23,7 +23,7 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     let dot = parser::parse(graph.text)?;
     graph.declare_direction(dot.directed, if dot.directed { "`digraph`" } else { "`graph`" });
     if let Some(word) = dot.ambiguous_name.as_deref().map(|word| abridged(word, 40)) {
-        graph.doubts.push(format!("`{word}` was read as one name, but without quotes Graphviz splits it in two"));
+        graph.doubt(format!("`{word}` was read as one name, but without quotes Graphviz splits it in two"));
     }
     let names = vertex_names(&dot, graph);
     for (name, (_, attributes)) in names.iter().zip(&dot.vertices) {
@@ -31,7 +31,12 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
     }
     for edge in &dot.edges {
         let (at, attributes) = &dot.edge_attributes[edge.attributes as usize];
-        let (attributes, ends) = (attributes.all(), edge.ends.map(|end| &*names[end as usize]));
+        let (mut attributes, ends) = (attributes.all(), edge.ends.map(|end| &*names[end as usize]));
+        for attribute in &mut attributes {
+            if attribute.text.contains(NAME_PLACEHOLDER) {
+                attribute.text = attribute.text.replace(NAME_PLACEHOLDER, "N").into();
+            }
+        }
         let two_way =
             dot.directed && named(&attributes, "dir").is_some_and(|dir| ["both", "none"].contains(&&*dir.text));
         graph.at(*at, |graph| graph.edge(*at, ends, &attributes, two_way.then_some(true)))?;
@@ -64,7 +69,10 @@ fn add_vertex(name: &str, attributes: &DotAttributes<'_>, graph: &mut Collector<
     let label = named(&all, "label").filter(|label| !label.text.chars().eq([NAME_PLACEHOLDER]));
     let label =
         label.map(|label| Attribute::new("label", label.text.replace(NAME_PLACEHOLDER, name), AttributeType::Text));
-    let kept: Vec<_> = ["value", "name"].iter().filter_map(|key| named(&all, key)).cloned().chain(label).collect();
+    let others = all.iter().filter(|it| !["label", "xlabel", "pos"].iter().any(|key| it.name.eq_ignore_ascii_case(key)));
+    // Graphviz places a vertex by `pos` alone.
+    let role = |it: &Attribute<'_>| if it.is_called("x") || it.is_called("y") { AttributeRole::Data } else { it.role };
+    let kept: Vec<_> = others.map(|it| Attribute { role: role(it), ..it.clone() }).chain(label).collect();
     let number = graph.describe_vertex(name, &kept)?;
     let place = named(&all, "pos").map_or("", |place| place.text.trim_end_matches('!'));
     let mut coordinates = place.split(',').map_while(|number| number.trim().parse::<f32>().ok());

@@ -6,9 +6,10 @@ use super::header::{self, named_ends, word};
 use super::preamble::Preamble;
 use super::rows::{SAMPLE_ROWS, SampleRow, looks_numeric};
 use super::times::{heads_times, is_date};
+use crate::cells::unguarded;
 use crate::read::attributes::{MOST_COLUMNS, SAMPLE_CELLS};
 use crate::read::weights::WEIGHT_NAMES;
-use crate::{Column, Columns, ReadOptions};
+use crate::{Column, Columns, GraphFormat, ReadOptions};
 
 /// Where the parts of an edge stand in a row.
 #[derive(Debug, Default)]
@@ -25,7 +26,7 @@ pub struct ColumnLayout {
     /// Gephi's `Type`.
     pub direction: Option<usize>,
     /// For each end, the columns such as `source_value` that describe its vertex, with the attribute's name.
-    pub vertex_columns: [Vec<(&'static str, usize)>; 2],
+    pub vertex_columns: [Vec<(String, usize)>; 2],
     pub width: usize,
     /// Empty without a header.
     pub header: Vec<String>,
@@ -76,10 +77,18 @@ impl ColumnLayout {
         let holds_direction = |column: &usize| {
             rows.iter().any(|(_, row)| row.get(*column).is_some_and(|cell| word(cell).ends_with("directed")))
         };
-        layout.direction = layout.called("type").filter(holds_direction);
+        layout.direction = ["direction", "type"].iter().filter_map(|name| layout.called(name)).find(holds_direction);
         layout.vertex_columns = layout.ends.map(|end| {
             let column = |name| layout.called(&format!("{}_{name}", layout.header.get(end)?));
-            ["value", "label", "x", "y"].into_iter().filter_map(|name| Some((name, column(name)?))).collect()
+            // In a saved graph, the attributes of each end follow its value.
+            let own = |column: usize| layout.header[column].strip_prefix(&layout.header[end])?.strip_prefix('_');
+            let first = column("value").filter(|&first| own(first) == Some("value")).unwrap_or(width);
+            let mut found: Vec<_> = (first..width).filter_map(|i| Some((unguarded(own(i)?), i))).collect();
+            for name in ["value", "label", "x", "y"] {
+                let new = column(name).filter(|column| found.iter().all(|(_, other)| other != column));
+                found.extend(new.map(|column| (name.to_owned(), column)));
+            }
+            found
         });
         Ok(layout)
     }
@@ -93,6 +102,16 @@ impl ColumnLayout {
     /// Whether the column is an end, or the weight, or has any other use.
     pub fn is_used(&self, column: usize) -> bool {
         self.ends.contains(&column) || self.weight == Some(column) || self.dicts && column == 2
+    }
+
+    /// The other columns, which are the edges' attributes.
+    pub fn data_columns(&self) -> impl Iterator<Item = usize> {
+        let mut is_data: Vec<bool> = (0..self.width).map(|column| !self.is_used(column)).collect();
+        let described = self.vertex_columns.iter().flatten().map(|(_, column)| *column);
+        // pandas and R write the numbers of the rows under no heading.
+        let row_numbers = self.header.first().filter(|heading| heading.is_empty()).map(|_| 0);
+        described.chain(self.direction).chain(row_numbers).for_each(|column| is_data[column] = false);
+        (0..self.width).filter(move |&column| is_data[column])
     }
 
     fn called(&self, name: &str) -> Option<usize> {
@@ -163,16 +182,15 @@ fn refuse_other_layouts(rows: &[SampleRow]) -> Result<()> {
         [_, arrow, _, ..] if ["->", "-->", "--", "-", "<-", "<->", "=>", "→"].contains(&arrow.as_str()) => {
             format!("the rows have `{arrow}` between the names")
         }
+        [row] if row.starts_with('(') && row.ends_with(')') => "the rows are in brackets".into(),
         [open, .., close] if open.starts_with('(') && !open.contains(')') && close.ends_with(')') => {
             "the rows are in brackets".into()
-        }
-        [name, _, ..] if name.ends_with(':') && rows.iter().all(|(_, row)| row[0].ends_with(':')) => {
-            "this looks like a list of each vertex's neighbours".into()
         }
         [_, _, _, _, ..]
             if first.len().min(SAMPLE_ROWS) == rows.len() && rows.iter().all(|(_, row)| row.iter().all(is_bit)) =>
         {
-            "this looks like an adjacency matrix".into()
+            let error = Error::input("this looks like an adjacency matrix without labels");
+            return Err(error.remedy(GraphFormat::AdjacencyMatrix.remedy()));
         }
         _ => return Ok(()),
     };

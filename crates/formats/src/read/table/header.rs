@@ -1,6 +1,9 @@
 //! Tells a table's header from its first edge, and from the titles above it.
 
+use foldhash::HashSet;
+
 use super::rows::{SampleRow, looks_numeric};
+use crate::cells::unguarded;
 
 /// Pairs that can only be a header.
 const CERTAIN: &[(&str, &str)] = &[("source", "target"), ("from", "to"), ("src", "dst"), ("fromnodeid", "tonodeid")];
@@ -19,6 +22,17 @@ const CATEGORY_WORDS: &str = "account actor airport alter article artist author 
 
 pub fn word(cell: &str) -> String {
     cell.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The names of the attributes in `width` columns: their headings, or else `column 3` and so on. No two are equal.
+pub fn column_names(header: &[String], width: usize) -> Vec<String> {
+    let mut seen = HashSet::default();
+    let name = |i: usize| match header.get(i).filter(|heading| !heading.is_empty()) {
+        Some(heading) if seen.insert(heading) => unguarded(heading),
+        Some(heading) => format!("{heading} (column {})", i + 1),
+        None => format!("column {}", i + 1),
+    };
+    (0..width).map(name).collect()
 }
 
 /// The columns of source and target, if `row` names them.
@@ -42,7 +56,7 @@ pub fn is_certain(row: &[impl AsRef<str>]) -> bool {
 }
 
 /// True for `person`, `Friends` and `user_id`.
-fn is_category_word(cell: &str) -> bool {
+pub fn is_category_word(cell: &str) -> bool {
     let word = word(cell);
     let mut stems = ["", "s", "id", "name"].iter().filter_map(|ending| word.strip_suffix(ending));
     stems.any(|stem| {

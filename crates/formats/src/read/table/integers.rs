@@ -1,8 +1,9 @@
-//! The fast path for what nearly all large files hold: rows of two plain integers, and perhaps a weight.
+//! The fast path for what nearly all large files hold: rows of two plain integers, and perhaps a third number.
 //!
 //! It stops at the first row of any other form, and the general reader goes on from there.
 
 use superstep_base::Result;
+use superstep_graph::AttributeType;
 
 use super::rows::Separator;
 use crate::read::collector::Collector;
@@ -10,13 +11,24 @@ use crate::read::collector::Collector;
 /// Edges are parsed in batches and then numbered, so that the look-ups of a batch can wait for memory together.
 const BATCH: usize = 256;
 
+/// What follows the two integers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ThirdCell {
+    Absent,
+    Weight,
+    /// With its column among the edges' data.
+    Data(usize),
+    /// It is read as a weight, and kept as data in case it is none.
+    Either(usize),
+}
+
 /// Reads rows from byte `at` on, and returns the byte at which it stopped.
-pub fn read(mut at: usize, separator: Separator, weighted: bool, graph: &mut Collector<'_>) -> Result<usize> {
+pub fn read(mut at: usize, separator: Separator, third: ThirdCell, graph: &mut Collector<'_>) -> Result<usize> {
     let (mut batch, mut known) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
     loop {
         let start = at;
         while let Some((ends, weight, next)) =
-            (batch.len() < BATCH).then(|| row(at, separator, weighted, graph)).flatten()
+            (batch.len() < BATCH).then(|| row(at, separator, third, graph.builder.num_edges() + batch.len(), graph)).flatten()
         {
             batch.push((ends, weight));
             at = next;
@@ -43,7 +55,8 @@ pub fn read(mut at: usize, separator: Separator, weighted: bool, graph: &mut Col
 fn row(
     at: usize,
     separator: Separator,
-    weighted: bool,
+    third: ThirdCell,
+    record: usize,
     graph: &mut Collector<'_>,
 ) -> Option<([i64; 2], Option<f64>, usize)> {
     let (text, bytes) = (graph.text, graph.text.as_bytes());
@@ -55,7 +68,7 @@ fn row(
     let (source, at) = integer(bytes, at)?;
     let (target, mut at) = integer(bytes, past_separator(at)?)?;
     let mut cell = "";
-    if weighted {
+    if third != ThirdCell::Absent {
         let start = past_separator(at)?;
         at =
             start + bytes[start..].iter().position(|b| !matches!(b, b'0'..=b'9' | b'.' | b'e' | b'E' | b'-' | b'+'))?;
@@ -66,7 +79,11 @@ fn row(
         [b'\n' | b'\r', ..] => at + 1,
         _ => return None,
     };
-    Some(([source, target], if weighted { graph.weight(cell).ok()? } else { None }, next))
+    let weight = if matches!(third, ThirdCell::Weight | ThirdCell::Either(_)) { graph.weight(cell).ok()? } else { None };
+    if let ThirdCell::Data(column) | ThirdCell::Either(column) = third {
+        graph.builder.edge_data.set(column, record as u32, cell, AttributeType::Untyped);
+    }
+    Some(([source, target], weight, next))
 }
 
 /// The plain integer at `at`, and the byte after it. Its first eight digits are read at once, without a branch.

@@ -1,34 +1,41 @@
-//! Edge lists, CSV and TSV: one edge a row.
+//! Edge lists, CSV and TSV, with one edge a row. The other layouts of rows and cells are told from them here.
 
+pub mod adjacency_list;
 mod columns;
 mod comments;
 mod doubts;
 mod events;
 mod header;
 mod integers;
+pub mod matrix;
 mod preamble;
 mod python_dict;
 mod rows;
+mod sides;
 mod times;
+mod tuples;
 mod vertices;
 
 use std::ops::ControlFlow;
 
-use superstep_base::{Error, Result, abridged, counted};
+use superstep_base::{Error, Remedy, Result, abridged, counted};
 
 use self::columns::ColumnLayout;
 use self::events::LastEvents;
+use self::integers::ThirdCell;
+use self::matrix::Likeness;
 use self::preamble::Preamble;
-use self::rows::{RowSplitter, SampleRow};
+use self::rows::{RowSplitter, SampleRow, Separator};
 use super::attributes::{Attribute, AttributeState, AttributeType, is_two_way, other_weights_hint};
 use super::collector::Collector;
 use super::lines::lines;
 use super::weights::WeightParser;
 use crate::cells::{end_name, unguarded};
+use crate::{Doubt, GraphFormat, ReadOptions};
 
 pub use self::doubts::names as doubt_names;
-pub use self::rows::Separator;
-pub use self::vertices::read as read_vertices;
+pub use self::header::word;
+pub use self::vertices::{lists as lists_vertices, read as read_vertices};
 
 struct TableReader {
     layout: ColumnLayout,
@@ -37,31 +44,83 @@ struct TableReader {
     exported: bool,
     /// Whether a row may not be shorter than the first.
     must_be_full: bool,
+    /// The columns that are attributes, each with its column among the edges' data.
+    data: Vec<(usize, usize)>,
+}
+
+/// The first rows, or none if they cannot be read.
+fn sample(text: &str, file_name: &str) -> (Separator, Vec<SampleRow>) {
+    let separator = Separator::detect(text, file_name);
+    (separator, RowSplitter::new(text, separator, true).and_then(RowSplitter::sample).unwrap_or_default())
+}
+
+/// The format of a text of rows and cells. A user who chooses columns means one edge a row.
+pub fn format(text: &str, file_name: &str, options: &ReadOptions) -> GraphFormat {
+    let ((separator, sample), ReadOptions { header, source, target, weight, .. }) = (sample(text, file_name), options);
+    match () {
+        () if header.is_some() || source.is_some() || target.is_some() || weight.is_some() => separator.format(),
+        () if Preamble::is_konect(text) => separator.format(),
+        () if adjacency_list::has_colons(text) => GraphFormat::AdjacencyList,
+        () if matrix::likeness(&sample) == Likeness::Sure => GraphFormat::AdjacencyMatrix,
+        () if header::find(&sample, &[], None).1 == 0 || adjacency_list::has_header(&sample) => {
+            if adjacency_list::fits(&sample, separator) { GraphFormat::AdjacencyList } else { separator.format() }
+        }
+        () => separator.format(),
+    }
+}
+
+/// From -2 to 2, for choosing among the sheets of a workbook.
+pub fn likeness_to_edges(text: &str, file_name: &str) -> i32 {
+    let sample = sample(text, file_name).1;
+    let Some((_, first)) = sample.iter().find(|(_, row)| row.len() > 1) else { return -2 };
+    let top = || sample.iter().take(10).map(|(_, row)| row);
+    let sources: foldhash::HashSet<&String> = sample.iter().map(|(_, row)| &row[0]).collect();
+    match () {
+        () if top().any(|row| header::named_ends(row).is_some()) => 2,
+        () if vertices::ID_WORDS.contains(&&*header::word(&first[0])) => -1,
+        () => i32::from(sources.len() < sample.len()),
+    }
 }
 
 pub fn read(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
     let (text, preamble) = (graph.text, Preamble::read(graph.text));
     let separator = Separator::of_format(graph.format, text, file_name);
-    let exported = lines(text).take(10).any(|line| line.len() < 1000 && header::word(line).contains("sourcevalue"));
+    let exported = lines(text).take(10).any(|line| {
+        (line.len() < 1000 || line.starts_with("source,target,")) && header::word(line).contains("sourcevalue")
+    });
     let rows = RowSplitter::new(text, separator, !exported)?;
     let sample = rows.sample()?;
     let layout = ColumnLayout::find(&sample, &preamble, graph.options)?;
     let exported = exported && !layout.vertex_columns[0].is_empty();
-    graph.weights = WeightParser::new(separator == Separator::Byte(b';'));
+    graph.weights = WeightParser::new(graph.options.decimal, separator == Separator::Byte(b';'));
     // Without a header, only a weight or KONECT's time may be left out. Other ragged rows are not edges.
     let must_be_full =
         separator == Separator::Spaces && layout.header.is_empty() && layout.weight.is_none() && !layout.dicts;
     graph.attribute_state = AttributeState::with_weight(layout.weight_attribute.clone());
     let mut events = preamble.dynamic.then(|| LastEvents::new(matches!(preamble.directed, Some((true, _)))));
-    let table =
-        TableReader { layout, bipartite: preamble.bipartite, exported, must_be_full: must_be_full && !preamble.konect };
+    // A third column shows only at its end whether it holds weights or times.
+    let mut first_weights = WeightParser::new(None, false);
+    sample[layout.first_row..].iter().filter_map(|(_, row)| row.get(2)).for_each(|cell| _ = first_weights.parse(cell));
+    let times = layout.weight.filter(|_| layout.weight_is_guessed && first_weights.are_unix_times());
+    let names = header::column_names(&layout.header, layout.width);
+    let data = layout.data_columns().chain(times).filter(|&column| events.is_none() && !(exported && is_note(&layout, column)));
+    let data = data.filter_map(|column| Some((column, graph.builder.edge_data.column(&names[column])?))).collect();
+    let (bipartite, must_be_full) = (preamble.bipartite || graph.options.bipartite, must_be_full && !preamble.konect);
+    let table = TableReader { layout, bipartite, exported, must_be_full, data };
     table.summarise(&sample, preamble, separator, graph);
 
     let ColumnLayout { ends, weight, direction, width, first_row, .. } = table.layout;
     let mut from = sample.get(first_row).map_or(text.len(), |(at, _)| *at);
     let is_plain = direction.is_none() && !table.bipartite && events.is_none();
-    if is_plain && ends == [0, 1] && matches!((width, weight), (2, None) | (3, Some(2))) {
-        from = integers::read(from, separator, weight.is_some(), graph)?;
+    let third = match (width, weight, &table.data[..]) {
+        (2, None, []) => Some(ThirdCell::Absent),
+        (3, Some(2), []) => Some(ThirdCell::Weight),
+        (3, Some(2), &[(_, column)]) => Some(ThirdCell::Either(column)),
+        (3, None, &[(_, column)]) => Some(ThirdCell::Data(column)),
+        _ => None,
+    };
+    if let Some(third) = third.filter(|_| is_plain && ends == [0, 1]) {
+        from = integers::read(from, separator, third, graph)?;
     }
     let guessed = table.layout.header.is_empty() && graph.options.header.is_none();
     let first = sample.first().filter(|_| guessed).and_then(|(at, row)| Some((*at, row.get(..2)?)));
@@ -80,7 +139,13 @@ pub fn read(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
     let (vertices, edges) = (graph.builder.num_vertices(), graph.builder.num_edges());
     graph.doubts.extend(first.and_then(|(_, names)| doubts::counts(names, vertices, edges)));
     graph.doubts.extend(lone.and_then(|(_, names)| doubts::header(names, edges)));
+    graph.doubts.extend((!bipartite).then(|| sides::doubt(&table.layout, &sample, &graph.builder)).flatten());
     Ok(())
+}
+
+/// The last column of a saved graph may say that its run was cut off.
+fn is_note(layout: &ColumnLayout, column: usize) -> bool {
+    column + 1 == layout.width && layout.heading(column) == Some(crate::write::STATUS)
 }
 
 impl TableReader {
@@ -100,10 +165,16 @@ impl TableReader {
             graph.note("no header");
         }
         if self.bipartite {
-            graph.note("bipartite, with the two sides named L… and R…");
+            graph.note_sides();
         }
         graph.doubts.extend(doubts::titles(layout, sample));
+        let is_guess = graph.options.format.is_none() && graph.options.header.is_none() && !preamble.konect;
         if graph.options.source.is_none() && graph.options.target.is_none() {
+            if is_guess && matrix::likeness(sample) == Likeness::Possible {
+                let text = "each row was read as one edge, but the table could be a matrix".to_owned();
+                graph.doubts.push(Doubt::new(text, [GraphFormat::AdjacencyMatrix.remedy()]));
+            }
+            graph.doubts.extend(is_guess.then(|| doubts::neighbours(layout, sample)).flatten());
             graph.doubts.extend(doubts::unused_words(layout, sample, separator));
         }
         if layout.weight.is_none() && !layout.dicts && !graph.options.unweighted && !preamble.konect && !self.exported {
@@ -123,11 +194,12 @@ impl TableReader {
             plain.get(column).map(String::as_str).or(cells.get(column).copied()).filter(|cell| !cell.is_empty())
         };
         let vertex = |end: usize, name: &str, graph: &mut Collector<'_>| match &layout.vertex_columns[end][..] {
-            _ if self.bipartite => graph.builder.number(&format!("{}{name}", ["L", "R"][end])),
-            [] => graph.builder.number(name),
-            vertex_columns => {
-                let attribute = |&(name, column)| Some(Attribute::new(name, cell(column)?, AttributeType::Untyped));
-                graph.describe_vertex(name, &vertex_columns.iter().filter_map(attribute).collect::<Vec<_>>())
+            [] => graph.end(end, name, self.bipartite),
+            columns => {
+                let filled = columns.iter().filter_map(|(name, column)| Some((name, cell(*column)?)));
+                let attributes: Vec<_> = filled.map(|(name, text)| Attribute::new(name, text, AttributeType::Untyped)).collect();
+                let side = if self.bipartite { ["L", "R"][end] } else { "" };
+                graph.describe_vertex(&[side, name].concat(), &attributes)
             }
         };
         let two_way = layout.direction.and_then(cell).map(is_two_way).transpose()?;
@@ -138,17 +210,22 @@ impl TableReader {
                 two_way.into_iter().for_each(|two_way| graph.declare_direction(!two_way, "the column of types"));
                 return vertex(0, alone, graph).map(drop);
             }
-            _ => return Err(no_edge(cells)),
+            _ => return Err(self.maybe_neighbours(no_edge(cells))),
         };
         if cells.len() > layout.width && events.is_none() || self.must_be_full && cells.len() < layout.width {
-            return Err(self.ragged(cells));
+            return Err(self.maybe_neighbours(self.ragged(cells)));
         }
         let weight = match cell(2).filter(|_| layout.dicts) {
-            Some(dict) => graph.weight_among(at, &python_dict::attributes(dict)?)?,
+            Some(dict) => graph.describe_edge(at, &python_dict::attributes(dict)?)?,
             None => graph.weight(layout.weight.and_then(cell).unwrap_or_default()).map_err(|error| {
                 if graph.options.weight.is_none() { other_weights_hint(error, &graph.weights_from) } else { error }
             })?,
         };
+        let record = graph.builder.num_edges() as u32;
+        // Short rows under a long header take no more memory than their text.
+        for &(column, place) in self.data.iter().take_while(|(column, _)| *column < cells.len()) {
+            graph.builder.edge_data.set(place, record, cell(column).unwrap_or_default(), AttributeType::Untyped);
+        }
         let ends = [vertex(0, source, graph)?, vertex(1, target, graph)?];
         match events {
             Some(events) => events.add(at, ends, cells),
@@ -158,13 +235,22 @@ impl TableReader {
 
     /// A third column that was taken for weights shows only at its end whether it holds times.
     fn check_for_times(&self, graph: &mut Collector<'_>) {
-        let (column, advice) = (graph.weights_from.clone(), "--weight 3 reads it as weights");
+        let column = graph.weights_from.clone();
         if self.layout.weight_is_guessed && graph.weights.are_unix_times() {
             graph.forget_weights();
-            graph.doubts.push(format!("{column} holds only Unix times, so no weights were taken; {advice}"));
-        } else if self.layout.weight_is_guessed && graph.weights.could_be_years() && self.layout.heading(2).is_none() {
-            graph.doubts.push(format!("{column} was read as weights, but it could hold years; --unweighted skips it"));
+            let text = format!("{column} holds only Unix times, so no weights were taken");
+            return graph.doubts.push(Doubt::new(text, [doubts::as_weights(&self.layout, 2)]));
         }
+        let weights = self.data.iter().filter(|(column, _)| Some(*column) == self.layout.weight);
+        weights.for_each(|&(_, place)| graph.builder.edge_data.clear(place));
+        if self.layout.weight_is_guessed && graph.weights.could_be_years() && self.layout.heading(2).is_none() {
+            let text = format!("{column} was read as weights, but it could hold years");
+            graph.doubts.push(Doubt::new(text, [Remedy::new("unweighted", None, "read no weights")]));
+        }
+    }
+
+    fn maybe_neighbours(&self, error: Error) -> Error {
+        if self.layout.header.is_empty() { error.remedy(GraphFormat::AdjacencyList.remedy()) } else { error }
     }
 
     fn ragged(&self, cells: &[&str]) -> Error {

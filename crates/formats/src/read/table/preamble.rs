@@ -17,6 +17,10 @@ pub struct Preamble {
 }
 
 impl Preamble {
+    pub fn is_konect(text: &str) -> bool {
+        lines(text).next().is_some_and(|first| Self::read(first).konect)
+    }
+
     pub fn read(text: &str) -> Self {
         let mut preamble = Self::default();
         for (i, comment) in lines(text).map_while(|line| line.strip_prefix(['#', '%'])).enumerate() {

@@ -15,7 +15,13 @@ pub fn attributes(cell: &str) -> Result<Vec<Attribute<'_>>> {
         let (key, after) = split_outside(rest, b":").ok_or_else(malformed)?;
         let (value, after) = split_outside(&after[1..], b",}").ok_or_else(malformed)?;
         if !["None", "null"].contains(&value) {
-            attributes.push(Attribute::new(plain(key), plain(value), AttributeType::Untyped));
+            let kind = match plain(value) {
+                _ if value.starts_with(['\'', '"']) => AttributeType::Text,
+                "True" | "False" | "true" | "false" => AttributeType::Boolean,
+                _ if value.starts_with(['[', '{']) => AttributeType::Json,
+                _ => AttributeType::Untyped,
+            };
+            attributes.push(Attribute::new(plain(key), plain(value), kind));
         }
         rest = after.strip_prefix(',').unwrap_or(after).trim_start();
     }

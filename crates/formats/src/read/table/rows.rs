@@ -3,9 +3,11 @@
 use std::ops::ControlFlow;
 
 use superstep_base::{Error, Result};
+use superstep_graph::DecimalMark;
 
 use super::comments::{CommentRules, LineKind, joins_hashtags};
 use super::header::is_certain;
+use super::tuples;
 use crate::GraphFormat;
 use crate::read::collector::located;
 use crate::read::detect::by_name;
@@ -31,11 +33,14 @@ pub struct RowSplitter<'a> {
     pub text: &'a str,
     pub separator: Separator,
     comments: CommentRules,
+    /// Whether any name could be a tuple.
+    has_tuples: bool,
 }
 
 pub fn looks_numeric(cell: &str) -> bool {
     let grouped = cell.bytes().all(|b| b.is_ascii_digit() || b"+-.,eE".contains(&b));
-    grouped && cell.trim_start_matches(['+', '-', '.', ',']).starts_with(|c: char| c.is_ascii_digit())
+    let starts = cell.trim_start_matches(['+', '-', '−', '.', ',']).starts_with(|c: char| c.is_ascii_digit());
+    starts && (grouped || DecimalMark::ALL.iter().any(|mark| mark.parse(cell).is_some()))
 }
 
 impl Separator {
@@ -52,6 +57,8 @@ impl Separator {
         }
         // Every row may start with a hashtag.
         let sample = if sample.is_empty() && tabular { lines(text).take(SAMPLE_ROWS).collect() } else { sample };
+        let masked: Vec<_> = sample.into_iter().map(tuples::masked).collect();
+        let sample: Vec<&str> = masked.iter().map(|line| &**line).collect();
         // `1 2 0,5` and `a b {'weight': 1, 'year': 2}` hold commas, and `1<tab>2 3` a tab, but spaces part their cells.
         let spaced = |line: &&str| match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
             ref cells if cells.iter().take(2).any(|name| name.contains([',', ';', '|'])) => false,
@@ -109,7 +116,7 @@ impl Separator {
 impl<'a> RowSplitter<'a> {
     /// With `has_comments` false, every line is a row.
     pub fn new(text: &'a str, separator: Separator, has_comments: bool) -> Result<Self> {
-        let mut rows = Self { text, separator, comments: CommentRules::default() };
+        let mut rows = Self { text, separator, comments: CommentRules::default(), has_tuples: lines(text).take(SAMPLE_ROWS).any(|line| line.contains('(')) };
         rows.comments.none = !has_comments;
         Ok(Self { comments: rows.comments.learn(&rows.sample()?), ..rows })
     }
@@ -155,12 +162,14 @@ impl<'a> RowSplitter<'a> {
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes());
-        let mut record = csv::StringRecord::new();
+        let (mut record, has_tuples) = (csv::StringRecord::new(), self.has_tuples);
         while reader.read_record(&mut record).map_err(|error| Error::input(error.to_string()))? {
             let start = record.position().map_or(0, |position| position.byte() as usize);
             let raw = text[start..reader.position().byte() as usize].trim_start_matches(['\r', '\n']);
             let at = offset(self.text, raw);
-            let mut cells: Vec<&str> = record.iter().map(unquoted).collect();
+            let may_have_tuples = separator == b',' && has_tuples && raw.contains('(');
+            let whole = (may_have_tuples && !raw.contains('"')).then(|| tuples::rejoined(&record)).flatten();
+            let mut cells: Vec<&str> = whole.as_ref().unwrap_or(&record).iter().map(unquoted).collect();
             cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
             // NetworkX writes its dict of attributes without quotes, whatever the separator.
             let rejoined: String;
@@ -212,13 +221,17 @@ fn unquoted_dict(row: &str, separator: u8) -> Option<&str> {
     cells.find(|rest| rest.starts_with('{'))
 }
 
-/// Quotes keep a name together, and so do the braces of NetworkX's attributes. After the two names, `#` starts a comment.
+/// Quotes keep a name together, and so do NetworkX's tuples and the braces of its attributes.
+/// After the two names, `#` starts a comment.
 fn split_at_spaces<'a>(line: &'a str, cells: &mut Vec<&'a str>) -> Result<()> {
     cells.clear();
     let mut rest = line;
     while let Some(first) = rest.bytes().next() {
         let (cell, after) = match first {
             b'"' => rest[1..].split_once('"').ok_or_else(|| Error::input("a quotation mark is never closed"))?,
+            b'(' if let Some(length) = tuples::length(rest).filter(|&at| !rest[at..].starts_with(|c: char| !c.is_whitespace())) => {
+                rest.split_at(length)
+            }
             b'{' if cells.len() == 2 => (rest, ""),
             b'#' if cells.len() >= 2 => break,
             _ => rest.split_at(rest.bytes().position(|b| b.is_ascii_whitespace()).unwrap_or(rest.len())),

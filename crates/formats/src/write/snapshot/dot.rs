@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use superstep_base::Value;
 
+use super::data::DataColumns;
 use crate::Snapshot;
 use crate::cells::cell_text;
 use crate::write::STATUS;
@@ -44,13 +45,23 @@ fn label(text: &str) -> String {
     escaped(&text.replace(char::is_control, " ").replace('&', "&amp;"))
 }
 
+/// The attributes of one row, each with its name in quotes.
+fn data(columns: &DataColumns<'_>, row: Option<u32>) -> impl Iterator<Item = String> {
+    columns.row(row).map(|(column, value)| {
+        let (name, text) = (&columns.names[column], if let Value::Text(text) = &value { text.to_string() } else { cell_text(&value) });
+        let text = if name == "label" { label(&text) } else { escaped(&text) };
+        format!("{}={}", quoted(name), quoted(&text)).replace('\0', "\u{fffd}")
+    })
+}
+
 fn statement<const N: usize>(
     head: &str,
     attributes: [(&str, Option<String>); N],
+    data: impl Iterator<Item = String>,
     out: &mut impl Write,
 ) -> io::Result<()> {
     let given = attributes.into_iter().filter_map(|(name, text)| Some(format!("{name}={}", quoted(&text?))));
-    match given.collect::<Vec<_>>().join(", ") {
+    match given.chain(data).collect::<Vec<_>>().join(", ") {
         list if list.is_empty() => writeln!(out, "  {head};"),
         list => writeln!(out, "  {head} [{list}];"),
     }
@@ -60,8 +71,10 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
     let (kind, arrow) = if graph.directed { ("digraph", "->") } else { ("graph", "--") };
     writeln!(out, "{kind} {{")?;
     if let Some(note) = &graph.cut_off {
-        statement("graph", [(STATUS, Some(note.clone())), ("label", Some(note.clone()))], out)?;
+        statement("graph", [(STATUS, Some(note.clone())), ("label", Some(note.clone()))], std::iter::empty(), out)?;
     }
+    let (vertex_data, edge_data) = (graph.vertex_data(&["pos", "xlabel"]), graph.edge_data(&["key", "dir"]));
+    let draws_weights = graph.weighted && !edge_data.names.iter().any(|name| name == "label");
     let (exact, brief) = (|value: &Value| escaped(&cell_text(value)), |value: &Value| label(&value.brief(24)));
     for vertex in &graph.vertices {
         let (name, value) = (vertex.id.to_string(), Some(&vertex.value).filter(|value| **value != Value::None));
@@ -73,16 +86,16 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
             ("xlabel", value.map(brief)),
             ("pos", vertex.point.map(|[x, y]| format!("{x},{}", 0.0 - y))),
         ];
-        statement(&quoted(&name), attributes, out)?;
+        statement(&quoted(&name), attributes, data(&vertex_data, Some(vertex.slot)), out)?;
     }
     for edge in &graph.edges {
         let [source, target] = graph.ends(edge).map(|end| quoted(&end.id.to_string()));
         let attributes = [
             ("weight", graph.weight(edge).map(|weight| format!("{weight:?}").trim_end_matches(".0").to_owned())),
             ("state", graph.state(edge).map(exact)),
-            ("label", graph.weighted.then(|| brief(&edge.value))),
+            ("label", draws_weights.then(|| brief(&edge.value))),
         ];
-        statement(&format!("{source} {arrow} {target}"), attributes, out)?;
+        statement(&format!("{source} {arrow} {target}"), attributes, data(&edge_data, edge.record), out)?;
     }
     writeln!(out, "}}")
 }

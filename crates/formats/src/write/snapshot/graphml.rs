@@ -5,8 +5,9 @@ use std::io::{self, Write};
 
 use superstep_base::Value;
 
+use super::data::DataColumns;
 use crate::Snapshot;
-use crate::cells::{MIXED_KEY, cell_text, json_of};
+use crate::cells::{JSON_DATA_KEY, MIXED_KEY, NUMBER_DATA_KEY, cell_text, json_of};
 use crate::write::STATUS;
 
 pub fn can_hold(c: char) -> bool {
@@ -58,11 +59,44 @@ fn data<const N: usize>(data: [Option<(&str, String)>; N]) -> String {
     data.into_iter().flatten().map(|(key, text)| format!("<data key=\"{key}\">{}</data>", escaped(text))).collect()
 }
 
+/// The keys of the attributes of all vertices, or of all edges.
+struct DataKeys<'a> {
+    columns: DataColumns<'a>,
+    /// For each column, its key's id and type.
+    keys: Vec<(String, &'static str)>,
+}
+
+impl<'a> DataKeys<'a> {
+    fn new(columns: DataColumns<'a>, domain: &str, rows: impl Iterator<Item = Option<u32>> + Clone) -> Self {
+        let key = |column: usize| {
+            let values: Vec<Value> = rows.clone().filter_map(|row| columns.get(column, row)).collect();
+            let (start, kind) = match value_key(values.iter()) {
+                Some((MIXED_KEY, "double")) => (NUMBER_DATA_KEY, "double"),
+                Some((MIXED_KEY, kind)) => (JSON_DATA_KEY, kind),
+                found => ("data_", found.map_or("string", |(_, kind)| kind)),
+            };
+            (format!("{start}{domain}_{column}"), kind)
+        };
+        Self { keys: (0..columns.names.len()).map(key).collect(), columns }
+    }
+
+    fn data(&self, row: Option<u32>) -> String {
+        let datum = |(column, value): (usize, Value)| {
+            let (id, kind) = &self.keys[column];
+            let text = if id.starts_with(JSON_DATA_KEY) { json_escaped(&json_of(&value)) } else { value_text(&value, (id, kind)) };
+            data([Some((id, text))])
+        };
+        self.columns.row(row).map(datum).collect()
+    }
+}
+
 pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
-    let mut keys = BTreeSet::new();
+    let (mut keys, axes) = (BTreeSet::new(), graph.axes());
+    let of_vertices = DataKeys::new(graph.vertex_data(axes), "node", graph.vertices.iter().map(|vertex| Some(vertex.slot)));
+    let of_edges = DataKeys::new(graph.edge_data(&[]), "edge", graph.edges.iter().map(|edge| edge.record));
+    keys.extend(axes.iter().map(|&axis| ("node", axis, axis, "float")));
     for vertex in &graph.vertices {
         keys.extend(vertex.label.as_ref().map(|_| ("node", "label", "label", "string")));
-        keys.extend(vertex.point.iter().flat_map(|_| ["x", "y"].map(|axis| ("node", axis, axis, "float"))));
     }
     let value_key = value_key(graph.vertices.iter().map(|vertex| &vertex.value));
     keys.extend(value_key.map(|(id, kind)| ("node", id, "value", kind)));
@@ -72,7 +106,11 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
 
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
-    for (domain, id, name, kind) in keys {
+    let data_keys = [("node", &of_vertices), ("edge", &of_edges)].into_iter().flat_map(|(domain, all)| {
+        all.keys.iter().zip(&all.columns.names).map(move |((id, kind), name)| (domain, &**id, &**name, *kind))
+    });
+    for (domain, id, name, kind) in keys.into_iter().chain(data_keys) {
+        let name = escaped(name);
         writeln!(out, r#"  <key id="{id}" for="{domain}" attr.name="{name}" attr.type="{kind}"/>"#)?;
     }
     writeln!(out, r#"  <graph edgedefault="{}">"#, if graph.directed { "directed" } else { "undirected" })?;
@@ -80,12 +118,13 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "    {}", data([Some((STATUS, note.clone()))]))?;
     }
     for vertex in &graph.vertices {
+        let point = vertex.point.filter(|_| !axes.is_empty());
         let data = data([
             vertex.label.clone().map(|label| ("label", label)),
             value_key.filter(|_| vertex.value != Value::None).map(|key| (key.0, value_text(&vertex.value, key))),
-            vertex.point.map(|[x, _]| ("x", x.to_string())),
-            vertex.point.map(|[_, y]| ("y", y.to_string())),
-        ]);
+            point.map(|[x, _]| ("x", x.to_string())),
+            point.map(|[_, y]| ("y", y.to_string())),
+        ]) + &of_vertices.data(Some(vertex.slot));
         writeln!(out, r#"    <node id="{}">{data}</node>"#, escaped(&vertex.id))?;
     }
     for edge in &graph.edges {
@@ -93,7 +132,7 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
         let data = data([
             graph.weight(edge).map(|weight| ("weight", format!("{weight:?}"))),
             graph.state(edge).map(|state| ("state", cell_text(state))),
-        ]);
+        ]) + &of_edges.data(edge.record);
         writeln!(out, r#"    <edge source="{source}" target="{target}">{data}</edge>"#)?;
     }
     writeln!(out, "  </graph>\n</graphml>")

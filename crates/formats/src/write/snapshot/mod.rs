@@ -1,6 +1,7 @@
 //! The graph as it stands at a barrier, with its values, written so that it reads back the same.
 
 mod csv;
+mod data;
 mod dot;
 mod graphml;
 mod json;
@@ -21,6 +22,8 @@ pub struct Snapshot {
     vertices: Vec<SnapshotVertex>,
     edges: Vec<SnapshotEdge>,
     cut_off: Option<String>,
+    /// As loaded, for its attributes.
+    graph: Graph,
 }
 
 #[derive(Clone, Debug)]
@@ -37,13 +40,16 @@ struct SnapshotEdge {
     /// Places in the list of vertices.
     ends: [u32; 2],
     value: Value,
+    /// `None` for one that a program added.
+    record: Option<u32>,
 }
 
 impl SnapshotVertex {
     fn new(graph: &Graph, slot: u32, id: Id, value: Value) -> Self {
-        let (label, point) =
-            (graph.label(slot as usize).map(str::to_owned), graph.points().get(slot as usize).copied());
-        Self { slot, id, label, point, value }
+        // Without a label, the attribute `name` would be read back as one.
+        let has_names = || graph.vertex_attributes().names().any(|name| name.trim().eq_ignore_ascii_case("name"));
+        let label = graph.label(slot as usize).map(str::to_owned).or_else(|| has_names().then(|| id.to_string()));
+        Self { slot, id, label, point: graph.points().get(slot as usize).copied(), value }
     }
 }
 
@@ -55,7 +61,7 @@ impl Snapshot {
         let edges = graph.edges().enumerate().flat_map(|(record, (a, b, weight))| {
             let both = graph.summary().directed && a != b && graph.is_two_way(record);
             let arcs = [[a as u32, b as u32], [b as u32, a as u32]].into_iter().take(1 + usize::from(both));
-            arcs.map(move |ends| SnapshotEdge { ends, value: Value::Float(weight) })
+            arcs.map(move |ends| SnapshotEdge { ends, value: Value::Float(weight), record: Some(record as u32) })
         });
         Self {
             directed: graph.summary().directed,
@@ -63,6 +69,7 @@ impl Snapshot {
             vertices: (0..graph.num_vertices()).map(vertex).collect(),
             edges: edges.collect(),
             cut_off: None,
+            graph: graph.clone(),
         }
     }
 
@@ -80,7 +87,7 @@ impl Snapshot {
         let arcs = vertices.iter().zip(0..).flat_map(|(vertex, source)| {
             let places = &places;
             state.edges(vertex.slot).into_iter().filter_map(move |(target, value)| {
-                Some(SnapshotEdge { ends: [source, (*places.get(target as usize)?)?], value })
+                Some(SnapshotEdge { ends: [source, (*places.get(target as usize)?)?], value, record: None })
             })
         });
         let mut edges: Vec<SnapshotEdge> = arcs.collect();
@@ -89,7 +96,7 @@ impl Snapshot {
             edges.retain(|edge| edge.ends[0] <= edge.ends[1]);
         }
         let weighted = graph.summary().weighted || edges.iter().any(|edge| edge.value.as_f64() != Some(1.0));
-        Self { directed, weighted, vertices, edges, cut_off: cut_off_note(state) }
+        Self { directed, weighted, vertices, edges, cut_off: cut_off_note(state), graph: graph.clone() }
     }
 
     /// Makes a snapshot of an earlier barrier say so too if its run, now at `last`, was cut off.
@@ -97,8 +104,11 @@ impl Snapshot {
         self.cut_off = cut_off_note(last);
     }
 
-    /// Takes the vertices' places from a drawing, by slot.
+    /// Takes the vertices' places from a drawing, by slot, unless the file's own attributes `x` and `y` hold them.
     pub fn placed(mut self, points: &[Point]) -> Self {
+        if self.has_places_as_data() {
+            return self;
+        }
         for vertex in &mut self.vertices {
             vertex.point = points.get(vertex.slot as usize).copied().or(vertex.point);
         }

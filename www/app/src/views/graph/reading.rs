@@ -51,7 +51,7 @@ fn doubts(app: App) -> impl IntoView {
             .1
             .into_iter()
             .flat_map(|reading| reading.doubts)
-            .map(|doubt| view! { <p class="doubt">{capital(&doubt)}</p> })
+            .map(|doubt| view! { <p class="doubt">{capital(&doubt.text)}</p> })
             .collect_view()
     }
 }
