@@ -1,5 +1,7 @@
 //! The graph and the table by superstep, as files.
 
+use std::collections::BTreeMap;
+
 use superstep_base::{Random, Value, test_seed};
 use superstep_engine::Simulation;
 use superstep_formats::{GraphExport, Snapshot, Worksheet, WorksheetExport};
@@ -32,6 +34,12 @@ fn value(random: &mut Random, depth: usize) -> Value {
     }
 }
 
+fn data(random: &mut Random) -> Vec<(String, Value)> {
+    let taken = ["id", "Label", "name", "value", "Weight", "cost", "Type", "to", "key", "dir", "pos", "data", "source_x"];
+    let name = |random: &mut Random| if random.below(2) == 0 { taken[random.below(taken.len())].into() } else { hostile(random) };
+    (0..random.below(3)).map(|_| (name(random), value(random, 1))).collect()
+}
+
 pub fn hostile_sketch(random: &mut Random) -> Sketch {
     let (mut sketch, flags) = (Sketch::new(random.below(2) == 0), random.bits());
     sketch.add_vertex("1", None).unwrap();
@@ -44,11 +52,13 @@ pub fn hostile_sketch(random: &mut Random) -> Sketch {
         vertex.first_value = value(random, 2);
         vertex.label = (flags & 4 == 0).then(|| hostile(random));
         vertex.point = (flags & 8 == 0).then(|| [0, 1].map(|_| (random.unit() as f32 - 0.5) * 900.0));
+        vertex.data = data(random);
     }
     for _ in 0..random.below(7) {
         let [a, b] = [0, 1].map(|_| sketch.vertices[random.below(sketch.vertices.len())].name.clone());
         let weight = [1.0, -2.5, 1e-9, 1e21, 1.125, random.unit()][random.below(6)];
-        sketch.add_edge(&a, &b, (flags & 16 == 0).then_some(weight)).unwrap();
+        let edge = sketch.add_edge(&a, &b, (flags & 16 == 0).then_some(weight)).unwrap();
+        sketch.edges[edge].data = data(random);
     }
     sketch
 }
@@ -56,6 +66,14 @@ pub fn hostile_sketch(random: &mut Random) -> Sketch {
 fn written(snapshot: &Snapshot, format: GraphExport) -> std::io::Result<String> {
     let mut bytes = Vec::new();
     snapshot.write(format, &mut bytes).map(|()| String::from_utf8(bytes).unwrap())
+}
+
+/// That of each vertex and then of each arc, by name.
+fn all_data(graph: &Graph) -> Vec<BTreeMap<String, String>> {
+    let records = (0..graph.arcs(false).outgoing.count()).map(|arc| graph.arc_record(false, arc).unwrap());
+    let rows = (0..graph.num_vertices()).map(|v| graph.vertex_attributes().pairs(v));
+    let rows = rows.chain(records.map(|record| graph.edge_attributes().pairs(record)));
+    rows.map(|pairs| pairs.into_iter().map(|(name, value)| (name, value.to_string())).collect()).collect()
 }
 
 #[track_caller]
@@ -75,6 +93,9 @@ pub fn assert_reads_back(graph: &Graph) {
         // In a directed graph, an edge that runs both ways is saved as two.
         let GraphSummary { directed, edges, .. } = graph.summary();
         let is_mixed = directed && (0..edges).any(|record| graph.is_two_way(record));
+        if format == GraphExport::Json {
+            assert_eq!(all_data(&back), all_data(graph), "{text}");
+        }
         // CSV states the direction in its rows.
         if !is_mixed && (format != GraphExport::Csv || graph.num_vertices() > 0) {
             assert_eq!(back.summary(), graph.summary(), "{text}");
@@ -86,6 +107,20 @@ pub fn assert_reads_back(graph: &Graph) {
 fn every_format_reads_back_to_the_same_graph() {
     let mut random = Random::new(test_seed(3));
     (0..300).for_each(|_| assert_reads_back(&hostile_sketch(&mut random).to_graph().unwrap()));
+}
+
+#[test]
+fn attributes_survive_every_format() {
+    let text = r#"{"nodes": [{"id": 1, "name": "Ann", "x": 8.541694, "y": 47.3768866, "note": "=a, \"b\" <\\"},
+        {"id": 2, "name": "Bo", "x": 7.4474468, "y": 46.9479739, "zip": "03001"}, {"id": 3, "n": -4}],
+        "links": [{"source": 1, "target": 2, "weight": 2, "type": "road", "label": "A & 1", "cost": 2.5}]}"#;
+    let graph = load("", text).unwrap().graph;
+    for format in GraphExport::ALL {
+        let text = written(&Snapshot::of_graph(&graph).placed(&[[0.0; 2]; 3]), format).unwrap();
+        assert_eq!(all_data(&load("", &text).unwrap().graph), all_data(&graph), "{text}");
+    }
+    let graph = crate::load_with("", "from,to,weight,km\na,b,7,2\n", |o| o.weight = Some("km".into())).unwrap().graph;
+    assert_says(written(&Snapshot::of_graph(&graph), GraphExport::Csv).unwrap(), "weight,type,weight_2,source_value");
 }
 
 #[test]

@@ -2,10 +2,13 @@
 
 #![cfg(feature = "cli")]
 
+mod attributes;
+mod containers;
 mod dot;
 mod exports;
 mod formats;
 mod fuzz;
+mod layouts;
 mod refusals;
 mod samples;
 mod sketch;

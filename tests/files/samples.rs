@@ -23,6 +23,12 @@ pub const SAMPLES: &[FormatSample] = &[
     sample(Edgelist, "1 2 30", "1-2:0.5 2-30:4", "% sym posweighted\n1 2 0.5\n2 30 4\n"),
     sample(Csv, "Köln a, b", "a, b>Köln:1.5", "Source;Target;Weight\n\"a, b\";Köln;1,5\n"),
     sample(Tsv, "New York b", "New York>b", "from\tto\nNew York\tb\n"),
+    sample(Csv, "a b", "a>b:1250.5 b>a:2000", "from;to;weight;mode;n\na;b;1.250,5;van;1\nb;a;2.000;;007\n"),
+    sample(Edgelist, "(0, 0) (0, 1)", "(0, 0)>(0, 1):2", "(0, 0) (0, 1) {'weight': 2, 'kind': 'x'}\n"),
+    sample(AdjacencyList, "a b c d e", "a>b a>c a>d b>c", "a,b,c,d\nb,c\ne\n"),
+    sample(AdjacencyList, "1 2 3", "1>2 1>3", "1: 2 3\n3:\n"),
+    sample(AdjacencyMatrix, "a b c", "a-b:2 b-c:1", ",a,b,c\na,0,2,0\nb,2,0,1\nc,0,1,0\n"),
+    sample(AdjacencyMatrix, "ann bo x y", "ann-x bo-x", "\"\";x;y\nann;1;0\nbo;1;0\n"),
     sample(
         Graphml,
         "a&b(Zoë <1>)=3@1,2 g(Group)=7@15,30 g::n=7@0,0",

@@ -144,9 +144,9 @@ fn networkx_attributes_are_read_whatever_the_separator() {
 
 #[test]
 fn words_after_the_ends_are_not_dropped_in_silence() {
-    assert_says(doubts("g.txt", "Ann Lee Bob Ray\n"), "from `Ann` to `Lee`, and `Bob Ray` was left out; put quotes");
-    assert_says(doubts("g.txt", "New York Boston\n"), "`Boston` was left out");
-    assert_says(doubts("g.csv", "oak,elm,ash,yew\nelm,oak,ash,yew\n"), "`ash yew` was left out");
+    assert_says(doubts("g.txt", "Ann Lee Bob Ray\n"), "from `Ann` to `Lee`, with `Bob Ray` as data; put quotes");
+    assert_says(doubts("g.txt", "New York Boston\n"), "with `Boston` as data");
+    assert_says(doubts("g.csv", "oak,elm,ash,yew\nelm,oak,ash,yew\n"), "with `ash yew` as data");
     assert_eq!(doubts("g.csv", "source,target,kind\nann,bob,friend\n"), "");
 }
 
@@ -289,7 +289,7 @@ fn an_error_names_the_file_the_line_and_the_cause() {
         ("g.txt", b"a b\rc\r", "g.txt:2: an edge needs a source and a target"),
         ("g.txt", b"a b\nb c 2\n", "g.txt:2: this row has 3 columns"),
         ("g.txt", b"New York Boston\nBoston Chicago\n", "g.txt:2: this row has 2 columns"),
-        ("g.txt", b"1 2 3 4\n2 3\n", "g.txt:2: this row has 2 columns"),
+        ("g.txt", b"1 2 5 4\n2 3\n", "g.txt:2: this row has 2 columns"),
         ("g.txt", b"a b 1,000\n", "g.txt:1: in the weight `1,000`, `,` could mark decimals or thousands"),
         ("g.txt", b"a b\n\"c d\n", "g.txt:2: a quotation mark is never closed"),
         ("g.txt", b"a b\nK\xf6ln b\n", "g.txt:2: the file is not UTF-8 text"),
@@ -297,7 +297,7 @@ fn an_error_names_the_file_the_line_and_the_cause() {
         ("g.csv", b"a,b\n\"c,d\ne,f\n", "g.csv:2: a quotation mark is never closed"),
         ("g.csv", b"a,b\n# see,\"this\nc,d\n", "g.csv:2: a quotation mark is never closed"),
         ("g.csv", b"Source,Target,Type\na,b,Directed\nb,c,Both\n", "g.csv:3: an edge's type is Directed or Undirected"),
-        ("g.csv", b"a;b;250\nb;c;1,000\n", "g.csv: in the weight `1,000`, `,` could mark decimals or thousands"),
+        ("g.csv", b"a;b;250\nb;c;1,000\n", "g.csv:2: in the weight `1,000`, `,` could mark decimals or thousands"),
         ("g.txt", b"a b {'weight': 1}\nb c {'weight': 2\n", "g.txt:2: `{'weight': 2` is not a dict of attributes"),
         ("g.txt", b"% sym dynamic\n1 2 +1 5\n1 2 2 6\n", "g.txt:3: `2` is not +1 or -1"),
         ("g.txt", b"", "g.txt: the file is empty"),
@@ -314,7 +314,6 @@ fn what_would_pass_for_an_edge_list_is_refused() {
     for (text, wanted) in [
         ("a -> b\nb -> c\n", "`->` between the names"),
         ("(1, 2)\n(2, 3)\n", "in brackets"),
-        ("1: 2 3\n2: 3 1\n", "each vertex's neighbours"),
         ("0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0\n", "adjacency matrix"),
     ] {
         assert_says(load("g.txt", text).unwrap_err(), wanted);
@@ -340,7 +339,7 @@ fn a_list_of_vertices_adds_lone_ones_and_first_values() {
     assert_says(first_values("a,b", "a 1\na 2\n"), "v.txt:2: vertex `a` is given two first values");
     assert_says(first_values("a,b", "a\nb 1 2\n"), "v.txt:2: a row holds a vertex and perhaps its first value");
     assert_says(first_values("a,b", "a 1,000\n"), "v.txt:1: the comma in `a 1,000`");
-    assert_says(first_values("a,b", "a;1,000\n"), "v.txt: in the value `1,000`");
+    assert_says(first_values("a,b", "a;1,000\n"), "v.txt:1: in the value `1,000`");
     assert_says(first_values("a,b", "a\t1,000\n"), "v.txt:1: in the value `1,000`");
 }
 

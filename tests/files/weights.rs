@@ -88,3 +88,19 @@ fn a_comma_that_could_group_thousands_is_never_taken_for_a_point_in_silence() {
     assert_says(doubts("g.csv", "a;b;1,125\n"), "the comma was read as a decimal comma, but it could mark thousands");
     assert_eq!(records(load("g.csv", "a;b;1,000\nb;c;0,500\n")), "a>b:1 b>c:0.5");
 }
+
+#[test]
+fn digits_may_be_grouped() {
+    let read = |weights: &[&str]| {
+        let text: String = weights.iter().map(|weight| format!("a\tb\t{weight}\n")).collect();
+        records(load("g.tsv", text)).replace("a>b:", "")
+    };
+    assert_eq!(read(&["1,250.5", "2,000", "1.125"]), "1250.5 2000 1.125");
+    assert_eq!(read(&["1 250,5", "1\u{a0}000", "1'000", "−1.250,5"]), "1250.5 1000 1000 -1250.5");
+    // A later weight shows how an earlier one was meant.
+    assert_eq!(read(&["2.000", "7", "1.250,5"]), "2000 7 1250.5");
+    assert_eq!(read(&["2,000", "1,000,000"]), "2000 1000000");
+    assert_says(read(&["1.5", "2,5"]), "g.tsv:2: the weight `2,5` does not fit the decimal point of the weights above it");
+    assert_says(read(&["1.250", "2,125"]), "g.tsv:2: in the weight `2,125`, `,` could mark decimals or thousands");
+    assert_eq!(records(load_with("", "a b 1.250\n", |o| o.decimal = "comma".parse().ok())), "a>b:1250");
+}
