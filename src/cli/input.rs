@@ -64,7 +64,9 @@ fn parts(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
     paths.sort();
     if paths.is_empty() {
         let message = format!("{} is a folder with no `part-*` files", folder.display());
-        return Err(Error::input(message).hint("Name the file of edges, and give one of vertices with --vertices.".to_owned()));
+        return Err(
+            Error::input(message).hint("Name the file of edges, and give one of vertices with --vertices.".to_owned())
+        );
     }
     Limit::BYTES.check(paths.iter().map(|path| path.metadata().map_or(0, |metadata| metadata.len())).sum())?;
     paths.iter().map(|path| Ok((path.to_string_lossy().into_owned(), bytes(path)?))).collect()

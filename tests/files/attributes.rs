@@ -48,7 +48,11 @@ fn every_format_gives_the_same_data() {
 fn formats_without_named_attributes_name_their_numbers() {
     for (name, text, wanted) in [
         ("g.sif", "a binds b\n", "{} {} | {'interaction': 'binds'}"),
-        ("", "2 1 110 2\n9 5 6 2\n8 3 4 1\n", "{'size': 9, 'weight': 5, 'weight 2': 6} {'size': 8, 'weight': 3, 'weight 2': 4} | {}"),
+        (
+            "",
+            "2 1 110 2\n9 5 6 2\n8 3 4 1\n",
+            "{'size': 9, 'weight': 5, 'weight 2': 6} {'size': 8, 'weight': 3, 'weight 2': 4} | {}",
+        ),
         ("", "p min 2 1\nn 1 4\na 1 2 0 9 3\n", "{'supply': 4} {} | {'low': 0, 'capacity': 9}"),
         (
             "",
@@ -106,7 +110,10 @@ fn a_table_of_vertices_may_have_any_columns() {
     }
     assert_eq!(vertices(&with_table("1,2", "vertex,label,value\n1,Ann,0.5\n2,,inf\n").unwrap()), "1(Ann)=0.5 2=inf");
     assert_says(with_table("a,b", "id,k\na,1\nb,2\na,3\n").unwrap_err(), "v.csv:4: the vertex `a` has two rows");
-    assert_says(with_table("a,b", "id,k\na,1,2\n").unwrap_err(), "v.csv:2: this row has 3 columns, but the header has 2");
+    assert_says(
+        with_table("a,b", "id,k\na,1,2\n").unwrap_err(),
+        "v.csv:2: this row has 3 columns, but the header has 2",
+    );
     let (edges, table) = (File { name: "", bytes: b"a,b" }, File { name: "", bytes: b"id,k\nA,1\nb,2\n" });
     let loaded = read(edges, Some(table), &ReadOptions::default(), &mut |_| {}).unwrap();
     assert_says(&loaded.reading.unwrap().doubts[0], "has no row, by its column “id”, for 1 vertex");

@@ -28,10 +28,16 @@ fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     let list = each(&|i| format!("<sheet name='{}' sheetId='{i}' r:id='s{i}'/>", sheets[i].0));
     let links = each(&|i| link(&format!("s{i}"), &format!("worksheets/{i}.xml"), "worksheet"));
     let mut files = vec![
-        ("_rels/.rels".to_owned(), format!("<Relationships>{}</Relationships>", link("w", "xl/workbook.xml", "officeDocument"))),
+        (
+            "_rels/.rels".to_owned(),
+            format!("<Relationships>{}</Relationships>", link("w", "xl/workbook.xml", "officeDocument")),
+        ),
         ("xl/workbook.xml".into(), format!("<workbook xmlns:r='{kind}'><sheets>{list}</sheets></workbook>")),
         ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")),
-        ("xl/styles.xml".into(), "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>".into()),
+        (
+            "xl/styles.xml".into(),
+            "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>".into(),
+        ),
     ];
     for (i, (_, cells)) in sheets.iter().enumerate() {
         let rows: String = cells.split_whitespace().map(cell).collect();
@@ -71,9 +77,13 @@ fn a_workbook_has_a_sheet_of_edges_and_perhaps_one_of_vertices() {
 
 #[test]
 fn a_sheet_that_is_left_out_is_named() {
-    let book = workbook(&[("2019", "A1=from B1=to A2=a B2=b"), ("Last year", "A1=from B1=to C1=weight A3=b B3=a C3=x")]);
+    let book =
+        workbook(&[("2019", "A1=from B1=to A2=a B2=b"), ("Last year", "A1=from B1=to C1=weight A3=b B3=a C3=x")]);
     let doubt = &load("g.xlsx", &book).unwrap().reading.unwrap().doubts[0];
-    assert_says(doubt, "sheet “Last year” was left out\n  To take the edges from sheet “Last year”, add --sheet 'Last year'");
+    assert_says(
+        doubt,
+        "sheet “Last year” was left out\n  To take the edges from sheet “Last year”, add --sheet 'Last year'",
+    );
     let sheet = |name: &str| records(load_with("g.xlsx", &book, |o| o.sheet = Some(name.into())));
     assert_says(sheet("last year"), "g.xlsx, sheet “Last year”:3: the weight `x` is not a number");
     assert_says(sheet("2018"), "there is no sheet called `2018`");
@@ -94,7 +104,8 @@ fn an_archive_holds_edges_and_vertices_in_any_order() {
         let loaded = load("g.tar.gz", gzipped(&archive(&files))).unwrap();
         assert_eq!((&*vertices(&loaded.graph), &*records(Ok(loaded))), ("a b c", "a>b"));
     }
-    let parts = archive(&[("out/part-1", "3 4\n"), ("out/_SUCCESS", "{}"), ("out/.part-0.crc", "\0"), ("out/part-0", "1 2")]);
+    let parts =
+        archive(&[("out/part-1", "3 4\n"), ("out/_SUCCESS", "{}"), ("out/.part-0.crc", "\0"), ("out/part-0", "1 2")]);
     assert_eq!(records(load("", &parts)), "1>2 3>4");
     assert_says(records(load("", &parts[..514])), "the tar archive is damaged or cut short");
 }
@@ -102,7 +113,8 @@ fn an_archive_holds_edges_and_vertices_in_any_order() {
 #[test]
 fn parts_are_one_table_and_an_error_names_its_part() {
     let read = |parts: &[&[u8]]| {
-        let files: Vec<File<'_>> = ["p0", "p1", "p2"].into_iter().zip(parts).map(|(name, bytes)| File { name, bytes }).collect();
+        let files: Vec<File<'_>> =
+            ["p0", "p1", "p2"].into_iter().zip(parts).map(|(name, bytes)| File { name, bytes }).collect();
         records(read_parts(&files, None, &ReadOptions::default(), &mut |_| {}))
     };
     assert_eq!(read(&[b"", b"u,v,km\r\n1,2,5", &gzipped(b"\xef\xbb\xbfu,v,km\n3,4,6\n")]), "1>2:5 3>4:6");
@@ -114,7 +126,10 @@ fn parts_are_one_table_and_an_error_names_its_part() {
 #[test]
 fn an_encoding_is_named_and_never_guessed() {
     let read = |bytes: &[u8], label: &str| records(load_with("g", bytes, |o| o.encoding = Some(label.into())));
-    assert_says(records(load("g", b"a b\nZo\xeb b\n")), "g:2: the file is not UTF-8 text\n  To read it in another encoding");
+    assert_says(
+        records(load("g", b"a b\nZo\xeb b\n")),
+        "g:2: the file is not UTF-8 text\n  To read it in another encoding",
+    );
     assert_eq!([read(b"Zo\xeb b\n", "latin1"), read(b"\x93\x8c\x8b\x9e b\n", "Shift_JIS")], ["Zoë>b", "東京>b"]);
     assert_eq!(read(&gzipped(b"\xcc\xe8\xf0 b\n"), "windows-1251"), "Мир>b");
     assert_says(read(b"a b\n\x93 b\n", "sjis"), "g:2: the file is not sjis text");
@@ -131,7 +146,11 @@ fn a_damaged_container_gives_a_graph_or_an_error() {
     for round in 0..300 {
         let mut bytes = whole[round % 2].clone();
         let at = random.below(bytes.len());
-        if round % 5 == 0 { bytes.truncate(at) } else { bytes[at] = random.bits() as u8 }
+        if round % 5 == 0 {
+            bytes.truncate(at)
+        } else {
+            bytes[at] = random.bits() as u8
+        }
         outcomes[usize::from(load("", &bytes).is_ok())] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");

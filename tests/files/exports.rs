@@ -35,8 +35,11 @@ fn value(random: &mut Random, depth: usize) -> Value {
 }
 
 fn data(random: &mut Random) -> Vec<(String, Value)> {
-    let taken = ["id", "Label", "name", "value", "Weight", "cost", "Type", "to", "key", "dir", "pos", "data", "source_x"];
-    let name = |random: &mut Random| if random.below(2) == 0 { taken[random.below(taken.len())].into() } else { hostile(random) };
+    let taken =
+        ["id", "Label", "name", "value", "Weight", "cost", "Type", "to", "key", "dir", "pos", "data", "source_x"];
+    let name = |random: &mut Random| {
+        if random.below(2) == 0 { taken[random.below(taken.len())].into() } else { hostile(random) }
+    };
     (0..random.below(3)).map(|_| (name(random), value(random, 1))).collect()
 }
 

@@ -79,20 +79,26 @@ fn two_mode_matrices() {
 fn every_layout_gives_the_edge_list_s_graph() {
     let mut random = Random::new(test_seed(5));
     for (round, n) in [5, 9, 30, 230, 6, 12, 40, 210].into_iter().enumerate() {
-        let (gap, name) = ([",", "\t", ";"][round % 3], |v: usize| if round < 4 { format!("v{v}") } else { v.to_string() });
+        let (gap, name) =
+            ([",", "\t", ";"][round % 3], |v: usize| if round < 4 { format!("v{v}") } else { v.to_string() });
         let mut joined = vec![vec![false; n]; n];
         (0..n).for_each(|v| (0..=v % 4).for_each(|step| joined[v][(v + 1 + step) % n] = true));
         (0..n).for_each(|_| joined[random.below(n / 2)][random.below(n)] = true);
         let targets = |v: usize| (0..n).filter(|&w| joined[v][w]).map(name).collect::<Vec<_>>();
         let rows = |row: &dyn Fn(usize) -> Vec<String>| (0..n).map(|v| row(v).join(gap) + "\n").collect::<String>();
         let edges = rows(&|v| vec![targets(v).iter().map(|w| format!("{} {w}\n", name(v))).collect()]);
-        let matrix = rows(&|v| [name(v)].into_iter().chain(joined[v].iter().map(|&it| u8::from(it).to_string())).collect());
+        let matrix =
+            rows(&|v| [name(v)].into_iter().chain(joined[v].iter().map(|&it| u8::from(it).to_string())).collect());
         for (file, text) in [
             ("g.csv", format!("{gap}{}\n{matrix}", (0..n).map(name).collect::<Vec<_>>().join(gap))),
             ("g.txt", rows(&|v| [vec![name(v)], targets(v)].concat())),
             ("g.sif", rows(&|v| [vec![name(v), "pp".into()], targets(v)].concat()).replace(gap, " ")),
         ] {
-            assert_eq!(records(load_with(file, &text, |o| o.directed = Some(true))), records(load("", &edges)), "{text}");
+            assert_eq!(
+                records(load_with(file, &text, |o| o.directed = Some(true))),
+                records(load("", &edges)),
+                "{text}"
+            );
         }
     }
 }
@@ -107,7 +113,9 @@ fn sif() {
 #[test]
 fn tuples_are_names_whatever_the_separator() {
     for gap in [" ", ",", "\t", ";"] {
-        for (third, weights) in [("", ["", ""]), ("{}", ["", ""]), ("{'a': (1, 2), 'weight': 2}", [":2"; 2]), ("2", [":2"; 2])] {
+        for (third, weights) in
+            [("", ["", ""]), ("{}", ["", ""]), ("{'a': (1, 2), 'weight': 2}", [":2"; 2]), ("2", [":2"; 2])]
+        {
             let rows = [["(0, 0)", "(0, 1)", third], ["(0, 1)", "((1, 'a b'), 2)", third]];
             let text = rows.map(|row| row.join(gap).trim_end_matches(gap).to_owned()).join("\n");
             let wanted = format!("(0, 0)>(0, 1){} (0, 1)>((1, 'a b'), 2){}", weights[0], weights[1]);
@@ -115,7 +123,10 @@ fn tuples_are_names_whatever_the_separator() {
         }
     }
     assert_reads("g.adjlist", &[("(0, 0) (1, 0) (0, 1)\n(1, 0)\n", "(0, 0)>(1, 0) (0, 0)>(0, 1)")]);
-    assert_reads("", &[("Paris (France),Rome (Italy)\nRome (Italy),Bern\n", "Paris (France)>Rome (Italy) Rome (Italy)>Bern")]);
+    assert_reads(
+        "",
+        &[("Paris (France),Rome (Italy)\nRome (Italy),Bern\n", "Paris (France)>Rome (Italy) Rome (Italy)>Bern")],
+    );
 }
 
 #[test]
@@ -135,7 +146,10 @@ fn a_simple_graph_keeps_the_first_of_each_pair() {
     let simple = |text, directed| records(load_with("", text, |o| (o.simple, o.directed) = (true, directed)));
     let text = "a b 1\nb a 2\nb b 3\na b 4\nb c 5\n";
     assert_eq!([simple(text, None), simple(text, Some(false))], ["a>b:1 b>a:2 b>c:5", "a-b:1 b-c:5"]);
-    assert_eq!(simple("from,to,type\na,b,directed\na,b,undirected\nb,c,undirected\nc,b,directed\n", None), "a>b b>a b-c");
+    assert_eq!(
+        simple("from,to,type\na,b,directed\na,b,undirected\nb,c,undirected\nc,b,directed\n", None),
+        "a>b b>a b-c"
+    );
     assert_eq!([doubts("", text), doubts("", "% sym\n1 2\n1 2\n2 2\n")], ["", ""]);
     let many: String = (0..60_000).map(|v| format!("{v} {0}\n{0} {v}\n", v + 1)).collect();
     assert_says(doubts("", &format!("% sym\n{many}")), "listed both ways");

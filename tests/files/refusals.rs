@@ -117,5 +117,8 @@ fn containers() {
     let packed = gzipped("1 2\n".repeat(50).as_bytes());
     assert_says(load("g.gz", &packed[..packed.len() - 9]).unwrap_err(), "g.gz: the gzip data is damaged or cut short");
     assert_says(load("g.xlsx", b"PK\x03\x04...").unwrap_err(), "a zip archive, or a workbook");
-    assert_says(load("g.tgz", gzipped(&[&[b'x'; 257][..], b"ustar\0"].concat())).unwrap_err(), "the tar archive is damaged");
+    assert_says(
+        load("g.tgz", gzipped(&[&[b'x'; 257][..], b"ustar\0"].concat())).unwrap_err(),
+        "the tar archive is damaged",
+    );
 }

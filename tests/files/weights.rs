@@ -100,7 +100,10 @@ fn digits_may_be_grouped() {
     // A later weight shows how an earlier one was meant.
     assert_eq!(read(&["2.000", "7", "1.250,5"]), "2000 7 1250.5");
     assert_eq!(read(&["2,000", "1,000,000"]), "2000 1000000");
-    assert_says(read(&["1.5", "2,5"]), "g.tsv:2: the weight `2,5` does not fit the decimal point of the weights above it");
+    assert_says(
+        read(&["1.5", "2,5"]),
+        "g.tsv:2: the weight `2,5` does not fit the decimal point of the weights above it",
+    );
     assert_says(read(&["1.250", "2,125"]), "g.tsv:2: in the weight `2,125`, `,` could mark decimals or thousands");
     assert_eq!(records(load_with("", "a b 1.250\n", |o| o.decimal = "comma".parse().ok())), "a>b:1250");
 }

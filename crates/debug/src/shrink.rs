@@ -313,6 +313,7 @@ fn contracted(part: &Subgraph, kept: &[usize], source: Option<usize>) -> Subgrap
     vertices.sort_by_key(|&vertex| (Some(vertex) != source, vertex));
     vertices.retain(|&vertex| *names[groups.find(vertex)].get_or_insert(vertex) == vertex);
     let name = |vertex: usize| names[groups.find(vertex)].unwrap_or(vertex);
-    let edges = kept.iter().map(|&place| part.edges[place]).map(|(a, b, weight, record)| (name(a), name(b), weight, record));
+    let edges =
+        kept.iter().map(|&place| part.edges[place]).map(|(a, b, weight, record)| (name(a), name(b), weight, record));
     Subgraph { vertices, edges: edges.collect(), merged: true }
 }

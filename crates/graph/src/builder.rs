@@ -142,7 +142,8 @@ impl GraphBuilder {
 
     #[doc(hidden)]
     pub fn build(self, directed: bool) -> Graph {
-        let Self { numbering, mut records, mut first_values, mut labels, points, vertex_data, edge_data, kept_edges } = self;
+        let Self { numbering, mut records, mut first_values, mut labels, points, vertex_data, edge_data, kept_edges } =
+            self;
         let (names, numbers) = numbering.sorted();
         let mut positions = vec![0; numbers.len()];
         numbers.iter().zip(0..).for_each(|(&number, position)| positions[number as usize] = position);

@@ -175,7 +175,22 @@ impl GraphText {
         let format = format.map(|format| format.name().to_owned());
         let ReadOptions { bipartite, simple, encoding, decimal, sheet, .. } = options.clone();
         let decimal = decimal.map(|mark| mark.name().to_owned());
-        Self { name, format, directed, header, source, target, weight, unweighted, bipartite, simple, encoding, decimal, sheet, text }
+        Self {
+            name,
+            format,
+            directed,
+            header,
+            source,
+            target,
+            weight,
+            unweighted,
+            bipartite,
+            simple,
+            encoding,
+            decimal,
+            sheet,
+            text,
+        }
     }
 
     pub fn options(&self) -> Result<ReadOptions> {

@@ -80,7 +80,9 @@ impl CsvSheet {
         self.place = (row, column);
         _ = match data {
             Data::Int(_) | Data::Float(_) => write!(self.text, "{data}"),
-            Data::DateTime(time) if time.is_duration() => write!(self.text, "{}", (time.as_f64() * 86_400e3).round() / 1e3),
+            Data::DateTime(time) if time.is_duration() => {
+                write!(self.text, "{}", (time.as_f64() * 86_400e3).round() / 1e3)
+            }
             Data::DateTime(time) => match time.to_ymd_hms_milli() {
                 (.., h, m, s, _) if time.as_f64() < 1.0 => write!(self.text, "{h:02}:{m:02}:{s:02}"),
                 (year, month, day, 0, 0, 0, _) => write!(self.text, "{year}-{month:02}-{day:02}"),

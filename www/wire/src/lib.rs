@@ -31,10 +31,12 @@ pub use superstep_answers::{
 pub use superstep_base::{Error, File, Remedy, Result, TracebackFrame, Value, abridged, counted, grouped, listed};
 pub use superstep_catalogue::Look;
 pub use superstep_formats::{
-    Column, Columns, Doubt, ENCODINGS, Format, GraphExport, GraphFormat, LoadSummary, Loaded, ReadOptions, Reading, Table,
-    WorksheetExport,
+    Column, Columns, Doubt, ENCODINGS, Format, GraphExport, GraphFormat, LoadSummary, Loaded, ReadOptions, Reading,
+    Table, WorksheetExport,
 };
-pub use superstep_graph::{EXAMPLES, Example, Generator, Graph, Names, Point, Shape, Sketch, SketchEdge, SketchVertex, json_value};
+pub use superstep_graph::{
+    EXAMPLES, Example, Generator, Graph, Names, Point, Shape, Sketch, SketchEdge, SketchVertex, json_value,
+};
 pub use superstep_model::{
     CallOrder, Failure, FailurePlan, GasSchedule, Machine, Model, Options, Outline, QueueOrder, RecoveryMode, Status,
     Step, Straggler, WorkerLoad,

@@ -110,7 +110,9 @@ impl<'a> Contents<'a> {
         let attempt = || {
             let (bytes, gzipped) = unpacked(file.bytes, Limit::BYTES)?;
             let is_workbook = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0");
-            let is_tar = [&b"ustar\0"[..], b"ustar  \0"].iter().any(|mark| bytes.get(257..).is_some_and(|it| it.starts_with(mark)));
+            let is_tar = [&b"ustar\0"[..], b"ustar  \0"]
+                .iter()
+                .any(|mark| bytes.get(257..).is_some_and(|it| it.starts_with(mark)));
             let members = match () {
                 () if is_workbook => sheets(file.name, &bytes, decoders)?,
                 () if is_tar => archived(&bytes, options, decoders)?,
@@ -139,9 +141,9 @@ impl<'a> Contents<'a> {
         };
         let names = self.names();
         let place = |same: fn(&str, &str) -> bool| names.iter().position(|name| same(name, wanted));
-        place(|a, b| a == b).or_else(|| place(str::eq_ignore_ascii_case)).ok_or_else(|| {
-            Error::input(format!("there is no sheet called `{wanted}`")).hint(choices(wanted, &names))
-        })
+        place(|a, b| a == b)
+            .or_else(|| place(str::eq_ignore_ascii_case))
+            .ok_or_else(|| Error::input(format!("there is no sheet called `{wanted}`")).hint(choices(wanted, &names)))
     }
 
     /// The place of the first member with the highest score.
@@ -157,7 +159,8 @@ impl<'a> Contents<'a> {
 
 fn sheets(name: &str, bytes: &[u8], decoders: Decoders) -> Result<Vec<Member<'static>>> {
     let hint = "Unpack an archive first. A workbook can also be saved as CSV.".to_owned();
-    let sheets = (decoders.workbook)(bytes, Limit::BYTES.most as usize).map_err(|cause| Error::input(cause).hint(hint))?;
+    let sheets =
+        (decoders.workbook)(bytes, Limit::BYTES.most as usize).map_err(|cause| Error::input(cause).hint(hint))?;
     let member = |(sheet, csv): (String, String)| {
         // A table need not start in the first column.
         let filled = csv.lines().filter(|row| !row.is_empty());

@@ -50,7 +50,8 @@ impl Decoders {
                 Err(error) => (decoded(error.as_bytes())?, true),
             },
         };
-        let Some(at) = text.find('\0').into_iter().chain(is_decoded.then(|| text.find('\u{fffd}')).flatten()).min() else {
+        let Some(at) = text.find('\0').into_iter().chain(is_decoded.then(|| text.find('\u{fffd}')).flatten()).min()
+        else {
             return Ok(text);
         };
         let error = Error::input(format!("the file is not {} text", label.unwrap_or("UTF-8")));

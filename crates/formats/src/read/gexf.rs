@@ -83,7 +83,9 @@ impl GexfReader<'_, '_> {
                 for (axis, sign) in [("x", 1.0), ("y", -1.0)] {
                     let number = child.get(axis).and_then(|text| text.trim().parse::<f32>().ok());
                     attributes.extend(
-                        number.map(|number| Attribute::new(axis, (sign * number).to_string(), AttributeType::Float).drawn()),
+                        number.map(|number| {
+                            Attribute::new(axis, (sign * number).to_string(), AttributeType::Float).drawn()
+                        }),
                     );
                 }
                 xml.skip()

@@ -87,7 +87,8 @@ impl<'a> JsonMembers<'a> {
         let kept = members.filter(|(key, json)| *json != "null" && !is_among(own, key));
         let attribute = |(key, json): &(Cow<'a, str>, &'a str)| Attribute::new(key.clone(), *json, AttributeType::Json);
         let other = self.0.iter().filter(|(key, _)| key == OTHER_DATA).filter_map(|(_, json)| Self::of(json));
-        let other = other.flat_map(|object| object.0).map(|it| Attribute { role: AttributeRole::Data, ..attribute(&it) });
+        let other =
+            other.flat_map(|object| object.0).map(|it| Attribute { role: AttributeRole::Data, ..attribute(&it) });
         kept.map(attribute).chain(other).collect()
     }
 }

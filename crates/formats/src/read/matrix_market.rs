@@ -80,7 +80,15 @@ impl MatrixHeader {
             (_, "skew-symmetric") => Symmetry::Skew,
             _ => return Err(unknown()),
         };
-        Ok(Self { dense: layout == "array", pattern: field == "pattern", symmetry, rows: 0, columns: 0, entries: 0, bipartite: false })
+        Ok(Self {
+            dense: layout == "array",
+            pattern: field == "pattern",
+            symmetry,
+            rows: 0,
+            columns: 0,
+            entries: 0,
+            bipartite: false,
+        })
     }
 
     /// Reads the line of sizes, and makes the vertices.

@@ -70,12 +70,22 @@ pub fn load(file: File<'_>, options: &ReadOptions) -> Result<Loaded> {
 }
 
 /// Reads a graph, and perhaps a table of its vertices. `progress` gets the share of the file that has been read.
-pub fn read(file: File<'_>, vertices: Option<File<'_>>, options: &ReadOptions, progress: OnProgress<'_>) -> Result<Loaded> {
+pub fn read(
+    file: File<'_>,
+    vertices: Option<File<'_>>,
+    options: &ReadOptions,
+    progress: OnProgress<'_>,
+) -> Result<Loaded> {
     Decoders::LIBRARIES.read(file, vertices, options, progress)
 }
 
 /// As [`read`], for a file that is cut into parts.
-pub fn read_parts(parts: &[File<'_>], vertices: Option<File<'_>>, options: &ReadOptions, progress: OnProgress<'_>) -> Result<Loaded> {
+pub fn read_parts(
+    parts: &[File<'_>],
+    vertices: Option<File<'_>>,
+    options: &ReadOptions,
+    progress: OnProgress<'_>,
+) -> Result<Loaded> {
     let decoders = Decoders::LIBRARIES;
     decoders.read_contents(&Contents::of_parts(parts, options, decoders)?, vertices, options, progress)
 }
@@ -87,7 +97,13 @@ pub fn probe_format(file: File<'_>, options: &ReadOptions) -> Result<Reading> {
 
 impl Decoders {
     /// [`read`], with these decoders.
-    pub fn read(self, file: File<'_>, vertices: Option<File<'_>>, options: &ReadOptions, progress: OnProgress<'_>) -> Result<Loaded> {
+    pub fn read(
+        self,
+        file: File<'_>,
+        vertices: Option<File<'_>>,
+        options: &ReadOptions,
+        progress: OnProgress<'_>,
+    ) -> Result<Loaded> {
         self.read_contents(&Contents::of_file(file, options, self)?, vertices, options, progress)
     }
 
@@ -104,7 +120,13 @@ impl Decoders {
         Ok(within(&contents, place, graph.reading()))
     }
 
-    fn read_contents(self, contents: &Contents<'_>, vertices: Option<File<'_>>, options: &ReadOptions, progress: OnProgress<'_>) -> Result<Loaded> {
+    fn read_contents(
+        self,
+        contents: &Contents<'_>,
+        vertices: Option<File<'_>>,
+        options: &ReadOptions,
+        progress: OnProgress<'_>,
+    ) -> Result<Loaded> {
         let place = contents.edges(options)?;
         let member = &contents.members[place];
         let (text, format) = with_format(member, options).map_err(|error| member.blame(error))?;
@@ -112,10 +134,16 @@ impl Decoders {
         let collected = collect(member.file_name(), &mut graph);
         if let Some(mark) = graph.weights.correction() {
             drop(graph);
-            return self.read_contents(contents, vertices, &ReadOptions { decimal: Some(mark), ..options.clone() }, progress);
+            return self.read_contents(
+                contents,
+                vertices,
+                &ReadOptions { decimal: Some(mark), ..options.clone() },
+                progress,
+            );
         }
         collected.map_err(|error| member.blame(error))?;
-        let mut others: Vec<&Member<'_>> = contents.members.iter().filter(|other| !std::ptr::eq(*other, member)).collect();
+        let mut others: Vec<&Member<'_>> =
+            contents.members.iter().filter(|other| !std::ptr::eq(*other, member)).collect();
         let mut sources = contents.is_container.then(|| format!("from {}", member.title()));
         if let Some(file) = vertices {
             let tables = Contents::of_file(file, options, self)?;
@@ -152,7 +180,9 @@ fn within(contents: &Contents<'_>, place: usize, reading: Reading) -> Reading {
 /// The place among `others` of the one that is named for vertices, or else of one that lists most of the graph's.
 fn table_of_vertices(others: &[&Member<'_>], graph: &Collector<'_>) -> Option<usize> {
     let named = others.iter().position(|other| other.is_named_for(false) && !other.is_named_for(true));
-    named.or_else(|| others.iter().position(|other| table::lists_vertices(other.text(), other.file_name(), &graph.builder)))
+    named.or_else(|| {
+        others.iter().position(|other| table::lists_vertices(other.text(), other.file_name(), &graph.builder))
+    })
 }
 
 fn add_vertices(table: &Member<'_>, graph: &mut Collector<'_>) -> Result<()> {
@@ -161,11 +191,15 @@ fn add_vertices(table: &Member<'_>, graph: &mut Collector<'_>) -> Result<()> {
 
 fn left_out(others: &[&Member<'_>]) -> Option<Doubt> {
     let offered = || others.iter().take(MOST_SHEETS_OFFERED);
-    let more = others.len().checked_sub(MOST_SHEETS_OFFERED).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    let more =
+        others.len().checked_sub(MOST_SHEETS_OFFERED).filter(|&more| more > 0).map(|more| format!("{more} more"));
     let titles = listed(offered().map(|other| other.title()).chain(more));
-    let remedy = |other: &&Member<'_>| Remedy::new("sheet", Some(&other.name), &format!("take the edges from {}", other.title()));
+    let remedy = |other: &&Member<'_>| {
+        Remedy::new("sheet", Some(&other.name), &format!("take the edges from {}", other.title()))
+    };
     let verb = if others.len() == 1 { "was" } else { "were" };
-    (!others.is_empty()).then(|| Doubt::new(format!("{titles} {verb} left out"), offered().map(remedy).collect::<Vec<_>>()))
+    (!others.is_empty())
+        .then(|| Doubt::new(format!("{titles} {verb} left out"), offered().map(remedy).collect::<Vec<_>>()))
 }
 
 fn collect(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
@@ -175,7 +209,9 @@ fn collect(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
         return Err(Error::input(format!("{title} has no header or columns of ends to choose")));
     }
     if *bipartite && !graph.format.can_be_bipartite() {
-        return Err(Error::input(format!("{title} gives each vertex an id of its own, so it has no sides to number apart")));
+        return Err(Error::input(format!(
+            "{title} gives each vertex an id of its own, so it has no sides to number apart"
+        )));
     }
     match graph.format {
         GraphFormat::Edgelist | GraphFormat::Csv | GraphFormat::Tsv => table::read(file_name, graph),

@@ -60,7 +60,13 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
 }
 
 /// `names` are those of the file's nodes, in order.
-fn add_edge(json: &str, names: &[Cow<'_, str>], by_place: bool, two_way: Option<bool>, graph: &mut Collector<'_>) -> Result<()> {
+fn add_edge(
+    json: &str,
+    names: &[Cow<'_, str>],
+    by_place: bool,
+    two_way: Option<bool>,
+    graph: &mut Collector<'_>,
+) -> Result<()> {
     let at = graph.offset(json);
     graph.at(at, |graph| {
         let link = JsonEdge::read(json)?;

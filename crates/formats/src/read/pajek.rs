@@ -18,11 +18,19 @@ const STYLE_KEYWORDS: [&str; 20] = [
 enum PajekSection {
     Start,
     Vertices,
-    Pairs { two_way: bool },
-    Lists { two_way: bool },
-    Matrix { cell: u64 },
+    Pairs {
+        two_way: bool,
+    },
+    Lists {
+        two_way: bool,
+    },
+    Matrix {
+        cell: u64,
+    },
     /// A partition or a vector, which has a number for each vertex. `next` is `None` until its own `*Vertices`.
-    Column { next: Option<u32> },
+    Column {
+        next: Option<u32>,
+    },
 }
 
 struct PajekReader {
@@ -37,7 +45,13 @@ struct PajekReader {
 }
 
 pub fn read(graph: &mut Collector<'_>) -> Result<()> {
-    let mut network = PajekReader { section: PajekSection::Start, vertices: 0, first_side: None, weighted: false, title: String::new() };
+    let mut network = PajekReader {
+        section: PajekSection::Start,
+        vertices: 0,
+        first_side: None,
+        weighted: false,
+        title: String::new(),
+    };
     for line in lines(graph.text).filter(|line| !line.starts_with(['%', '#'])) {
         let goes_on = graph.at(graph.offset(line), |graph| match line.strip_prefix('*') {
             Some(heading) => network.heading(heading, graph),
@@ -143,7 +157,14 @@ impl PajekReader {
         }
     }
 
-    fn add_edge(&self, at: usize, ends: [u32; 2], weight: Option<f64>, two_way: bool, graph: &mut Collector<'_>) -> Result<()> {
+    fn add_edge(
+        &self,
+        at: usize,
+        ends: [u32; 2],
+        weight: Option<f64>,
+        two_way: bool,
+        graph: &mut Collector<'_>,
+    ) -> Result<()> {
         if !self.title.is_empty() {
             graph.edge_attribute("relation", &self.title, AttributeType::Untyped);
         }

@@ -63,10 +63,12 @@ impl WeightParser {
         let digit = |sum: i64, byte: u8| byte.is_ascii_digit().then(|| sum * 10 + i64::from(byte - b'0'));
         let whole = (cell.len() <= 18).then(|| cell.bytes().try_fold(0, digit)).flatten();
         let plain = || cell.parse().ok().filter(|number: &f64| number.is_finite());
-        let number = match whole.map(|whole| whole as f64).or_else(|| self.mark.filter(|&it| it == Point).and_then(|_| plain())) {
-            Some(number) => number,
-            None => self.parse_marked(cell)?,
-        };
+        let number =
+            match whole.map(|whole| whole as f64).or_else(|| self.mark.filter(|&it| it == Point).and_then(|_| plain()))
+            {
+                Some(number) => number,
+                None => self.parse_marked(cell)?,
+            };
         let [least, greatest] = self.range.unwrap_or([number; 2]);
         self.range = Some([least.min(number), greatest.max(number)]);
         Ok(Some(number))
@@ -125,7 +127,9 @@ impl WeightParser {
         let mut marks = DecimalMark::ALL.into_iter().filter(|_| self.mark.is_none() && self.commas_are_usual);
         let (mark, cell) = marks.find_map(|mark| Some((mark, self.unclear[mark as usize].as_ref()?)))?;
         let name = mark.name();
-        let text = format!("in weights such as `{cell}`, the {name} was read as a decimal {name}, but it could mark thousands");
+        let text = format!(
+            "in weights such as `{cell}`, the {name} was read as a decimal {name}, but it could mark thousands"
+        );
         Some(Doubt::new(text, [mark, other(mark)].map(remedy)))
     }
 

@@ -82,7 +82,11 @@ pub fn read(text: &str) -> Option<Sketch> {
         })
     };
     let edge = |edge: &StoredEdge| {
-        Some(SketchEdge { ends: [*index_of.get(&*edge.source)?, *index_of.get(&*edge.target)?], weight: edge.weight, data: data(&edge.other_data)? })
+        Some(SketchEdge {
+            ends: [*index_of.get(&*edge.source)?, *index_of.get(&*edge.target)?],
+            weight: edge.weight,
+            data: data(&edge.other_data)?,
+        })
     };
     Some(Sketch {
         directed,

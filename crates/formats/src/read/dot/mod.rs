@@ -69,7 +69,8 @@ fn add_vertex(name: &str, attributes: &DotAttributes<'_>, graph: &mut Collector<
     let label = named(&all, "label").filter(|label| !label.text.chars().eq([NAME_PLACEHOLDER]));
     let label =
         label.map(|label| Attribute::new("label", label.text.replace(NAME_PLACEHOLDER, name), AttributeType::Text));
-    let others = all.iter().filter(|it| !["label", "xlabel", "pos"].iter().any(|key| it.name.eq_ignore_ascii_case(key)));
+    let others =
+        all.iter().filter(|it| !["label", "xlabel", "pos"].iter().any(|key| it.name.eq_ignore_ascii_case(key)));
     // Graphviz places a vertex by `pos` alone.
     let role = |it: &Attribute<'_>| if it.is_called("x") || it.is_called("y") { AttributeRole::Data } else { it.role };
     let kept: Vec<_> = others.map(|it| Attribute { role: role(it), ..it.clone() }).chain(label).collect();

@@ -18,8 +18,10 @@ fn rows_with_colons(text: &str) -> impl Iterator<Item = &str> {
 
 /// The vertex and the rest of a row such as `a: b, c`.
 fn at_colon(row: &str) -> Option<(&str, &str)> {
-    let (name, rest) = row.split_once(": ").or_else(|| row.split_once(":\t")).or_else(|| Some((row.strip_suffix(':')?, "")))?;
-    (!name.is_empty() && !name.contains([',', ';', '\t', '|', '{', '"']) && !rest.contains(": ")).then_some((name, rest))
+    let (name, rest) =
+        row.split_once(": ").or_else(|| row.split_once(":\t")).or_else(|| Some((row.strip_suffix(':')?, "")))?;
+    (!name.is_empty() && !name.contains([',', ';', '\t', '|', '{', '"']) && !rest.contains(": "))
+        .then_some((name, rest))
 }
 
 pub fn has_colons(text: &str) -> bool {
@@ -85,7 +87,10 @@ pub fn read(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
     let is_guess = graph.options.format.is_none() && crate::read::detect::by_name(file_name) != Some(graph.format);
     if is_guess && widest == 3 {
         let text = "the rows differ in length, so each was read as a vertex and its neighbours, with no weights";
-        graph.doubts.push(Doubt::new(text.into(), [Remedy { effect: "read one edge a row".into(), ..separator.format().remedy() }]));
+        graph.doubts.push(Doubt::new(
+            text.into(),
+            [Remedy { effect: "read one edge a row".into(), ..separator.format().remedy() }],
+        ));
     }
     Ok(())
 }

@@ -37,7 +37,10 @@ pub fn unused_numbers(layout: &ColumnLayout, sample: &[SampleRow]) -> Option<Dou
             && !layout.holds_times(column, rows)
     };
     let columns: Vec<usize> = layout.data_columns().filter(could_be_weights).take(3).collect();
-    let text = format!("no weights were taken, though there are numbers in {}", listed(columns.iter().map(|&i| layout.describe(i))));
+    let text = format!(
+        "no weights were taken, though there are numbers in {}",
+        listed(columns.iter().map(|&i| layout.describe(i)))
+    );
     (!columns.is_empty()).then(|| Doubt::new(text, columns.iter().map(|&i| as_weights(layout, i)).collect::<Vec<_>>()))
 }
 
@@ -51,7 +54,8 @@ pub fn neighbours(layout: &ColumnLayout, sample: &[SampleRow]) -> Option<Doubt> 
     let are_names = sample.iter().flat_map(|(_, row)| row).all(|cell| plain_integer(cell).is_some());
     let fits = layout.weight_is_guessed && layout.weight.is_some() && are_names && sources.len() == sample.len();
     let text = "only some rows have a third number, which was read as a weight, but it could be a second neighbour";
-    (fits && sample.iter().any(|(_, row)| row.len() == 2)).then(|| Doubt::new(text.into(), [GraphFormat::AdjacencyList.remedy()]))
+    (fits && sample.iter().any(|(_, row)| row.len() == 2))
+        .then(|| Doubt::new(text.into(), [GraphFormat::AdjacencyList.remedy()]))
 }
 
 /// Without a header, words after the two ends may be parts of names, or further neighbours.
@@ -75,7 +79,8 @@ pub fn unused_words(layout: &ColumnLayout, sample: &[SampleRow], separator: Sepa
 
 pub fn comment(line: &str) -> Doubt {
     let line = abridged(line, 40);
-    format!("`{line}` was skipped as a comment, but it could be an edge; if it is, put quotes round its first name").into()
+    format!("`{line}` was skipped as a comment, but it could be an edge; if it is, put quotes round its first name")
+        .into()
 }
 
 /// Exercises often start with the numbers of vertices and edges. The counts here include that row.

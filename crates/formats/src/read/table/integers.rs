@@ -27,8 +27,9 @@ pub fn read(mut at: usize, separator: Separator, third: ThirdCell, graph: &mut C
     let (mut batch, mut known) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
     loop {
         let start = at;
-        while let Some((ends, weight, next)) =
-            (batch.len() < BATCH).then(|| row(at, separator, third, graph.builder.num_edges() + batch.len(), graph)).flatten()
+        while let Some((ends, weight, next)) = (batch.len() < BATCH)
+            .then(|| row(at, separator, third, graph.builder.num_edges() + batch.len(), graph))
+            .flatten()
         {
             batch.push((ends, weight));
             at = next;
@@ -79,7 +80,8 @@ fn row(
         [b'\n' | b'\r', ..] => at + 1,
         _ => return None,
     };
-    let weight = if matches!(third, ThirdCell::Weight | ThirdCell::Either(_)) { graph.weight(cell).ok()? } else { None };
+    let weight =
+        if matches!(third, ThirdCell::Weight | ThirdCell::Either(_)) { graph.weight(cell).ok()? } else { None };
     if let ThirdCell::Data(column) | ThirdCell::Either(column) = third {
         graph.builder.edge_data.set(column, record as u32, cell, AttributeType::Untyped);
     }

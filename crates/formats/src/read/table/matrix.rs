@@ -59,8 +59,10 @@ impl<'a> MatrixLayout<'a> {
         }
         let is_short = width == first.len() + 1 && !first[0].is_empty();
         // Without labels on its rows, a square matrix has as many rows as headings.
-        let has_row_labels =
-            is_short || has_words || first[0].is_empty() || below.len() != first.len().min(SAMPLE_ROWS - titles - 1)
+        let has_row_labels = is_short
+            || has_words
+            || first[0].is_empty()
+            || below.len() != first.len().min(SAMPLE_ROWS - titles - 1)
             || below.iter().zip(&first[1..]).all(|((_, row), label)| is_same_label(&row[0], label));
         let columns = &first[usize::from(has_row_labels && !is_short)..];
         Some(Self { columns, has_row_labels, is_corner_blank: is_short || first[0].is_empty(), rows: below })
@@ -131,7 +133,11 @@ pub fn read(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
         let (label, cells) = cells.split_at(skipped);
         // Only a separator can stand for an empty cell.
         if cells.len() > width || cells.len() < width && separator == Separator::Spaces {
-            return Err(Error::input(format!("this row has {}, but the matrix has {}", counted(cells.len(), "cell"), counted(width, "column"))));
+            return Err(Error::input(format!(
+                "this row has {}, but the matrix has {}",
+                counted(cells.len(), "cell"),
+                counted(width, "column")
+            )));
         }
         if label == [""] {
             return Err(Error::input("this row of the matrix has no label"));
@@ -161,8 +167,12 @@ fn add(labels: &[Vec<String>; 2], entries: &[MatrixEntry], graph: &mut Collector
     let mut sets = [HashSet::default(), HashSet::default()];
     for (side, kind) in ["row", "column"].into_iter().enumerate() {
         match labels[side].iter().find(|label| label.is_empty() || !sets[side].insert(*label)) {
-            Some(label) if label.is_empty() => return Err(Error::input(format!("a {kind} of the matrix has no label"))),
-            Some(label) => return Err(Error::input(format!("two {kind}s of the matrix are labelled `{}`", abridged(label, 40)))),
+            Some(label) if label.is_empty() => {
+                return Err(Error::input(format!("a {kind} of the matrix has no label")));
+            }
+            Some(label) => {
+                return Err(Error::input(format!("two {kind}s of the matrix are labelled `{}`", abridged(label, 40))));
+            }
             None => {}
         }
     }
@@ -173,7 +183,9 @@ fn add(labels: &[Vec<String>; 2], entries: &[MatrixEntry], graph: &mut Collector
     for side in [0, 1] {
         numbers[side] = labels[side].iter().map(|label| graph.end(side, label, bipartite)).collect::<Result<_>>()?;
     }
-    let arcs = || entries.iter().map(|&(row, column, number)| ([numbers[0][row as usize], numbers[1][column as usize]], number));
+    let arcs = || {
+        entries.iter().map(|&(row, column, number)| ([numbers[0][row as usize], numbers[1][column as usize]], number))
+    };
     let mut is_symmetric = false;
     match shared.filter(|_| !bipartite) {
         None => graph.declare_direction(false, "a two-mode matrix"),
@@ -193,7 +205,8 @@ fn add(labels: &[Vec<String>; 2], entries: &[MatrixEntry], graph: &mut Collector
     if bipartite {
         graph.note_sides();
     }
-    let (is_weighted, is_halved) = (arcs().any(|(_, number)| number != 1.0), is_symmetric && graph.options.directed != Some(true));
+    let (is_weighted, is_halved) =
+        (arcs().any(|(_, number)| number != 1.0), is_symmetric && graph.options.directed != Some(true));
     let mut kept = arcs().filter(|([a, b], _)| !is_halved || a <= b);
     kept.try_for_each(|(ends, number)| graph.add_edge(graph.text.len(), ends, is_weighted.then_some(number), None))
 }

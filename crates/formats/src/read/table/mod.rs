@@ -103,7 +103,10 @@ pub fn read(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
     sample[layout.first_row..].iter().filter_map(|(_, row)| row.get(2)).for_each(|cell| _ = first_weights.parse(cell));
     let times = layout.weight.filter(|_| layout.weight_is_guessed && first_weights.are_unix_times());
     let names = header::column_names(&layout.header, layout.width);
-    let data = layout.data_columns().chain(times).filter(|&column| events.is_none() && !(exported && is_note(&layout, column)));
+    let data = layout
+        .data_columns()
+        .chain(times)
+        .filter(|&column| events.is_none() && !(exported && is_note(&layout, column)));
     let data = data.filter_map(|column| Some((column, graph.builder.edge_data.column(&names[column])?))).collect();
     let (bipartite, must_be_full) = (preamble.bipartite || graph.options.bipartite, must_be_full && !preamble.konect);
     let table = TableReader { layout, bipartite, exported, must_be_full, data };
@@ -197,7 +200,8 @@ impl TableReader {
             [] => graph.end(end, name, self.bipartite),
             columns => {
                 let filled = columns.iter().filter_map(|(name, column)| Some((name, cell(*column)?)));
-                let attributes: Vec<_> = filled.map(|(name, text)| Attribute::new(name, text, AttributeType::Untyped)).collect();
+                let attributes: Vec<_> =
+                    filled.map(|(name, text)| Attribute::new(name, text, AttributeType::Untyped)).collect();
                 let side = if self.bipartite { ["L", "R"][end] } else { "" };
                 graph.describe_vertex(&[side, name].concat(), &attributes)
             }

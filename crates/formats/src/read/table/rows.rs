@@ -116,7 +116,12 @@ impl Separator {
 impl<'a> RowSplitter<'a> {
     /// With `has_comments` false, every line is a row.
     pub fn new(text: &'a str, separator: Separator, has_comments: bool) -> Result<Self> {
-        let mut rows = Self { text, separator, comments: CommentRules::default(), has_tuples: lines(text).take(SAMPLE_ROWS).any(|line| line.contains('(')) };
+        let mut rows = Self {
+            text,
+            separator,
+            comments: CommentRules::default(),
+            has_tuples: lines(text).take(SAMPLE_ROWS).any(|line| line.contains('(')),
+        };
         rows.comments.none = !has_comments;
         Ok(Self { comments: rows.comments.learn(&rows.sample()?), ..rows })
     }
@@ -229,7 +234,9 @@ fn split_at_spaces<'a>(line: &'a str, cells: &mut Vec<&'a str>) -> Result<()> {
     while let Some(first) = rest.bytes().next() {
         let (cell, after) = match first {
             b'"' => rest[1..].split_once('"').ok_or_else(|| Error::input("a quotation mark is never closed"))?,
-            b'(' if let Some(length) = tuples::length(rest).filter(|&at| !rest[at..].starts_with(|c: char| !c.is_whitespace())) => {
+            b'(' if let Some(length) =
+                tuples::length(rest).filter(|&at| !rest[at..].starts_with(|c: char| !c.is_whitespace())) =>
+            {
                 rest.split_at(length)
             }
             b'{' if cells.len() == 2 => (rest, ""),

@@ -26,7 +26,9 @@ fn kind(heading: &str) -> Option<String> {
 pub fn doubt(layout: &ColumnLayout, sample: &[SampleRow], builder: &GraphBuilder) -> Option<Doubt> {
     let [source, target] = layout.ends.map(|end| layout.heading(end).and_then(kind));
     let (source, target) = source.zip(target).filter(|_| named_ends(&layout.header).is_none())?;
-    let has_numbers = |(_, row): &SampleRow| layout.ends.iter().all(|&end| row.get(end).is_some_and(|it| plain_integer(it).is_some()));
+    let has_numbers = |(_, row): &SampleRow| {
+        layout.ends.iter().all(|&end| row.get(end).is_some_and(|it| plain_integer(it).is_some()))
+    };
     if source.contains(&target) || target.contains(&source) || !sample[layout.first_row..].iter().all(has_numbers) {
         return None;
     }

@@ -19,7 +19,9 @@ pub fn length(text: &str) -> Option<usize> {
 pub fn masked(line: &str) -> Cow<'_, str> {
     let first = length(line);
     let rest = &line[first.unwrap_or(0)..];
-    let start = rest.find('(').filter(|&at| rest[..at].ends_with([' ', '\t', ',', ';', '|']) && !rest[..at].contains(['{', '"']));
+    let start = rest
+        .find('(')
+        .filter(|&at| rest[..at].ends_with([' ', '\t', ',', ';', '|']) && !rest[..at].contains(['{', '"']));
     match (first.map_or("", |_| "t"), start.and_then(|at| Some((at, length(&rest[at..])?)))) {
         // A line that is one tuple is an edge in brackets.
         _ if rest.is_empty() => line.into(),

@@ -45,7 +45,8 @@ impl VertexHeader {
             || row.len() > 2
             || row.iter().skip(1).any(|cell| ["label", "value"].contains(&&*word(cell)));
         let is_vertex = builder.has_vertex(&row[id]) && !row[id].is_empty() || builder.has_vertex(&row.join(" "));
-        let has_words = !looks_numeric(&row[id]) && (row.len() > 2 && named.is_some() || !row.iter().any(|cell| looks_numeric(cell)));
+        let has_words = !looks_numeric(&row[id])
+            && (row.len() > 2 && named.is_some() || !row.iter().any(|cell| looks_numeric(cell)));
         (is_header && has_words && !is_vertex).then_some(Self { place, id })
     }
 }
@@ -54,14 +55,16 @@ impl VertexHeader {
 pub fn lists(text: &str, file_name: &str, builder: &GraphBuilder) -> bool {
     let sample = super::sample(text, file_name).1;
     let header = VertexHeader::find(&sample, builder);
-    if header.as_ref().map_or(sample.iter().any(|(_, row)| row.len() > 2), |header| is_certain(&sample[header.place].1)) {
+    if header.as_ref().map_or(sample.iter().any(|(_, row)| row.len() > 2), |header| is_certain(&sample[header.place].1))
+    {
         return false;
     }
     let (rows, id) = header.as_ref().map_or((&sample[..], 0), |header| (&sample[header.place + 1..], header.id));
     let ids: HashSet<&String> = rows.iter().filter_map(|(_, row)| row.get(id)).collect();
     let known = ids.iter().filter(|id| builder.has_vertex(id)).count();
     // Without a header, a second column of vertices is more likely their targets.
-    let has_targets = header.is_none() && rows.iter().all(|(_, row)| row.get(1).is_some_and(|cell| builder.has_vertex(cell)));
+    let has_targets =
+        header.is_none() && rows.iter().all(|(_, row)| row.get(1).is_some_and(|cell| builder.has_vertex(cell)));
     ids.len() == rows.len() && known > 0 && known * 2 >= rows.len().min(builder.num_vertices()) && !has_targets
 }
 
@@ -96,7 +99,11 @@ pub fn read(text: &str, file_name: &str, graph: &mut Collector<'_>) -> Result<()
         let name = name_in(cells.get(header.id).copied().unwrap_or_default(), &graph.builder)?;
         let mut attributes = Vec::new();
         for (heading, cell) in names.iter().zip(cells).filter_map(|(name, cell)| Some((name.as_deref()?, *cell))) {
-            let text = if heading.eq_ignore_ascii_case("value") { cell_text(&first_value(cell, &mut numbers)?) } else { unguarded(cell) };
+            let text = if heading.eq_ignore_ascii_case("value") {
+                cell_text(&first_value(cell, &mut numbers)?)
+            } else {
+                unguarded(cell)
+            };
             attributes.extend((!text.is_empty()).then(|| Attribute::new(heading, text, AttributeType::Untyped)));
         }
         match listed.insert(graph.describe_vertex(&name, &attributes)?) {

@@ -11,7 +11,16 @@ use crate::read::word;
 use crate::write::sheet::{cell, csv, name_cell};
 
 const END_WORDS: [&str; 10] = [
-    "source", "sourcevalue", "sourcelabel", "sourcex", "sourcey", "target", "targetvalue", "targetlabel", "targetx", "targety",
+    "source",
+    "sourcevalue",
+    "sourcelabel",
+    "sourcex",
+    "sourcey",
+    "target",
+    "targetvalue",
+    "targetlabel",
+    "targetx",
+    "targety",
 ];
 
 pub fn write(graph: &Snapshot, out: impl Write) -> io::Result<()> {
@@ -21,13 +30,15 @@ pub fn write(graph: &Snapshot, out: impl Write) -> io::Result<()> {
     let direction = if has_types { "direction" } else { "type" };
     let (vertex_data, edge_data) = (graph.vertex_data(axes), graph.edge_data(&[&END_WORDS[..], &[direction]].concat()));
 
-    let edge_columns = [("source", true), ("target", true), ("weight", graph.weighted), (direction, true), ("state", states)];
+    let edge_columns =
+        [("source", true), ("target", true), ("weight", graph.weighted), (direction, true), ("state", states)];
     let vertex_columns = [("value", true), ("label", labels), ("x", !axes.is_empty()), ("y", !axes.is_empty())];
     let names = |own: &[(&str, bool)], data: &[String]| -> Vec<String> {
         own.iter().filter(|(_, used)| *used).map(|(name, _)| name.to_string()).chain(data.iter().cloned()).collect()
     };
     let (mut header, of_vertex) = (names(&edge_columns, &edge_data.names), names(&vertex_columns, &vertex_data.names));
-    header.extend(["source", "target"].iter().flat_map(|end| of_vertex.iter().map(move |name| format!("{end}_{name}"))));
+    header
+        .extend(["source", "target"].iter().flat_map(|end| of_vertex.iter().map(move |name| format!("{end}_{name}"))));
 
     let used = |cells: Vec<String>, columns: &[(&str, bool)]| -> Vec<String> {
         cells.into_iter().zip(columns).filter(|(_, (_, used))| *used).map(|(cell, _)| cell).collect()
@@ -38,7 +49,8 @@ pub fn write(graph: &Snapshot, out: impl Write) -> io::Result<()> {
         let kind = if graph.directed { "Directed" } else { "Undirected" };
         let state = edge.and_then(|edge| graph.state(edge)).map(cell).unwrap_or_default();
         let mut cells = used(vec![source, target, cell(&weight), kind.into(), state], &edge_columns);
-        cells.extend((0..edge_data.names.len()).map(|i| data_cell(edge_data.get(i, edge.and_then(|edge| edge.record)))));
+        cells
+            .extend((0..edge_data.names.len()).map(|i| data_cell(edge_data.get(i, edge.and_then(|edge| edge.record)))));
         for end in ends {
             cells.extend(used(end.map(own_cells).unwrap_or_default().into(), &vertex_columns));
             cells.extend((0..vertex_data.names.len()).map(|i| data_cell(vertex_data.get(i, end.map(|end| end.slot)))));

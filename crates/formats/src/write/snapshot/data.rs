@@ -54,7 +54,8 @@ impl Snapshot {
     /// Whether the attributes `x` and `y` are there, and say where the vertices are.
     pub(super) fn has_places_as_data(&self) -> bool {
         let data = self.graph.vertex_attributes();
-        let [Some(x), Some(y)] = ["x", "y"].map(|axis| data.names().position(|name| name.eq_ignore_ascii_case(axis))) else {
+        let [Some(x), Some(y)] = ["x", "y"].map(|axis| data.names().position(|name| name.eq_ignore_ascii_case(axis)))
+        else {
             return false;
         };
         let agrees = |vertex: &SnapshotVertex| {

@@ -48,7 +48,8 @@ fn label(text: &str) -> String {
 /// The attributes of one row, each with its name in quotes.
 fn data(columns: &DataColumns<'_>, row: Option<u32>) -> impl Iterator<Item = String> {
     columns.row(row).map(|(column, value)| {
-        let (name, text) = (&columns.names[column], if let Value::Text(text) = &value { text.to_string() } else { cell_text(&value) });
+        let (name, text) =
+            (&columns.names[column], if let Value::Text(text) = &value { text.to_string() } else { cell_text(&value) });
         let text = if name == "label" { label(&text) } else { escaped(&text) };
         format!("{}={}", quoted(name), quoted(&text)).replace('\0', "\u{fffd}")
     })

@@ -83,7 +83,11 @@ impl<'a> DataKeys<'a> {
     fn data(&self, row: Option<u32>) -> String {
         let datum = |(column, value): (usize, Value)| {
             let (id, kind) = &self.keys[column];
-            let text = if id.starts_with(JSON_DATA_KEY) { json_escaped(&json_of(&value)) } else { value_text(&value, (id, kind)) };
+            let text = if id.starts_with(JSON_DATA_KEY) {
+                json_escaped(&json_of(&value))
+            } else {
+                value_text(&value, (id, kind))
+            };
             data([Some((id, text))])
         };
         self.columns.row(row).map(datum).collect()
@@ -92,7 +96,8 @@ impl<'a> DataKeys<'a> {
 
 pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
     let (mut keys, axes) = (BTreeSet::new(), graph.axes());
-    let of_vertices = DataKeys::new(graph.vertex_data(axes), "node", graph.vertices.iter().map(|vertex| Some(vertex.slot)));
+    let of_vertices =
+        DataKeys::new(graph.vertex_data(axes), "node", graph.vertices.iter().map(|vertex| Some(vertex.slot)));
     let of_edges = DataKeys::new(graph.edge_data(&[]), "edge", graph.edges.iter().map(|edge| edge.record));
     keys.extend(axes.iter().map(|&axis| ("node", axis, axis, "float")));
     for vertex in &graph.vertices {

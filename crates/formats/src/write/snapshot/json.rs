@@ -38,26 +38,35 @@ fn list(name: &str, items: impl Iterator<Item = Value>, out: &mut impl Write) ->
 pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
     let axes = graph.axes();
     let vertex_data = graph.vertex_data(&[axes, &["id", "otherdata"]].concat());
-    let edge_data = graph.edge_data(&["source", "from", "src", "target", "to", "dst", "directed", "undirected", "otherdata"]);
+    let edge_data =
+        graph.edge_data(&["source", "from", "src", "target", "to", "dst", "directed", "undirected", "otherdata"]);
     let node = |vertex: &SnapshotVertex| {
         // Through text, so that 0.1 does not gain the digits of a wider float.
-        let coordinate = |axis: usize| vertex.point.filter(|_| !axes.is_empty()).map(|point| Value::parse(&format!("{:?}", point[axis])));
-        object([
-            ("id", Some(vertex.id.clone().into())),
-            ("label", vertex.label.as_deref().map(Value::from)),
-            ("value", Some(vertex.value.clone())),
-            ("x", coordinate(0)),
-            ("y", coordinate(1)),
-        ], data(&vertex_data, Some(vertex.slot)))
+        let coordinate = |axis: usize| {
+            vertex.point.filter(|_| !axes.is_empty()).map(|point| Value::parse(&format!("{:?}", point[axis])))
+        };
+        object(
+            [
+                ("id", Some(vertex.id.clone().into())),
+                ("label", vertex.label.as_deref().map(Value::from)),
+                ("value", Some(vertex.value.clone())),
+                ("x", coordinate(0)),
+                ("y", coordinate(1)),
+            ],
+            data(&vertex_data, Some(vertex.slot)),
+        )
     };
     let edge = |edge: &SnapshotEdge| {
         let [source, target] = graph.ends(edge).map(|end| Some(end.id.clone().into()));
-        object([
-            ("source", source),
-            ("target", target),
-            ("weight", graph.weight(edge).map(Value::Float)),
-            ("state", graph.state(edge).cloned()),
-        ], data(&edge_data, edge.record))
+        object(
+            [
+                ("source", source),
+                ("target", target),
+                ("weight", graph.weight(edge).map(Value::Float)),
+                ("state", graph.state(edge).cloned()),
+            ],
+            data(&edge_data, edge.record),
+        )
     };
     write!(out, "{{\"directed\": {}, \"multigraph\": true", graph.directed)?;
     let own = [(STATUS, graph.cut_off.as_deref().map(Value::from)), (DRAWN, axes.first().map(|_| Value::Bool(true)))];
