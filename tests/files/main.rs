@@ -2,10 +2,13 @@
 
 #![cfg(feature = "cli")]
 
+mod attributes;
+mod containers;
 mod dot;
 mod exports;
 mod formats;
 mod fuzz;
+mod layouts;
 mod refusals;
 mod samples;
 mod sketch;
@@ -59,7 +62,7 @@ fn vertices(graph: &Graph) -> String {
 }
 
 fn doubts(name: &str, text: &str) -> String {
-    load(name, text).unwrap().reading.unwrap().doubts.join("; ")
+    load(name, text).unwrap().reading.unwrap().doubts.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
 }
 
 #[track_caller]
