@@ -38,6 +38,9 @@ pub enum Command {
     Run(RunArgs),
     /// Put a graph's vertices on workers, and tell the cut and the balance
     Partition(PartitionArgs),
+    /// Run a program again and again as something varies, and tell how its cost scales
+    #[command(after_help = built_ins())]
+    Sweep(crate::sweep::SweepArgs),
     #[command(flatten)]
     Debug(crate::debug::DebugCommand),
 }
@@ -257,7 +260,7 @@ impl FailureArgs {
 impl ScenarioArgs {
     /// The files that these flags read.
     pub fn files(&self) -> Vec<&Path> {
-        let others = [crate::input::program_file(&self.program), self.cluster.placement.file()];
+        let others = [crate::input::program_file(&self.program), self.partition_file()];
         self.graph.files().into_iter().chain(others.into_iter().flatten()).collect()
     }
 
@@ -277,6 +280,10 @@ impl ScenarioArgs {
         Ok(options)
     }
 
+    pub fn partition_file(&self) -> Option<&Path> {
+        self.cluster.placement.file()
+    }
+
     pub fn machine(&self) -> Machine {
         Machine { g: self.cluster.g, l: self.cluster.l }
     }
@@ -288,7 +295,7 @@ impl ScenarioArgs {
     }
 }
 
-fn pair(text: &str) -> Result<(String, String), &'static str> {
+pub fn pair(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.trim().to_owned(), value.to_owned())).ok_or("it has no `=`")
 }
 

@@ -14,6 +14,7 @@ mod run;
 mod save;
 mod scenario;
 mod serve;
+mod sweep;
 mod terminal;
 
 use std::process::ExitCode;
@@ -55,6 +56,7 @@ fn run_command() -> Result<ExitCode> {
         Command::Info(args) => info::info(&args),
         Command::Run(args) => args.scenario.on_threads(|| run::run(&args)),
         Command::Partition(args) => partition::partition(&args),
+        Command::Sweep(args) => args.scenario.on_threads(|| sweep::sweep(&args)),
         Command::Debug(command) => command.run(),
         Command::Serve { port } => serve::serve(port),
     }

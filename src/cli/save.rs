@@ -30,7 +30,7 @@ enum SaveContent {
 }
 
 /// The one of `all` whose extension `file` has.
-fn by_ending<F: Copy>(file: &str, all: &[F], extension: fn(F) -> &'static str) -> Result<F, String> {
+pub fn by_ending<F: Copy>(file: &str, all: &[F], extension: fn(F) -> &'static str) -> Result<F, String> {
     let endings: Vec<String> = all.iter().map(|&format| format!(".{}", extension(format))).collect();
     let found = endings.iter().position(|ending| file.to_lowercase().ends_with(ending));
     found

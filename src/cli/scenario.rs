@@ -12,6 +12,7 @@ use crate::input::bytes;
 
 /// The settings that only the page has a use for, and those that the file itself is asked for.
 const NO_FLAGS: [&str; 9] = ["program", "graph", "undirected", "slow", "superstep", "beat", "vertex", "tab", "panel"];
+const SWEEP_KEYS: [&str; 4] = ["vary", "against", "against-param", "formula"];
 const FAILURE_FLAGS: [&str; 3] = ["checkpoint-every", "fail", "recovery"];
 
 /// `None` if the path is of anything else.
@@ -34,10 +35,12 @@ pub fn at(path: &Path) -> Result<Option<ScenarioFile>> {
 /// Spells `run FILE` out as `run FILE FILE FLAGS…`. The user's own flags come last, and so win.
 pub fn expand(mut args: Vec<OsString>) -> Result<Vec<OsString>> {
     let [_, command, path, rest @ ..] = &args[..] else { return Ok(args) };
-    let is_alone = ["run", "why", "check"].iter().any(|name| command == name)
+    let is_alone = ["run", "why", "check", "sweep"].iter().any(|name| command == name)
         && rest.first().is_none_or(|next| next.to_string_lossy().starts_with("--"));
     let Some(scenario) = is_alone.then(|| at(path.as_ref())).transpose()?.flatten() else { return Ok(args) };
-    let is_flag = |key: &str| !NO_FLAGS.contains(&key) && (command == "run" || !FAILURE_FLAGS.contains(&key));
+    let is_flag = |key: &str| {
+        !NO_FLAGS.contains(&key) && !SWEEP_KEYS.contains(&key) && (command == "run" || !FAILURE_FLAGS.contains(&key))
+    };
     let flag = |(key, value)| match key {
         "combiner" => "--no-combiner".into(),
         "words" => "--words".into(),

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use superstep_base::{Error, Result};
 
 /// Control characters other than the line feed and the tab, and the marks that reorder the text after them.
@@ -87,6 +87,19 @@ pub struct Spinner(ProgressBar);
 impl Spinner {
     pub fn new() -> Self {
         Self(ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear))
+    }
+
+    /// With a bar, for work of `parts` parts.
+    pub fn with_bar(parts: usize) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self(ProgressBar::new(parts as u64).with_style(style).with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn show_part(&self, done: usize, message: impl FnOnce() -> String) {
+        self.show(|| {
+            self.0.set_position(done as u64);
+            message()
+        });
     }
 
     pub fn show(&self, message: impl FnOnce() -> String) {

@@ -1,11 +1,11 @@
 use std::cell::Cell;
 
 use superstep_answers::{CostSums, Crossover, Fit, Lane, Recovery, RunCost, TimingSample};
-use superstep_cluster::{MachineProbe, StepTimer, Sweep};
+use superstep_cluster::{MachineProbe, StepTimer};
 use superstep_model::{Machine, Options, Straggler};
 use superstep_partition::Partition;
 
-use crate::{assert_travels, graph, options, pagerank, starter};
+use crate::{graph, options, pagerank};
 
 const MACHINE: Machine = Machine { g: 4.0, l: 20.0 };
 
@@ -40,40 +40,6 @@ fn the_winner_changes_where_the_lines_cross() {
 }
 
 #[test]
-fn a_ring_speeds_up_as_the_formula_says() {
-    let (ring, counts) = (graph("ring:64"), [1, 2, 8]);
-    let mut survey =
-        Sweep::of_workers(starter(pagerank(2), &ring), &ring, &options(4, Partition::Range), None, &counts);
-    while survey.advance().unwrap() {}
-    assert_travels(&survey.trials().to_vec());
-    // A vertex sends two messages in the first two supersteps, and reads their sum in the last two.
-    let cost = |p: f64| (3.0 + 4.0 + 2.0) * 64.0 / p + if p > 1.0 { 2.0 * 2.0 * 4.0 } else { 0.0 } + 3.0 * 20.0;
-    let speed_ups = survey.trials().iter().map(|trial| trial.speed_up(&survey.trials()[0], MACHINE));
-    assert_eq!(speed_ups.collect::<Vec<_>>(), counts.map(|p| cost(1.0) / cost(p as f64)));
-}
-
-#[test]
-fn a_slow_worker_never_improves_the_speed_up() {
-    let ring = graph("ring:64");
-    let speed_ups = |slow| {
-        let mut sweep =
-            Sweep::of_workers(starter(pagerank(2), &ring), &ring, &options(4, Partition::Range), slow, &[1, 2, 8]);
-        while sweep.advance().unwrap() {}
-        sweep.trials().iter().map(|trial| trial.speed_up(&sweep.trials()[0], MACHINE)).collect::<Vec<_>>()
-    };
-    let (healthy, slowed) = (speed_ups(None), speed_ups(Some(Straggler { worker: 0, factor: 3.0 })));
-    assert!(slowed[0] == 1.0 && slowed[1] < healthy[1] && slowed[2] < healthy[2], "{slowed:?}");
-}
-
-#[test]
-fn a_run_that_is_cut_off_has_no_total_cost() {
-    let (ring, options) = (graph("ring:8"), options(2, Partition::Range).with(|it| it.max_supersteps = 3));
-    let mut sweep = Sweep::of_partitions(starter(pagerank(9), &ring), &ring, &options, None);
-    let error = std::iter::repeat_with(|| sweep.advance()).take(100).find_map(Result::err).unwrap();
-    assert!(error.fault().message.contains("cut off after 3 supersteps") && sweep.trials().is_empty());
-}
-
-#[test]
 fn a_whole_run_pays_for_recovery_and_for_a_slow_worker() {
     let steps = pagerank(3).run(&graph("star:9"), &options(4, Partition::Range)).unwrap().steps;
     let recovery =
@@ -89,21 +55,6 @@ fn rounding_breaks_no_tie() {
     let machine = Machine { g: 0.1, l: 0.3 };
     let (a, b) = (CostSums { w: 0.0, h: 3.0, supersteps: 0 }, CostSums { w: 0.0, h: 0.0, supersteps: 1 });
     assert!(a.cost(machine) != b.cost(machine) && a.lead(&b, machine) == 0.0);
-}
-
-#[test]
-fn the_table_of_partitions_matches_separate_runs() {
-    let (karate, own) = (graph("karate"), Partition::Explicit(vec![1; 34]));
-    let mut survey = Sweep::of_partitions(starter(pagerank(2), &karate), &karate, &options(3, own.clone()), None);
-    while survey.advance().unwrap() {}
-    assert_eq!(survey.trials().len(), 6);
-    for (trial, method) in survey.trials().iter().zip(Partition::METHODS.into_iter().chain([own])) {
-        assert_eq!(trial.partition, method.name());
-        assert_eq!(
-            trial.sums.cost(MACHINE),
-            MACHINE.total(&pagerank(2).run(&karate, &options(3, method)).unwrap().steps)
-        );
-    }
 }
 
 #[test]

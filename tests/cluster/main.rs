@@ -7,6 +7,7 @@ mod failures;
 mod lab;
 mod partition;
 mod reference;
+mod scaling;
 
 use superstep_base::Result;
 use superstep_engine::Simulation;

@@ -18,6 +18,7 @@ mod saving;
 mod scenarios;
 mod scripts;
 mod support;
+mod sweep;
 mod teaching;
 mod terminal;
 mod threads;

@@ -1,7 +1,6 @@
 //! What a placement of vertices or of edges costs.
 
 use serde::{Deserialize, Serialize};
-use superstep_model::Machine;
 use superstep_partition::Quality;
 
 use crate::CostSums;
@@ -9,18 +8,10 @@ use crate::CostSums;
 /// A run that has halted, on one cluster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
-    pub workers: usize,
     /// Its name.
     pub partition: String,
     pub quality: Quality,
     pub sums: CostSums,
-}
-
-impl Trial {
-    /// How many times as fast as `base` it is predicted to be.
-    pub fn speed_up(&self, base: &Self, machine: Machine) -> f64 {
-        if self.sums.lead(&base.sums, machine) == 0.0 { 1.0 } else { base.sums.cost(machine) / self.sums.cost(machine) }
-    }
 }
 
 /// How edges are put on workers.

@@ -10,11 +10,12 @@ mod probe;
 mod start;
 mod sweep;
 mod timer;
+mod trial;
 mod vertex_cut;
 
 pub use determinism::{DeterminismCheck, assorted_conditions};
 pub use failure::FailureRun;
 pub use probe::MachineProbe;
-pub use sweep::Sweep;
+pub use sweep::{Sweep, SweepPlan};
 pub use timer::StepTimer;
 pub use vertex_cut::VertexCutJob;

@@ -18,4 +18,4 @@ pub use options::{GraphFormat, ReadOptions};
 pub use read::{load, probe_format, read};
 pub use summary::{Column, Columns, DirectionSource, LoadSummary, Loaded, Reading};
 #[cfg(feature = "io")]
-pub use write::{Snapshot, Worksheet, cut_off_note};
+pub use write::{Snapshot, Worksheet, cut_off_note, write_rows};

@@ -20,6 +20,6 @@ pub use loads::{WorkerLoad, WorkerLoads};
 pub use network::{Arrival, Arrivals, CallOrder, CallSchedule, Network};
 pub use options::{GasSchedule, Options, QueueOrder};
 pub use outline::{Function, Model, Outline};
-pub use report::{JsonObject, PricedStep, Report, StepLog, priced};
+pub use report::{JsonObject, PricedStep, Report, StepLog, cost_value, priced};
 pub use setup::Setup;
 pub use state::{LogLine, RunState, Status};

@@ -62,7 +62,7 @@ impl Report {
 }
 
 /// A cost is written as an integer when it is one.
-pub(crate) fn cost_value(cost: f64) -> Value {
+pub fn cost_value(cost: f64) -> Value {
     if cost.fract() == 0.0 && cost.abs() < 9e15 { Value::Int(cost as i64) } else { Value::Float(cost) }
 }
 

@@ -91,6 +91,11 @@ impl Source {
     }
 
     #[doc(hidden)]
+    pub fn file(&self) -> &str {
+        &self.program.text.file
+    }
+
+    #[doc(hidden)]
     pub fn outline(&self) -> &Outline {
         &self.program.outline
     }

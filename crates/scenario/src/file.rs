@@ -16,7 +16,8 @@ const VERSION: u64 = 2;
 const MARK: &str = "superstep-scenario";
 
 pub const BEATS: [&str; 3] = ["compute", "send", "barrier"];
-pub const TABS: [&str; 7] = ["graph", "table", "workers", "partition", "failures", "determinism", "cost-lab"];
+pub const TABS: [&str; 8] =
+    ["graph", "table", "workers", "partition", "failures", "determinism", "cost-lab", "scaling"];
 pub const PANELS: [&str; 3] = ["check", "schedules", "dialects"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +47,13 @@ pub struct ScenarioFile {
     /// Each is `WORKER@SUPERSTEP`.
     pub fail: Vec<String>,
     pub recovery: String,
+
+    /// A scaling study's variable and its values, as in `workers=1,2,4`.
+    pub vary: Option<String>,
+    /// Its second program. With `against-params` alone, that is the first with other parameters.
+    pub against: Option<ProgramSpec>,
+    pub against_params: BTreeMap<String, serde_json::Value>,
+    pub formula: Option<String>,
 
     /// `None` is the start, and any superstep past the last is the end.
     pub superstep: Option<u32>,
@@ -131,6 +139,10 @@ impl Default for ScenarioFile {
             checkpoint_every: None,
             fail: Vec::new(),
             recovery: "full".into(),
+            vary: None,
+            against: None,
+            against_params: BTreeMap::new(),
+            formula: None,
             superstep: None,
             beat: "send".into(),
             vertex: None,
@@ -179,6 +191,11 @@ fn one_of(what: &str, name: &str, known: &[&str]) -> Result<()> {
     let refusal =
         || Error::input(format!("there is no {what} called `{}`", abridged(name, 40))).hint(choices(name, known));
     known.contains(&name).then_some(()).ok_or_else(refusal)
+}
+
+fn as_typed(params: &BTreeMap<String, serde_json::Value>) -> Vec<(String, String)> {
+    let typed = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    params.iter().map(|(name, value)| (name.clone(), typed(value))).collect()
 }
 
 impl ScenarioFile {
@@ -249,6 +266,7 @@ impl ScenarioFile {
     /// Everything that can be checked without the graph.
     pub fn check(&self) -> Result<()> {
         self.program.resolve()?;
+        self.against.iter().try_for_each(|against| against.resolve().map(drop))?;
         self.exercise
             .iter()
             .flat_map(|exercise| &exercise.reference)
@@ -275,8 +293,11 @@ impl ScenarioFile {
 
     /// As they would be typed.
     pub fn params(&self) -> Vec<(String, String)> {
-        let typed = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        self.params.iter().map(|(name, value)| (name.clone(), typed(value))).collect()
+        as_typed(&self.params)
+    }
+
+    pub fn against_params(&self) -> Vec<(String, String)> {
+        as_typed(&self.against_params)
     }
 
     pub fn options(&self) -> Result<Options> {

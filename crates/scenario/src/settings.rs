@@ -43,13 +43,17 @@ impl ScenarioFile {
             ("slow", self.slow.clone()),
             ("checkpoint-every", self.checkpoint_every.and_then(|every| text(&every))),
             ("recovery", text(&self.recovery)),
+            ("vary", self.vary.clone()),
+            ("against", if let Some(ProgramSpec::Named(name)) = &self.against { text(name) } else { None }),
+            ("formula", self.formula.clone()),
             ("superstep", self.superstep.and_then(|superstep| text(&superstep))),
             ("beat", text(&self.beat)),
             ("vertex", self.vertex.clone()),
             ("tab", text(&self.tab)),
             ("panel", self.panel.clone()),
         ];
-        let params = self.params().into_iter().map(|(name, value)| ("param", format!("{name}={value}")));
+        let params = [("param", self.params()), ("against-param", self.against_params())].into_iter();
+        let params = params.flat_map(|(key, all)| all.into_iter().map(move |(name, it)| (key, format!("{name}={it}"))));
         let failures = self.fail.iter().map(|failure| ("fail", failure.clone()));
         single.into_iter().filter_map(|(key, value)| Some((key, value?))).chain(params).chain(failures).collect()
     }
@@ -80,9 +84,13 @@ impl ScenarioFile {
             "tab" => self.tab = text,
             "panel" => self.panel = Some(text),
             "fail" => self.fail.extend(value.split(',').map(str::to_owned)),
-            "param" => {
+            "vary" => self.vary = Some(text),
+            "against" => self.against = Some(ProgramSpec::Named(text)),
+            "formula" => self.formula = Some(text),
+            "param" | "against-param" => {
                 let (name, value) = value.split_once('=').ok_or_else(|| Error::input("a parameter is KEY=VALUE"))?;
-                self.params.insert(name.to_owned(), value.into());
+                let params = if key == "param" { &mut self.params } else { &mut self.against_params };
+                params.insert(name.to_owned(), value.into());
             }
             _ => {}
         }

@@ -16,6 +16,27 @@ pub trait Platform {
     fn text_width(&self, text: &str, font: Font) -> f64;
 }
 
+/// For a still picture that is made without a browser. The widths are estimates for a sans-serif font.
+pub struct Headless;
+
+impl Platform for Headless {
+    fn now(&self) -> f64 {
+        0.0
+    }
+
+    fn text_width(&self, text: &str, font: Font) -> f64 {
+        let width = |c: char| match c {
+            'i' | 'j' | 'l' | 'I' | ' ' | '.' | ',' | ':' | '·' => 0.28,
+            'f' | 't' | 'r' | '(' | ')' | '-' | '/' => 0.37,
+            'm' | 'w' | 'M' | 'W' | '%' => 0.85,
+            'A'..='Z' => 0.68,
+            '\u{2e80}'.. => 1.0,
+            _ => 0.58,
+        };
+        text.chars().map(width).sum::<f64>() * font.size * if font.weight > 500 { 1.05 } else { 1.0 }
+    }
+}
+
 pub struct SceneBuilder<'a> {
     platform: &'a dyn Platform,
     scene: Scene,

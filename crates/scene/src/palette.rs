@@ -65,6 +65,20 @@ pub struct Theme {
 }
 
 impl Theme {
+    /// The style sheet's light theme, for pictures that are made without the page.
+    pub const LIGHT: Self = Self {
+        dark: false,
+        paper: Rgb::WHITE,
+        ink: Rgb::hex(0x0f172a),
+        muted: Rgb::hex(0x5b6b83),
+        faint: Rgb::hex(0xb3bece),
+        mail: Rgb::hex(0xbf5000),
+        accent: Rgb::hex(0x7c3aed),
+        bad: Rgb::hex(0xb42318),
+        work: Rgb::hex(0x0072b2),
+        wait: Rgb::hex(0xa3aebf),
+    };
+
     pub(crate) fn distinct(&self, index: u64) -> Rgb {
         let base = Rgb::hex(DISTINCT[(index % 10) as usize]);
         let (shade, share) = [(base, 0.0), (Rgb::WHITE, 0.4), (Rgb::BLACK, 0.35)][(index / 10 % 3) as usize];

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use superstep_answers::{FailureLog, Fit, Prediction, TimingSample};
+use superstep_base::Value;
 use superstep_formats::{Format, GraphExport, Table, WorksheetExport};
 use superstep_model::Machine;
 
@@ -26,6 +27,8 @@ pub enum Export {
         field: String,
     },
     Results(Table, Format, Machine),
+    /// Rows of named cells, as CSV.
+    Rows(Vec<Vec<(String, Value)>>),
 }
 
 /// One worker's part in a superstep's cost.

@@ -25,8 +25,8 @@ pub use superstep_answers::{
     AwakeReason, BarrierDigest, Breakpoint, BreakpointOutcome, BreakpointReport, CallSite, Cause, Chain, ChainLink,
     CheckpointSize, Comparison, Conditions, Convergence, CostSums, Diagnosis, Dialect, Dialects, Divergence,
     EdgePlacement, ErrorCurve, ExpectedCost, FailureRisk, Finding, FindingKind, Hit, JobProgress, Lane, LineCount,
-    NamedVertex, NeighborAction, Question, Recovery, Rerun, RunCost, SeedRun, Smallest, Spread, Trace, Trial,
-    VertexCut,
+    NamedVertex, NeighborAction, Question, Recovery, Rerun, RunCost, SeedRun, Smallest, Spread, Study, StudyPoint,
+    StudySeries, Trace, Trial, Unfinished, Variable, Variation, VertexCut,
 };
 pub use superstep_base::{Error, File, Result, TracebackFrame, Value, abridged, counted, grouped, listed};
 pub use superstep_catalogue::Look;

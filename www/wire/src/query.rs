@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     AwakeReason, Breakpoint, BreakpointReport, CallSite, Chain, ChainLink, Comparison, Convergence, CostShare,
     Diagnosis, Dialects, EdgePlacement, Export, FailureOutcome, FailurePlan, Finding, Hit, Lesson, LineCount, Marking,
-    Measurement, Partition, ProgramText, Question, Rerun, Sketch, Smallest, Spread, Straggler, Trace, Trial, VertexCut,
-    VertexOutcome, Walkthrough,
+    Measurement, Partition, ProgramText, Question, Rerun, Sketch, Smallest, Spread, Straggler, Study, Trace, Trial,
+    Variation, VertexCut, VertexOutcome, Walkthrough,
 };
 
 /// A question, tied to the type of its answer.
@@ -68,7 +68,8 @@ queries! {
     TracePartitioner -> Option<Walkthrough>;
     ReadPartition { name: String, bytes: Vec<u8> } -> Partition;
     SweepPartitions { slow: Option<Straggler> } -> Vec<Trial>;
-    SweepWorkers { slow: Option<Straggler> } -> Vec<Trial>;
+    /// `against` is a second program, with parameters of its own.
+    StudyScaling { variation: Variation, against: Option<(ProgramText, Vec<(String, String)>)>, slow: Option<Straggler> } -> Study;
     /// For at most `until` supersteps.
     RunWithFailures { plan: FailurePlan, until: u32 } -> FailureOutcome;
     CheckDeterminism { sorts: bool } -> Vec<Rerun>;

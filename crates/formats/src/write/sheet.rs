@@ -32,3 +32,9 @@ pub fn csv(
     rows.try_for_each(|row| out.write_record(row.iter().map(String::as_str).chain(cut_off)))?;
     out.flush()
 }
+
+/// Rows of named cells, all with the same names.
+pub fn write_rows(rows: &[Vec<(String, Value)>], out: &mut dyn Write) -> io::Result<()> {
+    let header: Vec<_> = rows.first().into_iter().flatten().map(|(name, _)| name).collect();
+    csv(&header, rows.iter().map(|row| row.iter().map(|(_, value)| cell(value)).collect()), None, out)
+}

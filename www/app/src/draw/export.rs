@@ -29,6 +29,11 @@ pub fn save_scene(stem: &str, format: PrintAs, make: impl FnOnce(&dyn Platform) 
     }
 }
 
+/// For a scene without bitmaps, to stand in the page. Its texts are escaped.
+pub fn scene_as_svg(make: impl FnOnce(&dyn Platform) -> Scene) -> Option<String> {
+    Some(make(&CanvasPainter::detached()?).to_svg(|_| String::new()))
+}
+
 pub fn save_cost_chart(app: App, format: PrintAs) {
     let (machine, steps, theme) = (app.machine().get(), app.run().steps.get(), read_theme(app.display().dark.get()));
     save_scene("cost", format, |platform| Some(cost_chart(&steps, app.is_whole_run(), machine, &theme, platform)));

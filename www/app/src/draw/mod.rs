@@ -8,5 +8,5 @@ mod surface;
 mod theme;
 
 pub use canvas::drawing;
-pub use export::save_cost_chart;
+pub use export::{save_cost_chart, save_scene, scene_as_svg};
 pub use theme::read_theme;

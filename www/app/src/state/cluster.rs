@@ -6,7 +6,8 @@ use leptos::prelude::*;
 use superstep_scene::PartitionProgress;
 use superstep_wire::query::RunWithFailures;
 use superstep_wire::{
-    CheckpointSize, CostPart, CostShare, Failure, FailureOutcome, FailurePlan, Partition, Recovery, RunCost, Scenario,
+    CheckpointSize, CostPart, CostShare, Failure, FailureOutcome, FailurePlan, Partition, ProgramText, Recovery,
+    RunCost, Scenario,
 };
 
 use super::{App, Highlight, LiveQuery};
@@ -20,6 +21,17 @@ pub enum WorkersPage {
     Failures,
     Determinism,
     CostLab,
+    Scaling,
+}
+
+/// The form of the scaling study, as typed. What is empty has its default.
+#[derive(Clone, Default, PartialEq)]
+pub struct ScalingForm {
+    /// As in `workers=1,2,4`.
+    pub vary: String,
+    pub against: Option<ProgramText>,
+    pub against_params: Vec<(String, String)>,
+    pub formula: String,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -31,6 +43,7 @@ pub struct ClusterState {
     pub baseline: RwSignal<Option<(String, RunCost)>>,
     /// The hand-made partition as it was before the number of workers changed.
     unfolded_partition: StoredValue<Vec<u16>>,
+    pub scaling: RwSignal<ScalingForm>,
     pub marks_cut: RwSignal<bool>,
     /// Drawn in place of the run while a partitioner is stepped through.
     pub placing: RwSignal<Option<Arc<PartitionProgress>>>,

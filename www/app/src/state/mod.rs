@@ -42,7 +42,7 @@ pub use superstep_scene::{Beat, Position};
 
 pub use self::address::link_to;
 pub use self::breakpoints::HitSearch;
-pub use self::cluster::WorkersPage;
+pub use self::cluster::{ScalingForm, WorkersPage};
 pub use self::debug::{Highlight, Panel};
 pub use self::graph::graph_title;
 pub use self::program::{ProgramOrigin, TEMPLATES};

@@ -5,7 +5,7 @@ use superstep_scenario::{CATALOGUE, Entry};
 use superstep_wire::{GraphChoice, Options, ProgramText};
 
 use super::undo::Recording;
-use super::{App, Position};
+use super::{App, Position, ScalingForm};
 use crate::store::{Item, ItemId, ItemKind, Store, digest, preference, set_preference};
 
 const OPEN_DRAFT_KEY: &str = "superstep.open-draft";
@@ -61,6 +61,8 @@ impl App {
         self.show_program(origin, program.clone());
         self.remember_origin();
         self.go(Position::START);
+        // A study belongs to its program.
+        self.cluster().scaling.set(ScalingForm::default());
         self.change(|scenario| {
             scenario.program = program;
             scenario.params.retain(|(name, _)| name == "source");

@@ -7,7 +7,7 @@ use superstep_wire::{
 };
 use web_sys::File;
 
-use super::{App, Beat, Panel, Position, ProgramOrigin, StageTab, WorkersPage};
+use super::{App, Beat, Panel, Position, ProgramOrigin, ScalingForm, StageTab, WorkersPage};
 use crate::browser::file_of;
 use crate::store::{ItemId, drawing};
 
@@ -15,7 +15,7 @@ use crate::store::{ItemId, drawing};
 pub const MOST_SUPERSTEPS: u32 = 1_000_000;
 
 /// In the order of [`TABS`].
-const PAGES: [(StageTab, WorkersPage); 7] = [
+const PAGES: [(StageTab, WorkersPage); 8] = [
     (StageTab::Graph, WorkersPage::Load),
     (StageTab::Table, WorkersPage::Load),
     (StageTab::Workers, WorkersPage::Load),
@@ -23,6 +23,7 @@ const PAGES: [(StageTab, WorkersPage); 7] = [
     (StageTab::Workers, WorkersPage::Failures),
     (StageTab::Workers, WorkersPage::Determinism),
     (StageTab::Workers, WorkersPage::CostLab),
+    (StageTab::Workers, WorkersPage::Scaling),
 ];
 /// In the order of [`PANELS`].
 const STORED_PANELS: [Panel; 3] = [Panel::Check, Panel::Schedules, Panel::Dialects];
@@ -80,6 +81,10 @@ impl App {
         (saved.fail, saved.recovery) =
             (plan.failures.iter().map(ToString::to_string).collect(), plan.recovery.name().into());
         saved.slow = self.run().slow.get().map(|slow| format!("{}x{}", slow.worker, slow.factor));
+        let ScalingForm { vary, against, against_params, formula } = self.cluster().scaling.get();
+        [saved.vary, saved.formula] = [vary, formula].map(|text| Some(text).filter(|text| !text.is_empty()));
+        saved.against = against.map(spec_of);
+        saved.against_params = against_params.into_iter().map(|(name, value)| (name, value.into())).collect();
 
         let position = self.playback().target.get();
         (saved.superstep, saved.beat) =
@@ -120,6 +125,13 @@ impl App {
         self.machine().set(saved.machine());
         self.cluster().plan.set(plan);
         self.run().set_slow(slow);
+        let against = saved.against.as_ref().and_then(|against| against.resolve().ok());
+        self.cluster().scaling.set(ScalingForm {
+            vary: saved.vary.clone().unwrap_or_default(),
+            against: against.map(|(file, text)| ProgramText { file, text }),
+            against_params: saved.against_params(),
+            formula: saved.formula.clone().unwrap_or_default(),
+        });
 
         let (tab, page) = PAGES[TABS.iter().position(|name| *name == saved.tab).unwrap_or(0)];
         self.display().tab.set(tab);

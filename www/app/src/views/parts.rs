@@ -3,22 +3,12 @@
 use std::ops::RangeInclusive;
 
 use leptos::prelude::*;
-use superstep_wire::{Error, Value, grouped};
+use superstep_wire::Error;
 
 use crate::narration::capital;
 use crate::state::QueryStatus;
 
-/// A cost or a price, as people read it.
-pub fn amount(number: f64) -> String {
-    if (100.0..1e15).contains(&number) { grouped(number.round() as u64) } else { Value::Float(number).brief(12) }
-}
-
-/// In at most five characters, for a narrow bar.
-pub fn compact(number: f64) -> String {
-    let scaled =
-        [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|(unit, _)| number >= 0.9995 * unit && number >= 1e4);
-    scaled.map_or(amount(number), |(unit, letter)| format!("{}{letter}", Value::Float(number / unit).brief(9)))
-}
+pub use superstep_scene::{amount, compact};
 
 pub fn bytes(count: u64) -> String {
     let scaled = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")].into_iter().find(|(unit, _)| count as f64 >= *unit);

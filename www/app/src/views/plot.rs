@@ -1,6 +1,7 @@
 //! A small chart of lines and dots, with axes.
 
 use leptos::prelude::*;
+use superstep_scene::ticks;
 
 use super::parts::compact;
 
@@ -29,16 +30,6 @@ pub struct Plot {
     pub top: Option<f64>,
     /// Whether y holds powers of ten, below 0 too.
     pub powers: bool,
-}
-
-/// Round numbers from `least` or just below it, to `most` or just beyond it.
-fn ticks(least: f64, most: f64, whole: bool) -> Vec<f64> {
-    let span = if most > least { most - least } else { 1.0 };
-    let power = 10f64.powf((span / 5.0).log10().floor());
-    let step = [1.0, 2.0, 5.0, 10.0].map(|digit| digit * power).into_iter().find(|step| span / step <= 5.0);
-    let step = step.unwrap_or(span).max(if whole { 1.0 } else { 0.0 });
-    let (first, last) = ((least / step).floor() as i64, ((least + span) / step - 1e-9).ceil() as i64);
-    (first..=last).map(|i| i as f64 * step).collect()
 }
 
 pub fn plot(Plot { x, y, series, top, powers }: Plot) -> impl IntoView {

@@ -1,41 +1,52 @@
 //! Experiments that run the scenario again on another cluster.
 
-use superstep_answers::{Fit, Rerun, Trial};
+use superstep_answers::{Fit, Rerun, Study, Trial, Variable, Variation};
 use superstep_base::{Error, Result};
-use superstep_cluster::{DeterminismCheck, FailureRun, MachineProbe, StepTimer, Sweep, assorted_conditions};
+use superstep_cluster::{DeterminismCheck, FailureRun, MachineProbe, StepTimer, Sweep, SweepPlan, assorted_conditions};
 use superstep_debug::job::history;
-use superstep_model::Straggler;
+use superstep_model::{Machine, Straggler};
 use superstep_partition::Partition;
-use superstep_wire::query::RunWithFailures;
+use superstep_programs::Source;
+use superstep_wire::query::{RunWithFailures, StudyScaling};
 use superstep_wire::{FailureOutcome, MOST_RERUN, Measurement};
 use web_time::Instant;
 
 use super::{RunInputs, extend_to, report, report_part};
 
-const WORKER_COUNTS: [usize; 10] = [1, 2, 3, 4, 6, 8, 12, 16, 32, 64];
-
 async fn report_run(done: usize, all: usize) {
     report_part(format!("Run {} of {all}", all.min(done + 1)), done, all).await;
 }
 
-async fn finish_sweep(mut sweep: Sweep, runs: usize) -> Result<Vec<Trial>> {
+async fn finish_sweep(plan: SweepPlan) -> Result<Study> {
+    let mut sweep = Sweep::new(plan)?;
     while sweep.advance()? {
-        report_run(sweep.trials().len(), runs).await;
+        let (done, all) = sweep.progress();
+        report_run(done, all).await;
     }
-    Ok(sweep.trials().to_vec())
+    Ok(sweep.study(Machine::default()))
+}
+
+fn plan(inputs: RunInputs, variation: Variation, slow: Option<Straggler>) -> SweepPlan {
+    let RunInputs { source, params, graph, options } = inputs;
+    let programs = vec![(source, Vec::new())];
+    SweepPlan { graph, options, slow, params, programs, variations: vec![variation], with_speed_up: true }
 }
 
 pub async fn sweep_partitions(inputs: RunInputs, slow: Option<Straggler>) -> Result<Vec<Trial>> {
-    let runs = Partition::METHODS.len() + usize::from(!Partition::METHODS.contains(&inputs.options.partition));
-    finish_sweep(Sweep::of_partitions(inputs.starter(), &inputs.graph, &inputs.options, slow), runs).await
+    let own = Some(inputs.options.partition.clone()).filter(|own| !Partition::METHODS.contains(own));
+    let values = Partition::METHODS.into_iter().chain(own).map(|partition| partition.name().to_owned()).collect();
+    let plan = plan(inputs, Variation { variable: Variable::Partition, values }, slow);
+    let study = finish_sweep(SweepPlan { with_speed_up: false, ..plan }).await?;
+    let runs = study.points.into_iter().flat_map(|point| point.runs);
+    runs.map(|run| run.outcome.map_err(|unfinished| unfinished.error())).collect()
 }
 
-pub async fn sweep_workers(inputs: RunInputs, slow: Option<Straggler>) -> Result<Vec<Trial>> {
-    let fitting = WORKER_COUNTS.into_iter().filter(|&count| count <= 2 * inputs.graph.num_vertices());
-    let mut counts: Vec<usize> = fitting.chain([1, inputs.options.workers]).collect();
-    counts.sort_unstable();
-    counts.dedup();
-    finish_sweep(Sweep::of_workers(inputs.starter(), &inputs.graph, &inputs.options, slow, &counts), counts.len()).await
+pub async fn study(inputs: RunInputs, StudyScaling { variation, against, slow }: StudyScaling) -> Result<Study> {
+    let mut plan = plan(inputs, variation, slow);
+    if let Some((program, params)) = against {
+        plan.programs.push((Source::new(&program.file, &program.text)?, params));
+    }
+    finish_sweep(plan).await
 }
 
 pub async fn run_with_failures(RunWithFailures { plan, until }: RunWithFailures) -> Result<FailureOutcome> {

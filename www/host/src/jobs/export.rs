@@ -5,7 +5,7 @@ use std::io;
 use superstep_base::{Error, Result};
 use superstep_debug::History;
 use superstep_debug::job::history;
-use superstep_formats::{Snapshot, Worksheet};
+use superstep_formats::{Snapshot, Worksheet, write_rows};
 use superstep_wire::Export;
 
 use super::{extend_to, report};
@@ -39,6 +39,7 @@ pub async fn export(export: Export) -> Result<String> {
             }
             history(|history| text(|out| table.write(format, &*history.last(), history.step_log(), machine, out)))
         }
+        Export::Rows(rows) => text(|out| write_rows(&rows, out)),
         Export::Worksheet { format, blank, field } => {
             let worksheet = worksheet(&field).await?;
             text(|out| worksheet.write(format, blank, out))

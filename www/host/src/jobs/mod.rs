@@ -129,9 +129,7 @@ impl Jobs {
             AnyQuery::SweepPartitions(query) => {
                 answer(query, |query| Job::new(cluster::sweep_partitions(inputs, query.slow)))
             }
-            AnyQuery::SweepWorkers(query) => {
-                answer(query, |query| Job::new(cluster::sweep_workers(inputs, query.slow)))
-            }
+            AnyQuery::StudyScaling(query) => answer(query, |query| Job::new(cluster::study(inputs, query))),
             AnyQuery::RunWithFailures(query) => answer(query, |query| Job::new(cluster::run_with_failures(query))),
             AnyQuery::CheckDeterminism(query) => {
                 answer(query, |query| Job::new(cluster::determinism(inputs, query.sorts)))

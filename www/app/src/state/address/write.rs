@@ -93,6 +93,7 @@ fn long_parts(app: App, draft: Memo<Option<ItemId>>) -> Memo<Option<LongParts>> 
             long.graph = if is_small() { Some(written(&graph.read().name, &file_text.fresh()?)) } else { saved.graph };
         }
         long.exercise = saved.exercise;
+        long.against = saved.against.filter(|against| matches!(against, ProgramSpec::Written { .. }));
         if draft.read().is_none() && matches!(saved.program, ProgramSpec::Written { .. }) {
             long.program = saved.program;
         }

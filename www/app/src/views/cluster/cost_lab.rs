@@ -1,15 +1,12 @@
-//! The cost model as something to try: other prices, a straggler, more workers, another scenario.
+//! The cost model as something to try: other prices, a straggler, another scenario.
 
 use leptos::prelude::*;
-use superstep_wire::query::SweepWorkers;
-use superstep_wire::{CostSums, Machine, Straggler, Trial, grouped};
+use superstep_wire::{CostSums, Machine, Straggler, grouped};
 
 use super::comparison::comparison;
 use super::measure::measure;
-use super::sweep;
 use crate::state::App;
 use crate::views::parts::{amount, number_field, select_field};
-use crate::views::plot::{Plot, plot, series};
 
 /// None of them is measured.
 const PRESETS: [(&str, f64, f64); 5] = [
@@ -33,10 +30,6 @@ pub fn cost_lab(app: App) -> impl IntoView {
         <div>
             <h2>"Try another machine"</h2>
             {settings(app)}
-        </div>
-        <div>
-            <h2>"More workers"</h2>
-            {sweep(app, move || SweepWorkers { slow: app.run().slow.get() }, move |trials: &Vec<Trial>| speed_up(trials, app.machine().get(), app.run().slow.read().is_some()))}
         </div>
         {measure(app)}
     }
@@ -84,20 +77,4 @@ fn settings(app: App) -> impl IntoView {
         {select_field("Slow worker", workers, worker, move |worker| set(worker, factor.get_untracked()))}
         <Show when=move || slow.read().is_some()>{number_field("Times as slow", 1..=1000, factor, move |factor| set(worker.get_untracked(), factor))}</Show>
     }
-}
-
-fn speed_up(trials: &[Trial], machine: Machine, has_slow: bool) -> Option<impl IntoView + use<>> {
-    let base = trials.first()?;
-    let points: Vec<_> = trials.iter().map(|trial| [trial.workers as f64, trial.speed_up(base, machine)]).collect();
-    let [workers, best] = points.iter().copied().rev().max_by(|a, b| a[1].total_cmp(&b[1]))?;
-    let text = match workers > 1.0 {
-        true => format!("The best is {best:.2} times as fast as one worker, on {workers}."),
-        false => "One worker is fastest: mail and barriers cost more than sharing the work saves.".into(),
-    };
-    let text = if has_slow { text + " The one worker is never the slow one." } else { text };
-    let ideal = series("ideal", "l dashed", points.iter().map(|&[workers, _]| [workers; 2]));
-    let lines = vec![ideal, series("predicted", "w", points.clone()), series("", "w dots", points)];
-    Some(
-        view! { {plot(Plot { x: "workers", y: "Speed-up", series: lines, top: Some(1.25 * best), ..Plot::default() })} <p class="note">{text}</p> },
-    )
 }

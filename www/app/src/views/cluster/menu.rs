@@ -62,6 +62,7 @@ pub fn cluster_menu(app: App) -> impl IntoView {
         (WorkersPage::Partition, "Compare partitions"),
         (WorkersPage::Failures, "Kill a worker"),
         (WorkersPage::CostLab, "Compare two scenarios' costs"),
+        (WorkersPage::Scaling, "See how it scales"),
     ];
     let panel = view! {
         {number_field("Workers", 1..=MAX_WORKERS as u64, Signal::derive(move || options.read().workers as u64), move |workers| app.set_workers(workers as usize))}

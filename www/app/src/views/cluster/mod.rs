@@ -10,6 +10,7 @@ mod measure;
 mod menu;
 mod partition;
 mod placement;
+mod scaling;
 
 use leptos::prelude::*;
 use superstep_wire::End;
@@ -21,12 +22,13 @@ use crate::state::{App, WorkersPage};
 pub use self::menu::cluster_menu;
 pub use self::placement::placement;
 
-const PAGES: [(WorkersPage, &str); 5] = [
+const PAGES: [(WorkersPage, &str); 6] = [
     (WorkersPage::Load, "Load"),
     (WorkersPage::Partition, "Partition"),
     (WorkersPage::Failures, "Failures"),
     (WorkersPage::Determinism, "Determinism"),
     (WorkersPage::CostLab, "Cost lab"),
+    (WorkersPage::Scaling, "Scaling"),
 ];
 
 /// It stands in the stage's toolbar.
@@ -42,9 +44,7 @@ pub fn workers(app: App) -> impl IntoView {
     let (page, is_async) = (Memo::new(move |_| app.cluster().page.get()), Memo::new(move |_| app.is_async()));
     move || {
         let page = match page.get() {
-            WorkersPage::Load | WorkersPage::Failures | WorkersPage::Determinism | WorkersPage::CostLab
-                if is_async.get() =>
-            {
+            page if page != WorkersPage::Partition && is_async.get() => {
                 let why = "An async run has no barriers, so it has no supersteps to cost or to fingerprint, and no moment at which all workers could take a checkpoint together. Change the schedule to sync for this page.";
                 view! { <p class="note">{why}</p> }.into_any()
             }
@@ -53,6 +53,7 @@ pub fn workers(app: App) -> impl IntoView {
             WorkersPage::Failures => failures::failures(app).into_any(),
             WorkersPage::Determinism => determinism::determinism(app).into_any(),
             WorkersPage::CostLab => cost_lab::cost_lab(app).into_any(),
+            WorkersPage::Scaling => scaling::scaling(app).into_any(),
         };
         view! { <div class="panel workers" role="tabpanel" aria-label="Cluster" tabindex="0">{page}</div> }
     }
@@ -71,14 +72,14 @@ pub fn summary(app: App) -> impl IntoView {
 /// Runs the scenario several times more. That starts by itself only for a run that is known to end.
 fn sweep<Q: Query, V: IntoView + 'static>(
     app: App,
-    query: impl Fn() -> Q + Send + Sync + 'static,
+    query: impl Fn() -> Option<Q> + Send + Sync + 'static,
     show: impl Fn(&Q::Answer) -> V + Send + Sync + 'static,
 ) -> impl IntoView {
     let requested = RwSignal::new(None);
     let wanted = Memo::new(move |_| {
         requested.get().unwrap_or(matches!(*app.run().end.read(), Some(End::Halted | End::HaltedByMaster(_))))
     });
-    let query = app.live_query(move || wanted.get().then(&query));
+    let query = app.live_query(move || wanted.get().then(&query).flatten());
     view! {
         <div class="actions" hidden=wanted><button on:click=move |_| requested.set(Some(true))>"Run them all to the end"</button></div>
         {query_status(query.status, move || requested.set(Some(false)))}

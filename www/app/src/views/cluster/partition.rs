@@ -52,7 +52,7 @@ pub fn partition(app: App) -> impl IntoView {
                 <button on:click=move |_| app.debug().panel.set(Some(Panel::Cuts))>"Vertex cut"</button>
                 <label class="button">"Open a METIS partition" <input class="unseen" type="file" on:change=open /></label>
             </div>
-            {sweep(app, move || SweepPartitions { slow: app.run().slow.get() }, move |trials: &Vec<Trial>| methods(app, trials))}
+            {sweep(app, move || Some(SweepPartitions { slow: app.run().slow.get() }), move |trials: &Vec<Trial>| methods(app, trials))}
         </div>
     }
 }
