@@ -61,7 +61,7 @@ views("the debugger", "?superstep=2&vertex=B", {
 });
 
 views("the cluster", "?superstep=2&tab=workers&checkpoint-every=2&fail=1@3", {
-  ...each(["Partition", "Failures", "Determinism", "Cost lab"], (user, name) => user.press(name)),
+  ...each(["Partition", "Failures", "Determinism", "Cost lab", "Scaling"], (user, name) => user.press(name)),
 });
 
 views("a lesson and the exercises", "?lesson=supersteps", {

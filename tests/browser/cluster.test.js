@@ -174,7 +174,6 @@ test("a slow worker sets w, and this browser can be measured", async () => {
   await user.sees("240 + 32·4 + 20 = 388");
   await user.page.getByLabel("Slow worker").selectOption({ label: "none" });
   await user.sees("80 + 32·4 + 20 = 228");
-  await user.page.getByRole("img", { name: "Speed-up against workers" }).waitFor();
   await user.press("Measure this browser");
   await user.sees(/On 2 threads, g = .* ns and L = .* µs/);
   await user.sees(/the prediction is off by \d+%/);

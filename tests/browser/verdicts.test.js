@@ -23,7 +23,7 @@ test("a run that fails wins nothing, and has no equal fingerprints", async () =>
   await user.sees("They cost the same");
   await user.write(CRASH);
   await user.sees("The run fails in superstep 0. Only a whole run can be compared");
-  await gone(user, /wins|cost the same|times as fast|is fastest/);
+  await gone(user, /wins|cost the same/);
   await user.press("Determinism");
   await user.press("Run it five other ways");
   await user.sees("The run fails after 0 supersteps, so it has no result to compare");
@@ -36,8 +36,10 @@ test("a run that is cut off says so beside its values, and yields no verdict", a
   await user.tab("Workers");
   await user.press("Cost lab");
   await user.sees("The run is cut off after 3 supersteps. Only a whole run can be compared");
+  await user.press("Scaling");
   await user.press("Run them all to the end");
   await user.alerts("it has no total cost");
+  await gone(user, /is cheapest/);
   await user.press("Failures");
   await user.sees("So it has no result to compare");
   await gone(user, /The same result|is cheapest/);

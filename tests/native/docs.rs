@@ -60,6 +60,7 @@ fn the_reference_pages_give_the_results_that_they_show() {
         COMMAND_LINE,
         include_str!("../../docs/files.md"),
         include_str!("../../docs/cluster.md"),
+        include_str!("../../docs/scaling.md"),
         include_str!("../../docs/sharing.md"),
     ]) {
         assert!(follow(page) > 0);
