@@ -26,6 +26,23 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
+/// `processor 2`, `processors 0, 1 and 3`, `processors 0 to 6 and 9`. The pids ascend.
+pub fn processor_list(pids: &[u32]) -> String {
+    const SHOWN: usize = 6;
+    let mut parts: Vec<(String, usize)> = Vec::new();
+    for run in pids.chunk_by(|a, b| a + 1 == *b) {
+        match run {
+            [first, _, _, .., last] => parts.push((format!("{first} to {last}"), run.len())),
+            _ => parts.extend(run.iter().map(|pid| (pid.to_string(), 1))),
+        }
+    }
+    if parts.len() > SHOWN {
+        let more: usize = parts.drain(SHOWN - 1..).map(|(_, count)| count).sum();
+        parts.push((format!("{} more", grouped(more)), more));
+    }
+    format!("processor{} {}", if pids.len() == 1 { "" } else { "s" }, listed(parts.into_iter().map(|(text, _)| text)))
+}
+
 /// At most `most` characters of `text`, with an ellipsis where it was cut.
 pub fn abridged(text: &str, most: usize) -> String {
     match text.chars().nth(most) {
@@ -59,6 +76,8 @@ mod tests {
         assert_eq!(counted(1_234_567, "halted vertex"), "1,234,567 halted vertices");
         assert_eq!(counted(0, "edge"), "0 edges");
         assert_eq!(listed(["A", "B", "C"]), "A, B and C");
+        assert_eq!(processor_list(&[0, 1, 2, 3, 5, 6]), "processors 0 to 3, 5 and 6");
+        assert_eq!(processor_list(&[0, 2, 4, 6, 8, 10, 12]), "processors 0, 2, 4, 6, 8 and 2 more");
         assert_eq!(abridged("Málaga", 4), "Mál…");
     }
 

@@ -40,6 +40,9 @@ pub struct Fault {
     /// Whether the run met a limit on steps, depth, memory or mail.
     #[serde(default)]
     pub is_limit: bool,
+    /// In a processor program: each processor that has a part in the failure, with its line. `vertex` is then a pid.
+    #[serde(default)]
+    pub processors: Vec<(u32, usize)>,
     /// The program's calls that were open, outermost first.
     #[serde(default)]
     pub traceback: Vec<TracebackFrame>,
@@ -130,8 +133,9 @@ impl Fault {
     /// The call that failed, such as `vertex B, superstep 2, inbox [5]`.
     pub fn call(&self) -> Option<String> {
         let unit = if self.asynchronous { "update" } else { "superstep" };
+        let who = if self.processors.is_empty() { "vertex" } else { "processor" };
         let parts = [
-            self.label.as_ref().or(self.vertex.as_ref()).map(|name| format!("vertex {name}")),
+            self.label.as_ref().or(self.vertex.as_ref()).map(|name| format!("{who} {name}")),
             self.superstep.map(|superstep| format!("{unit} {superstep}")),
             self.inbox.as_ref().map(|inbox| format!("inbox {inbox}")),
         ];

@@ -7,7 +7,7 @@ mod file;
 mod random;
 mod value;
 
-pub use english::{abridged, choices, counted, grouped, listed, suggestion};
+pub use english::{abridged, choices, counted, grouped, listed, processor_list, suggestion};
 pub use error::{Error, Fault, Result, TracebackFrame};
 pub use file::{File, line_at};
 pub use random::{Random, test_seed};

@@ -83,7 +83,7 @@ impl FailureRun {
         if checkpoint == superstep {
             self.checkpoint = self.cluster.checkpoint()?;
             let Checkpoint { master, workers, .. } = &self.checkpoint;
-            let (master, workers) = (master.len() as u64, workers.iter().map(|bytes| bytes.len() as u64).collect());
+            let (master, workers) = (master.len() as u64, (0..workers.len()).map(|worker| self.checkpoint.bytes_of(worker)).collect());
             self.failure_log.checkpoints.push(CheckpointSize { superstep, master, workers });
         }
         // Real workers would always log. The plan tells which logs will never be read.
@@ -110,11 +110,11 @@ impl FailureRun {
         let (Failure { worker, superstep }, saved) = (self.failure_log.pending.remove(0), &self.checkpoint);
         let lost = self.cluster.kill(worker as u16);
         let restored = match self.plan.recovery {
-            RecoveryMode::Full => self.cluster.roll_back(saved).map(|()| saved.workers.iter().map(Vec::len).sum()),
+            RecoveryMode::Full => self.cluster.roll_back(saved).map(|()| (0..saved.workers.len()).map(|worker| saved.bytes_of(worker)).sum()),
             RecoveryMode::Confined => {
-                self.cluster.restore(saved, worker as u16).map(|()| saved.workers[worker as usize].len())
+                self.cluster.restore(saved, worker as u16).map(|()| saved.bytes_of(worker as usize))
             }
-        }? as u64;
+        }?;
         let (checkpoint, repeated) = (saved.superstep, Vec::new());
         self.failure_log.recoveries.push(Recovery { worker, superstep, checkpoint, lost, restored, repeated });
         self.phase = RunPhase::Recovering;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use superstep_base::Result;
+use superstep_graph::Graph;
 use superstep_model::{CallSchedule, LogLine, Model, Setup};
 
 use crate::outbox::Outbox;
@@ -48,6 +49,11 @@ pub(crate) trait ComputeModel: Send + Sync + Sized {
     fn model(&self) -> Model;
 
     fn rules(&self) -> Rules;
+
+    /// The user's graph, if the driver's vertices are not that graph's, but one for each worker.
+    fn given_graph(&self) -> Option<&Graph> {
+        None
+    }
 
     fn init(&self, vertex: &NewVertex<'_>) -> Result<Self::Value>;
 

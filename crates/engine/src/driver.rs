@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use superstep_base::{Error, Result, Value};
 use superstep_graph::{Graph, Id};
 use superstep_model::{GasSchedule, Ids, LogLine, Model, Options, Setup, Status, Step, WorkerLoad};
+use superstep_partition::Partition;
 
 use crate::barrier::{exchange, publish};
 use crate::compute_model::{ComputeModel, ComputePhase};
@@ -92,10 +93,13 @@ impl<P: ComputeModel> Clone for Driver<P> {
 impl<P: ComputeModel> Driver<P> {
     /// Gives every vertex its first value, and stops before superstep 0.
     pub fn new(program: P, graph: &Graph, options: &Options, tuning: Tuning) -> Result<Self> {
-        let placement = Placement::new(graph, options.workers, &options.partition)?;
+        let given_graph = program.given_graph().cloned();
+        let partition = if given_graph.is_some() { &Partition::Hash } else { &options.partition };
+        let placement = Placement::new(graph, options.workers, partition)?;
         let (rules, model) = (program.rules(), program.model());
         let setup = Setup {
             ids: Ids::new(graph),
+            given_graph,
             options: options.clone(),
             model,
             aggregators: rules.aggregators.iter().map(|aggregator| aggregator.name.to_string()).collect(),

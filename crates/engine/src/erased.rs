@@ -10,7 +10,7 @@ use crate::driver::{Driver, Observation};
 use crate::mail::{ALL_NEIGHBORS, Sent};
 use crate::queue::AsyncQueue;
 use crate::simulation::DynamicModel;
-use crate::{Combiner, Context, Edge, Inspect, Record, Replay, SentMessage, Simulation, VertexStatus};
+use crate::{Combiner, Context, Edge, Inspect, ProcessorAtBarrier, Record, Replay, SentMessage, Simulation, VertexStatus};
 
 impl<P: DynamicModel> RunState for Driver<P> {
     fn setup(&self) -> &Setup {
@@ -81,6 +81,10 @@ impl<P: DynamicModel> Inspect for Driver<P> {
     fn worker(&self, slot: u32) -> Option<u16> {
         self.vertices.placement.get(slot as usize)
     }
+
+    fn processor(&self, pid: u32) -> Option<ProcessorAtBarrier> {
+        self.vertices.find(pid).and_then(|(block, i)| P::processor(&block.values[i], block.inboxes.of(i)))
+    }
 }
 
 impl<P: DynamicModel> Replay for Driver<P> {
@@ -121,7 +125,8 @@ impl<P: DynamicModel> Replay for Driver<P> {
                     .map(|value| value.heap_bytes())
                     .sum()
             };
-            flat + edges.sum::<usize>() + if std::mem::needs_drop::<P::Value>() { deep() } else { 0 }
+            let suspended: usize = values.iter().filter_map(P::suspended).map(|call| call.bytes()).sum();
+            flat + suspended + edges.sum::<usize>() + if std::mem::needs_drop::<P::Value>() { deep() } else { 0 }
         };
         let queue = self.vertices.queue.as_ref().map_or(0, AsyncQueue::bytes);
         size_of::<Self>() + queue + self.vertices.blocks.iter().map(block_bytes).sum::<usize>()

@@ -1,7 +1,7 @@
 //! Runs supersteps: the master, the calls, the barrier.
 //!
-//! One driver has the frontier, the barrier, the counts, checkpoints and failures. A model (`pregel`, `edgewise`)
-//! gives it a compute phase. [`Run`] and [`GasRun`] keep a program's own types, and a [`Simulation`] erases them.
+//! One driver has the frontier, the barrier, the counts, checkpoints and failures. A model (`pregel`, `edgewise`,
+//! `processors`) gives it a compute phase. [`Run`] and [`GasRun`] keep a program's own types, and a [`Simulation`] erases them.
 //!
 //! Invariant: values, votes and aggregates depend on the graph, the program and the seed alone. Threads, workers
 //! and the route that mail takes change no bit. The tests hold every route to a naive interpreter.
@@ -21,6 +21,7 @@ mod outbox;
 mod phased;
 mod placement;
 mod pregel;
+mod processors;
 mod queue;
 mod record;
 mod rules;
@@ -41,6 +42,9 @@ pub use phased::{Checkpoint, Phased};
 pub use pregel::{
     Effects, Inspectable, Program, Run, StepInputs, Vertex, VertexCall, call_again, init_again, master_again,
     start_pregel,
+};
+pub use processors::{
+    Bundle, LineWatcher, Processor, ProcessorAtBarrier, ProcessorProgram, Transfer, Turn, TurnEnd, start_processors,
 };
 pub use record::{EvaluatedTriplet, GatherCall, Record, ScatterCall, SentMessage};
 pub use rules::{Combiner, Data, Missing, Rules, Storable};

@@ -49,7 +49,11 @@ impl Context<'_> {
     /// Counts a value that takes the place of another.
     #[inline]
     pub fn hold(&self, old: &Value, new: &Value) -> Result<()> {
-        let (old, new) = (old.heap_bytes(), new.heap_bytes());
+        self.hold_bytes(old.heap_bytes(), new.heap_bytes())
+    }
+
+    #[inline]
+    pub(crate) fn hold_bytes(&self, old: usize, new: usize) -> Result<()> {
         match self.memory {
             Some(memory) if old != new => memory.add(new.saturating_sub(old), old.saturating_sub(new)),
             _ => Ok(()),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use superstep_base::Value;
 use superstep_model::{LogLine, Setup};
 
-use crate::Traffic;
+use crate::{Traffic, Turn};
 
 /// One send, or one `send_to_neighbors`.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +45,8 @@ pub struct Record {
     pub locked: Vec<u32>,
     /// For GraphX: in arc order.
     pub triplets: Vec<EvaluatedTriplet>,
+    /// For a processor program: by pid, even if the superstep failed.
+    pub turns: Vec<Turn>,
 }
 
 /// One call of `gather`.

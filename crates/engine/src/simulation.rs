@@ -8,7 +8,7 @@ use superstep_model::{LogLine, RunState, Setup, Step};
 
 use crate::compute_model::ComputeModel;
 use crate::driver::Driver;
-use crate::{Context, Phased, Record, Storable};
+use crate::{Context, Phased, Processor, ProcessorAtBarrier, Record, Storable};
 
 /// What the page shows of a barrier, beyond the results.
 pub trait Inspect: RunState {
@@ -22,6 +22,8 @@ pub trait Inspect: RunState {
     fn inbox(&self, slot: u32) -> Vec<Value>;
     /// `None` for an id that has never been a vertex.
     fn worker(&self, slot: u32) -> Option<u16>;
+    /// `None` unless this is a run of a processor program.
+    fn processor(&self, pid: u32) -> Option<ProcessorAtBarrier>;
 }
 
 /// What history and the debugger need, to run supersteps and single calls again.
@@ -78,6 +80,15 @@ pub(crate) trait DynamicModel:
 {
     fn show_value(&self, value: &Self::Value) -> Value;
     fn show_message(&self, message: &Self::Message) -> Value;
+
+    /// The suspended call that a value is, if it is one. That has no form as bytes, so a checkpoint keeps a copy.
+    fn suspended(_value: &Self::Value) -> Option<&dyn Processor> {
+        None
+    }
+
+    fn processor(_value: &Self::Value, _inbox: &[Self::Message]) -> Option<ProcessorAtBarrier> {
+        None
+    }
 
     /// Adds what only this model knows of a step to its record.
     fn describe(&self, _output: Self::Output, _setup: &Setup, _record: &mut Record) {}

@@ -13,6 +13,8 @@ pub enum Model {
     Gas,
     /// `vprog`, `send_msg` and `merge_msg`.
     Graphx,
+    /// `main`, which each processor runs once.
+    Processors,
 }
 
 /// A function at the top of the file, and its lines, counted from 1.
@@ -36,6 +38,10 @@ pub struct Outline {
     pub reads_superstep: bool,
     pub reads_random: bool,
     pub model: Model,
+    /// False for a processor program that mentions neither `graph` nor `owner`.
+    pub reads_graph: bool,
+    /// Whether `w` is the number of statements run, as it is for a processor program that never mentions `work`.
+    pub counts_statements: bool,
     /// In the order of the text.
     pub functions: Vec<Function>,
     /// The lines on which a statement inside a function starts, ascending. A docstring is no statement.

@@ -43,7 +43,7 @@ impl Report {
     pub fn new(run: &dyn RunState, steps: Vec<Step>, machine: Machine) -> Self {
         let aggregators = run.setup().aggregators.clone().into_iter().zip(run.aggregates().iter().cloned()).collect();
         Self {
-            graph: run.setup().graph().summary(),
+            graph: run.setup().input().summary(),
             status: run.status().unwrap_or(Status::Limit),
             params: Vec::new(),
             warnings: Vec::new(),

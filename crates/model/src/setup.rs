@@ -9,6 +9,8 @@ use crate::{Ids, Model, Options};
 #[derive(Debug)]
 pub struct Setup {
     pub ids: Ids,
+    /// The graph that a processor program was given. Its processors are the vertices of `ids`.
+    pub given_graph: Option<Graph>,
     pub options: Options,
     pub model: Model,
     /// Their names.
@@ -26,6 +28,11 @@ pub struct Setup {
 impl Setup {
     pub fn graph(&self) -> &Graph {
         &self.ids.graph
+    }
+
+    /// The graph that the run was started on. Only for a processor program is it not [`Setup::graph`].
+    pub fn input(&self) -> &Graph {
+        self.given_graph.as_ref().unwrap_or(&self.ids.graph)
     }
 
     /// The arcs of the graph as loaded, as the program sees them.

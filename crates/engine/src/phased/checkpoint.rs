@@ -1,5 +1,6 @@
 //! A run's state as bytes, worker by worker, and the way back.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -19,6 +20,8 @@ pub struct Checkpoint {
     pub master: Vec<u8>,
     /// One vertex after another.
     pub workers: Vec<Vec<u8>>,
+    /// By slot: copies of the values that are suspended calls, each with its bytes.
+    suspended: BTreeMap<u32, (Arc<dyn Any + Send + Sync>, u64)>,
     pub(super) held_bytes: u64,
 }
 
@@ -65,20 +68,29 @@ fn read_vertex<P: DynamicModel>(bytes: &mut &[u8]) -> postcard::Result<(u32, Sav
 }
 
 impl Checkpoint {
+    /// How much one worker has stored. A worker that has a suspended call has the slot of its own number.
+    pub fn bytes_of(&self, worker: usize) -> u64 {
+        self.workers[worker].len() as u64 + self.suspended.get(&(worker as u32)).map_or(0, |(_, bytes)| *bytes)
+    }
+
     pub(super) fn of<P: DynamicModel>(run: &Driver<P>) -> Result<Self> {
         let Vertices { blocks, placement, totals, .. } = &run.vertices;
-        let mut workers = vec![Vec::new(); placement.workers];
+        let (mut workers, mut suspended) = (vec![Vec::new(); placement.workers], BTreeMap::new());
         for (block, first) in blocks.iter().zip((0..).step_by(BLOCK)) {
             for slot in bits(block.exists).map(|i| first + i) {
                 let bytes = &mut workers[usize::from(placement.worker_of[slot])];
                 write_vertex(slot as u32, block, bytes).map_err(damaged)?;
+                let value = &block.values[slot % BLOCK];
+                if let Some(call) = P::suspended(value) {
+                    suspended.insert(slot as u32, (Arc::new(value.clone()) as _, call.reachable_bytes()));
+                }
             }
         }
         let master = match P::CHANGES_GRAPH || !run.aggregates.is_empty() {
             true => postcard::to_stdvec(&(totals, &run.aggregates)).map_err(damaged)?,
             false => Vec::new(),
         };
-        Ok(Self { superstep: run.superstep, master, workers, held_bytes: run.held_bytes })
+        Ok(Self { superstep: run.superstep, master, workers, suspended, held_bytes: run.held_bytes })
     }
 
     /// The aggregates, and the vertices of the workers that are `wanted`.
@@ -108,7 +120,7 @@ impl Checkpoint {
             let block = blocks.get_mut(index).ok_or_else(|| damaged(postcard::Error::DeserializeBadEncoding))?;
             block.exists |= 1 << i;
             block.active |= u64::from(active) << i;
-            block.values[i] = value;
+            block.values[i] = self.suspended.get(&slot).and_then(|(copy, _)| copy.downcast_ref().cloned()).unwrap_or(value);
             if !inbox.is_empty() {
                 block.inboxes.messages.extend(inbox);
                 block.inboxes.close(i);

@@ -115,6 +115,11 @@ impl FrameStack {
         (generator.pc, generator.receiver, generator.state) = (frame.pc, receiver, GeneratorState::Paused);
     }
 
+    /// The frame that a call began with, even after it has returned.
+    pub fn outermost(&self) -> Option<&CallFrame> {
+        self.all.first()
+    }
+
     pub fn clear(&mut self) {
         self.open = 0;
     }

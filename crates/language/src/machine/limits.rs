@@ -67,6 +67,18 @@ impl VirtualMachine {
         ((self.whole_fuel() - unspent.max(0)) / STEP) as u64
     }
 
+    /// The bytes of its objects, with those that have not been collected yet.
+    pub fn bytes(&self) -> u64 {
+        self.heap.bytes
+    }
+
+    /// The bytes of the objects that a suspended call can still reach.
+    pub fn reachable_bytes(&self) -> u64 {
+        let mut copy = self.clone();
+        _ = copy.collect(copy.spared, &[]);
+        copy.heap.bytes
+    }
+
     #[inline]
     pub(crate) fn step(&mut self) -> Eval<()> {
         self.spend(STEP as u64)

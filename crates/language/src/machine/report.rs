@@ -87,6 +87,13 @@ impl VirtualMachine {
         Some(code.source.line_of(range_before(code, frame.pc).start()))
     }
 
+    /// Just after a call that was started has returned, the line on which it did.
+    pub fn return_line(&self) -> Option<usize> {
+        let frame = self.frames.outermost()?;
+        let code = self.code(frame.code);
+        code.source.library.is_none().then(|| code.source.line_of(range_before(code, frame.pc).start()))
+    }
+
     /// The variables that have values, in the program's innermost open call.
     pub fn locals(&self) -> Vec<(&str, Object)> {
         let frame = self.own_frames().next_back();

@@ -2,6 +2,7 @@
 
 mod export;
 mod import;
+mod reply;
 
 use superstep_base::Value;
 
@@ -84,6 +85,10 @@ impl VirtualMachine {
     /// The items of a list or a tuple.
     pub fn as_items(&self, object: Object) -> Option<&[Object]> {
         if let List(at) | Tuple(at) = self.heap.plain(object) { Some(self.heap.items(at)) } else { None }
+    }
+
+    pub fn is_list(&self, object: Object) -> bool {
+        matches!(self.heap.plain(object), List(_))
     }
 
     /// The items of a list that is not frozen, to overwrite.

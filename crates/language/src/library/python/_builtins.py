@@ -210,6 +210,21 @@ class _:
 
 
 # In a call that can be suspended, these run a generator in place of the built-in function that is their first argument.
+def _reply_class():
+    class reply:
+        """Has a `value` once the embedder has answered. Until then, the embedder's object is asked for it."""
+
+        def __getattr__(self, name):
+            if name == "value":
+                return self.asked.value
+            raise AttributeError(f"'reply' object has no attribute '{name}'")
+
+    return reply
+
+
+_Reply = _reply_class()
+
+
 def _drained(consume, generator, /, *args, **kwargs):
     return consume([item for item in generator], *args, **kwargs)
 
