@@ -33,7 +33,7 @@ pub enum Command {
     },
     /// Describe a graph
     Info(InfoArgs),
-    /// Run a program on a graph
+    /// Run a program on a graph, or on processors
     #[command(after_help = built_ins())]
     Run(RunArgs),
     /// Put a graph's vertices on workers, and tell the cut and the balance
@@ -57,9 +57,9 @@ fn built_ins() -> String {
 #[derive(Args)]
 #[command(next_help_heading = "Graph")]
 pub struct GraphArgs {
-    /// A file, - for standard input, a named example, or a generator
+    /// A file, - for standard input, a named example, or a generator. A processor program needs none
     #[arg(help_heading = None)]
-    pub graph: PathBuf,
+    pub graph: Option<PathBuf>,
     /// Let every edge run both ways
     #[arg(long)]
     undirected: bool,
@@ -149,7 +149,7 @@ pub struct ScenarioArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Cluster")]
 pub struct PlacementArgs {
-    /// Simulated workers
+    /// Simulated workers, or the processors of a processor program
     #[arg(long, value_name = "P", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=MAX_WORKERS as i64))]
     pub workers: u16,
     /// hash, range, ldg, fennel, multilevel, or a file in METIS's form
@@ -162,7 +162,7 @@ pub struct PlacementArgs {
 struct ClusterArgs {
     #[command(flatten)]
     placement: PlacementArgs,
-    /// The cost of one message, or of one word
+    /// The cost of one message, or of one word, or of one word
     #[arg(long = "g", value_name = "X", default_value_t = Machine::default().g, value_parser = price)]
     g: f64,
     /// The cost of one barrier
@@ -211,9 +211,14 @@ pub struct PartitionArgs {
 }
 
 impl GraphArgs {
+    /// As it was typed.
+    pub fn name(&self) -> String {
+        self.graph.as_deref().unwrap_or(Path::new("")).display().to_string()
+    }
+
     /// The files that these flags read.
     pub fn files(&self) -> Vec<&Path> {
-        [Some(&*self.graph), self.vertices.as_deref()].into_iter().flatten().collect()
+        [self.graph.as_deref(), self.vertices.as_deref()].into_iter().flatten().collect()
     }
 
     pub fn options(&self) -> ReadOptions {

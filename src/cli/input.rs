@@ -6,7 +6,8 @@ use std::path::Path;
 use superstep_base::{Error, File, Result, counted};
 use superstep_catalogue::entry;
 use superstep_formats::{Loaded, ReadOptions, read};
-use superstep_graph::{Graph, GraphSummary, Limit};
+use superstep_graph::{Graph, GraphBuilder, GraphSummary, Limit};
+use superstep_model::Model;
 use superstep_programs::Source;
 
 use crate::args::{GraphArgs, ScenarioArgs};
@@ -25,18 +26,26 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     done.map(|_| bytes).map_err(|error| unreadable(&error))
 }
 
+/// The graph to run `source` on. Where a processor program is given none, that has no vertices.
+pub fn graph_for(source: &Source, args: &GraphArgs) -> Result<Loaded> {
+    let needs_none = args.graph.is_none() && source.outline().model == Model::Processors;
+    if needs_none { Ok(GraphBuilder::new().directed().into()) } else { graph(args) }
+}
+
 pub fn graph(args: &GraphArgs) -> Result<Loaded> {
-    let name = args.graph.to_string_lossy();
+    let hint = "Name a file, an example such as karate, or a generator such as grid:100.";
+    let path = args.graph.as_ref().ok_or_else(|| Error::input("the argument <GRAPH> is missing").hint(hint.to_owned()))?;
+    let name = path.to_string_lossy();
     // A generator's settings, after the colon, may hold a point.
     let stem = name.split(':').next().unwrap_or_default();
-    if !args.graph.exists() && !stem.contains('.') && !name.contains(['/', '\\']) && name != "-" {
+    if !path.exists() && !stem.contains('.') && !name.contains(['/', '\\']) && name != "-" {
         return built_in(&name, args);
     }
-    if let Some(mut scenario) = crate::scenario::at(&args.graph)? {
+    if let Some(mut scenario) = crate::scenario::at(path)? {
         scenario.undirected |= args.options().directed == Some(false);
         return scenario.load_graph(superstep_formats::load);
     }
-    let edges = bytes(&args.graph)?;
+    let edges = bytes(path)?;
     let vertices =
         args.vertices.as_deref().map(|path| Result::<_>::Ok((path.to_string_lossy(), bytes(path)?))).transpose()?;
     let vertices = vertices.as_ref().map(|(name, bytes)| File { name, bytes });

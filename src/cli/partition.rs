@@ -51,7 +51,7 @@ pub fn partition(args: &PartitionArgs) -> Result<ExitCode> {
     }
     crate::print(|out| {
         let (edges, method) = (graph.summary().edges, &args.placement.partition);
-        writeln!(out, "{}: {}", args.graph.graph.display(), input::describe(&loaded))?;
+        writeln!(out, "{}: {}", args.graph.name(), input::describe(&loaded))?;
         writeln!(out, "Put on {} by {method}, in {:.3} s", counted(workers, "worker"), seconds.run)?;
         let share = 100.0 * cut as f64 / edges.max(1) as f64;
         writeln!(out, "Cut {} of {} ({share:.1}%), imbalance {imbalance:.3}", grouped(cut), counted(edges, "edge"))?;

@@ -57,6 +57,7 @@ impl CommandRun {
     fn finish(&mut self, saver: &mut Saver<'_>) -> Result<StepLog> {
         let (mut step_log, progress) = (StepLog::default(), Spinner::new());
         let (unit, has_barriers) = (self.run().setup().unit(), !self.run().setup().asynchronous);
+        let caller = if self.run().setup().model == Model::Processors { "processor" } else { "vertex" };
         saver.record(self.run())?;
         while self.run().status().is_none() {
             let (stepped, log) = match self {
@@ -64,11 +65,11 @@ impl CommandRun {
                 Self::FailureRun(faulty) => (faulty.advance(), faulty.log()),
             };
             for line in log {
-                let who = line.vertex.as_ref().map_or("master".to_owned(), |id| format!("vertex {id}"));
+                let who = line.vertex.as_ref().map_or("master".to_owned(), |id| format!("{caller} {id}"));
                 progress.note(&format!("[{unit} {}, {who}] {}", line.superstep, line.text));
             }
             if let Some(step) = stepped? {
-                progress.show(|| format!("{unit} {}: {} ran", self.run().supersteps(), counted(step.ran, "vertex")));
+                progress.show(|| format!("{unit} {}: {} ran", self.run().supersteps(), counted(step.ran, caller)));
                 if has_barriers {
                     step_log.steps.push(step);
                     step_log.aggregates.push(self.run().aggregates().to_vec());
@@ -84,7 +85,7 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     let mut saver = Saver::new(save, &scenario.files())?;
     let source = input::source(scenario)?;
     let started = Instant::now();
-    let loaded = input::graph(&scenario.graph)?;
+    let loaded = input::graph_for(&source, &scenario.graph)?;
     crate::release_memory();
     source.prepare(&loaded.graph);
     crate::release_memory();
@@ -117,7 +118,14 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
         return crate::print(|out| writeln!(out, "{}", failure_log::json(&timed, failure_log, report.machine)?));
     }
     crate::print(|out| {
-        writeln!(out, "{} on {}: {}", scenario.program, scenario.graph.graph.display(), input::describe(&loaded))?;
+        let outline = source.outline();
+        let processors = (outline.model == Model::Processors).then(|| counted(report.values.len(), "processor"));
+        let graph = scenario.graph.graph.as_ref().filter(|_| outline.reads_graph);
+        let graph = graph.map(|path| format!("{}: {}", path.display(), input::describe(&loaded)));
+        writeln!(out, "{} on {}", scenario.program, listed(processors.into_iter().chain(graph)))?;
+        if outline.counts_statements {
+            writeln!(out, "The text never mentions `work`, so w is the number of statements run")?;
+        }
         if !report.params.is_empty() {
             let params = report.params.iter().map(|(name, value)| format!("{name} = {}", exact(value)));
             writeln!(out, "With {}", listed(params))?;
@@ -135,20 +143,17 @@ fn summarise(
 ) -> io::Result<()> {
     let Report { steps, values, machine, .. } = report;
     let ended = if report.status == Status::Halted { "Halted" } else { "Stopped" };
-    let function = match run.setup().model {
-        Model::Pregel => "compute",
-        Model::Gas => "apply",
-        Model::Graphx => "vprog",
-    };
-    let length = match run.setup().asynchronous {
-        true => format!("{} in {} order", counted(report.updates(), "update"), run.setup().options.order.name()),
-        false => {
-            format!("{} and {} of {function}", counted(steps.len(), "superstep"), counted(report.updates(), "call"))
-        }
+    let calls = |function| format!("{} and {} of {function}", counted(steps.len(), "superstep"), counted(report.updates(), "call"));
+    let length = match run.setup().model {
+        _ if run.setup().asynchronous => format!("{} in {} order", counted(report.updates(), "update"), run.setup().options.order.name()),
+        Model::Pregel => calls("compute"),
+        Model::Gas => calls("apply"),
+        Model::Graphx => calls("vprog"),
+        Model::Processors => counted(steps.len(), "superstep"),
     };
     writeln!(out, "{ended} after {length}, in {:.3} s ({:.3} s to load)\n", seconds.run, seconds.load)?;
     if !run.setup().asynchronous {
-        tabulate(steps, *machine, out)?;
+        tabulate(steps, *machine, run.setup().model, out)?;
     }
     if let Some(failure_log) = failure_log {
         failure_log::summarise(failure_log, *machine, out)?;
@@ -168,9 +173,13 @@ fn summarise(
     Ok(())
 }
 
-fn tabulate(steps: &[Step], machine: Machine, out: &mut dyn Write) -> io::Result<()> {
-    let mut row =
-        |cells: &[String]| writeln!(out, "{}", cells.iter().map(|cell| format!("{cell:>11}")).collect::<String>());
+fn tabulate(steps: &[Step], machine: Machine, model: Model, out: &mut dyn Write) -> io::Result<()> {
+    // Processors all run, and halt together.
+    let is_shown = |column: usize| model != Model::Processors || !(1..=3).contains(&column);
+    let mut row = |cells: &[String]| {
+        let shown = cells.iter().enumerate().filter(|(column, _)| is_shown(*column));
+        writeln!(out, "{}", shown.map(|(_, cell)| format!("{cell:>11}")).collect::<String>())
+    };
     row(&["superstep", "ran", "halted", "sent", "crossing", "w", "h", "cost"].map(str::to_owned))?;
     for (i, step) in steps.iter().enumerate() {
         let counts = [step.superstep.into(), step.ran, step.halted, step.sent, step.remote(), step.w(), step.h()];

@@ -7,6 +7,7 @@ mod debugger;
 mod determinism;
 mod interval;
 mod placement;
+mod processors;
 mod recovery;
 mod stepping;
 mod sums;
@@ -20,6 +21,7 @@ pub use debugger::{
 pub use determinism::{BarrierDigest, Conditions, Rerun};
 pub use interval::{ExpectedCost, FailureRisk};
 pub use placement::{EdgePlacement, Trial, VertexCut};
+pub use processors::CellWriter;
 pub use recovery::{CheckpointSize, FailureLog, Recovery};
 pub use stepping::{Breakpoint, BreakpointOutcome, BreakpointReport, CallSite, Hit, LineCount, Trace, TraceStep};
 pub use sums::{CostSums, Crossover, Lane, RunCost};

@@ -5,7 +5,7 @@ use serde::Serialize;
 /// A name that the language provides, or looks for.
 #[derive(Serialize)]
 pub struct Word {
-    /// `vertex`, `edge` or `master` for what follows a dot, `file` for what a program defines, or `global`.
+    /// `vertex`, `edge`, `master` or `bsp` for what follows a dot, `file` for what a program defines, or `global`.
     /// The `edge` of `gather` and `scatter` is a `gas_edge`, and `send_msg` gets a `triplet`.
     pub owner: &'static str,
     /// The name, with its parameters if it is a function.
@@ -51,6 +51,22 @@ pub const WORDS: &[Word] = words! {
         "merge_msg(a, b)": "GraphX: merges two messages for the same vertex into one.",
         "INITIAL_MESSAGE": "GraphX: the message that vprog gets for every vertex in superstep 0.",
         "ACTIVE_DIRECTION": "GraphX: which ends must have had mail for send_msg to run: \"either\" (the default), \"out\" (src), \"in\" (dst) or \"both\".",
+        "main(bsp)": "A processor program: every processor runs this once, and they meet at each `bsp.sync()`.",
+    }
+    bsp {
+        "pid": "This processor's number, from 0.",
+        "nprocs": "The number of processors, p.",
+        "superstep": "The number of this superstep, from 0.",
+        "params": "The run's parameters, as in PARAMS.",
+        "graph": "This processor's vertices, as a dict from id to a list of edges. None without a graph.",
+        "register(name, items)": "Lets the others reach this list by that name from the coming barrier on, and returns it.",
+        "put(pid, name, items, offset=0)": "Overwrites part of that processor's list at the barrier. Anything but a list is one item.",
+        "get(pid, name, offset=0, count=1)": "Returns a reply, whose `value` is that slice once the barrier has passed.",
+        "send(pid, message)": "Sends a copy of the message, which that processor's `sync()` returns.",
+        "sync()": "The barrier. Returns the messages that arrived, by sender and then in the order sent.",
+        "owner(id)": "The processor that has this vertex of the graph.",
+        "random()": "A number in [0, 1), decided by the seed, the pid, the superstep and the earlier draws in it.",
+        "work(units)": "Declares local work. A text that never does has the statements that it runs counted as w.",
     }
     vertex {
         "id": "This vertex's id: an integer, or text.",

@@ -2,13 +2,14 @@
 
 use superstep_answers::{Breakpoint, BreakpointOutcome, BreakpointReport, CallSite, Hit};
 use superstep_base::{Error, Result, abridged, grouped};
+use superstep_model::Model;
 
 use crate::condition::Condition;
 use crate::debuggee::Debuggee;
 use crate::job::{history, pause, report_progress};
-use crate::lines;
+use crate::{lines, processors};
 use crate::past::{VertexSnapshot, began, require, with_state};
-use crate::wording::{contrasted, in_sentence, vertex_list};
+use crate::wording::{contrasted, in_sentence};
 
 /// A breakpoint, ready to be tried on supersteps.
 enum BreakpointTest<'a> {
@@ -16,6 +17,8 @@ enum BreakpointTest<'a> {
     Line(usize, usize),
     Changes(u32),
     Condition(&'a str, Condition),
+    /// A condition on processors, with its first failure.
+    OnProcessors(&'a str, Option<Error>),
 }
 
 /// The calls that take one line in one superstep.
@@ -113,6 +116,7 @@ async fn rule_out_idle(
             BreakpointTest::Changes(slot) => format!("{} never changes in this run", debuggee.label(*slot)),
             BreakpointTest::Condition(_, Condition { reads_ran: true, .. }) => "it never holds in this run".into(),
             BreakpointTest::Condition(..) => "it never holds for a vertex that has just run".into(),
+            BreakpointTest::OnProcessors(..) => "it never holds for a processor that has reached a barrier".into(),
         }));
     }
     Ok(())
@@ -122,6 +126,7 @@ async fn rule_out_idle(
 fn failure<'a>(test: &'a Result<BreakpointTest<'_>>) -> Option<&'a Error> {
     match test {
         Ok(BreakpointTest::Condition(_, condition)) => condition.failure(),
+        Ok(BreakpointTest::OnProcessors(_, failure)) => failure.as_ref(),
         other => other.as_ref().err(),
     }
 }
@@ -179,6 +184,7 @@ impl<'a> BreakpointTest<'a> {
         Ok(match breakpoint {
             Breakpoint::Line(line) => Self::Line(*line, statement_of(debuggee, *line).map_err(Error::input)?),
             Breakpoint::Changes(slot) => Self::Changes(debuggee.known(*slot)?.slot),
+            Breakpoint::Condition(text) if debuggee.has_processors() => Self::OnProcessors(text, None),
             Breakpoint::Condition(text) => Self::Condition(text, Condition::new(debuggee, text)?),
         })
     }
@@ -190,7 +196,7 @@ impl<'a> BreakpointTest<'a> {
         takers: &Takers,
         is_filter: bool,
     ) -> Option<Hit> {
-        let who = |slots: &[u32]| vertex_list(&slots.iter().map(|&slot| debuggee.named(slot)).collect::<Vec<_>>());
+        let who = |slots: &[u32]| debuggee.listed(slots);
         let (mut call, mut when) = (None, debuggee.when(superstep));
         let (slots, event) = match self {
             Self::Line(line, statement) => {
@@ -220,6 +226,12 @@ impl<'a> BreakpointTest<'a> {
                 };
                 (vec![*slot], format!("{} {change}", debuggee.label(*slot)))
             }
+            Self::OnProcessors(text, failure) => {
+                let slots = processors::meeting(text, superstep?, failure).await;
+                slots.first()?;
+                let event = format!("`{}` holds for {}", abridged(text.trim(), 60), who(&slots));
+                (slots, event)
+            }
             Self::Condition(..) if superstep.is_none() && !is_filter => return None,
             Self::Condition(text, condition) => {
                 let slots = condition.matches(debuggee, superstep, is_filter || condition.reads_ran).await;
@@ -236,7 +248,7 @@ impl<'a> BreakpointTest<'a> {
 /// The line of the statement that a breakpoint on `line` stops before, or why there is none.
 fn statement_of(debuggee: &Debuggee, line: usize) -> Result<usize, String> {
     let (outline, setup) = (debuggee.source.outline(), debuggee.start.setup());
-    if debuggee.is_in_function(line, "combine") && !debuggee.is_edgewise() && !setup.combines {
+    if debuggee.is_in_function(line, "combine") && setup.model == Model::Pregel && !setup.combines {
         return Err("the combiner is switched off, so `combine` is never called".into());
     }
     let next = outline.statement_lines.iter().copied().find(|&statement| statement >= line);

@@ -11,7 +11,7 @@ use crate::debuggee::Debuggee;
 use crate::job::history;
 use crate::past::with_state;
 use crate::reruns::{MailOrder, Order, rerun};
-use crate::{cycle, edgewise, endless, past};
+use crate::{cycle, edgewise, endless, past, processors};
 
 /// Shuffled reruns are made until they have done about this many calls and sends, within these bounds.
 const SHUFFLED_WORK: u64 = 20_000;
@@ -26,7 +26,9 @@ pub async fn check(
     let mut diagnosis = Diagnosis::default();
     // The state whose values are final, if there is one.
     let mut settled = None;
-    match (cycle::find(debuggee).await, history(|history| history.end().cloned())) {
+    let cycle = if debuggee.has_processors() { None } else { cycle::find(debuggee).await };
+    match (cycle, history(|history| history.end().cloned())) {
+        _ if debuggee.has_processors() => settled = processors::check(debuggee, &mut diagnosis).await,
         (Some((cycle, activation)), _) => {
             diagnosis.findings = endless::of_cycle(debuggee, cycle, activation).await?;
             settled =

@@ -1,10 +1,10 @@
 //! Runs another program in step with this one.
 
 use superstep_answers::{Comparison, Divergence, NamedVertex};
-use superstep_base::{Result, Value, counted, grouped};
+use superstep_base::{Error, Result, Value, counted, grouped};
 use superstep_engine::Simulation;
 use superstep_graph::Id;
-use superstep_model::Status;
+use superstep_model::{Model, Status};
 use superstep_programs::Source;
 
 use crate::debuggee::Debuggee;
@@ -20,12 +20,17 @@ pub struct Compared {
 
 /// This run is followed no further than state `until`.
 pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<Compared> {
-    let mut theirs = other.start(debuggee.start.setup().graph(), &debuggee.options())?;
+    let mut theirs = other.start(debuggee.start.setup().input(), &debuggee.options())?;
+    if debuggee.has_processors() != (theirs.setup().model == Model::Processors) {
+        return Err(Error::input("a processor program can only be compared with another processor program"));
+    }
     let (mut divergence, mut waking, mut failure) = (None, None, None);
     let (alike, mut ran) = (Tolerance::for_values(&*debuggee.start), None);
     // An update and a superstep are no match for each other, so then only the ends are compared.
-    let (unit, in_step) =
-        (debuggee.start.setup().unit(), debuggee.start.setup().asynchronous == theirs.setup().asynchronous);
+    // Nor has a processor a value before its end.
+    let in_step = debuggee.start.setup().asynchronous == theirs.setup().asynchronous && !debuggee.has_processors();
+    let unit = debuggee.start.setup().unit();
+    let subject = |id: &Id| format!("{}{}", if debuggee.has_processors() { "processor " } else { "" }, debuggee.named_by_id(id).label);
     for state in 0..u32::MAX {
         report_progress(format!("Comparing: {unit} {}", grouped(state)), None);
         let going = state <= until && reach(state).await;
@@ -96,8 +101,11 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
         sentences.push(differences.first().map_or("The last values are the same.".into(), |(id, values)| {
             format!(
                 "The last values differ at {}: {}.",
-                vertex_list(&differing),
-                two_values(&debuggee.named_by_id(id).label, values)
+                match debuggee.has_processors() {
+                    true => debuggee.listed(&differing.iter().map(|it| it.slot).collect::<Vec<_>>()),
+                    false => vertex_list(&differing),
+                },
+                two_values(&subject(id), values)
             )
         }));
     } else {
@@ -105,6 +113,9 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
     }
     sentences.push(match divergence.as_ref().or(waking.as_ref()) {
         Some(first) => first.text.clone(),
+        None if debuggee.has_processors() => {
+            format!("This run takes {}, and the other {}.", counted(supersteps, unit), grouped(theirs.supersteps()))
+        }
         None if !in_step => "Only one of them has barriers, so they cannot be compared on the way.".into(),
         None if !are_whole => "They agree as far as both have got.".into(),
         None if theirs.setup().asynchronous => "They agree after every update.".into(),

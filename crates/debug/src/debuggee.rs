@@ -4,11 +4,13 @@ use std::sync::OnceLock;
 
 use foldhash::HashSet;
 use superstep_answers::NamedVertex;
-use superstep_base::{Error, Result, Value};
+use superstep_base::{Error, Result, Value, processor_list};
 use superstep_engine::{Aggregator, Combiner, Effects, Program, Simulation, StepInputs, VertexCall, call_again};
 use superstep_graph::Id;
 use superstep_model::{Model, Options};
 use superstep_programs::{Detail, Notes, Script, Source};
+
+use crate::wording::vertex_list;
 
 pub struct Debuggee {
     pub source: Source,
@@ -28,19 +30,37 @@ pub struct TracedCall {
 
 impl Debuggee {
     pub fn new(source: &Source, start: &dyn Simulation) -> Result<Self> {
-        let script = source.script(start.setup().graph())?;
+        let script = source.script(start.setup().input())?;
         let (aggregators, shared_labels) = (script.rules().aggregators, OnceLock::new());
         Ok(Self { source: source.clone(), script, start: start.fork(), aggregators, shared_labels })
     }
 
     /// Whether it is a GAS or GraphX program.
     pub fn is_edgewise(&self) -> bool {
-        self.start.setup().model != Model::Pregel
+        matches!(self.start.setup().model, Model::Gas | Model::Graphx)
+    }
+
+    pub fn has_processors(&self) -> bool {
+        self.start.setup().model == Model::Processors
+    }
+
+    /// Refuses a processor program. `lack` says what it has no use for.
+    pub fn require_vertices(&self, lack: &str) -> Result<()> {
+        if self.has_processors() { Err(Error::input(format!("a processor program has no vertices, so {lack}"))) } else { Ok(()) }
+    }
+
+    /// `vertices A and B`, or `processors 0 and 1`.
+    pub fn listed(&self, slots: &[u32]) -> String {
+        match self.has_processors() {
+            true => processor_list(slots),
+            false => vertex_list(&slots.iter().map(|&slot| self.named(slot)).collect::<Vec<_>>()),
+        }
     }
 
     /// The run's options, for a rerun whose costs nobody will look at.
     pub fn options(&self) -> Options {
-        self.start.setup().options.on_one_worker()
+        let options = &self.start.setup().options;
+        if self.has_processors() { options.clone() } else { options.on_one_worker() }
     }
 
     /// Refuses a slot that names nothing.

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use superstep_answers::{
-    AwakeReason, Breakpoint, BreakpointReport, CallSite, Chain, ChainLink, Comparison, Diagnosis, Finding, Hit,
+    AwakeReason, Breakpoint, BreakpointReport, CallSite, CellWriter, Chain, ChainLink, Comparison, Diagnosis, Finding, Hit,
     LineCount, Question, Smallest, Trace,
 };
 use superstep_base::Result;
+use superstep_model::ListCell;
 use superstep_programs::Source;
 
 use crate::debuggee::Debuggee;
-use crate::{History, Job, awake, breakpoints, check, compare, edgewise, lines, shrink, trace, why};
+use crate::{History, Job, awake, breakpoints, check, compare, edgewise, lines, processors, shrink, trace, why};
+
+const NO_CHAIN: &str = "there is no chain of them to follow";
 
 /// Answers questions about one run. Each job must be driven with the [`History`] that this was made for,
 /// and takes the run as much further as it needs.
@@ -28,18 +31,31 @@ impl Debugger {
         Job::new(async move { work(&debuggee).await })
     }
 
+    /// A job that a processor program is refused. `lack` says why.
+    fn vertex_job<T>(&self, lack: &'static str, work: impl AsyncFnOnce(&Debuggee) -> Result<T> + 'static) -> Job<T> {
+        self.job(async move |debuggee| {
+            debuggee.require_vertices(lack)?;
+            work(debuggee).await
+        })
+    }
+
+    /// Who last wrote a cell of the processor `pid`, by the end of a superstep's compute phase or else of its barrier.
+    pub fn writer(&self, pid: u32, cell: ListCell, superstep: u32, after_barrier: bool) -> Job<CellWriter> {
+        self.job(async move |_| processors::writer(pid, &cell, superstep, after_barrier).await)
+    }
+
     /// The chain that follows the strongest cause of each link.
     pub fn why(&self, question: Question) -> Job<Chain> {
-        self.job(async move |debuggee| why::chain(debuggee, question).await)
+        self.vertex_job(NO_CHAIN, async move |debuggee| why::chain(debuggee, question).await)
     }
 
     /// One link, with a longer list of causes than a chain gives it.
     pub fn causes(&self, question: Question) -> Job<ChainLink> {
-        self.job(async move |debuggee| why::one_link(debuggee, question).await)
+        self.vertex_job(NO_CHAIN, async move |debuggee| why::one_link(debuggee, question).await)
     }
 
     pub fn why_awake(&self, vertex: u32, superstep: u32) -> Job<AwakeReason> {
-        self.job(async move |debuggee| match debuggee.is_edgewise() {
+        self.vertex_job("none sleeps", async move |debuggee| match debuggee.is_edgewise() {
             true => edgewise::awake::why_awake(debuggee, vertex, superstep).await,
             false => awake::why_awake(debuggee, vertex, superstep).await,
         })
@@ -89,6 +105,6 @@ impl Debugger {
         against: Option<Source>,
         keep: impl Fn(Smallest) + 'static,
     ) -> Job<Smallest> {
-        self.job(async move |debuggee| shrink::shrink(debuggee, &findings, against, &keep).await)
+        self.vertex_job("there is no graph to cut down", async move |debuggee| shrink::shrink(debuggee, &findings, against, &keep).await)
     }
 }

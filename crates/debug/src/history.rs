@@ -5,10 +5,12 @@ use std::ops::RangeInclusive;
 
 use superstep_base::{Error, Result};
 use superstep_engine::{Record, Simulation, Traffic};
-use superstep_model::{LogLine, Status, Step, StepLog};
+use superstep_model::{LogLine, Model, Status, Step, StepLog};
 
 /// A barrier counts as this many calls or messages.
 const BARRIER_WORK: usize = 64;
+/// The turn of a processor counts as this many calls.
+const PROCESSOR_WORK: u64 = 2048;
 /// Without this, a small graph would have a checkpoint after every update.
 const LEAST_ASYNC_WORK: usize = 256;
 
@@ -135,7 +137,8 @@ impl History {
     fn step_head(&mut self) -> Result<Option<u64>> {
         let updated = if self.head.setup().asynchronous { self.head.due().pop() } else { None };
         let Some(step) = self.head.step()? else { return Ok(None) };
-        let work = step.ran + step.sent;
+        let per_call = if self.head.setup().model == Model::Processors { PROCESSOR_WORK } else { 1 };
+        let work = step.ran * per_call + step.sent;
         if let Some(slot) = updated {
             self.step_log.updated.push(slot);
         } else {

@@ -20,6 +20,7 @@ pub mod job;
 mod lines;
 mod minimise;
 mod past;
+mod processors;
 mod reruns;
 mod shrink;
 mod tolerance;

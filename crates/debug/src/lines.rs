@@ -13,7 +13,7 @@ use superstep_programs::Detail;
 use crate::debuggee::{Debuggee, TracedCall, inbox};
 use crate::job::{each, history, report_progress};
 use crate::past::{reach, require, with_state};
-use crate::{edgewise, past};
+use crate::{edgewise, past, processors};
 
 /// The lines that ran, ascending. `None` is before superstep 0.
 pub async fn count(debuggee: &Debuggee, superstep: Option<u32>) -> Result<Vec<LineCount>> {
@@ -35,6 +35,9 @@ pub async fn for_each_call(
     superstep: Option<u32>,
     mut tally: impl FnMut(CallSite, Vec<u64>),
 ) -> Result<()> {
+    if debuggee.has_processors() {
+        return processors::count_lines(superstep, tally).await;
+    }
     let Some(superstep) = superstep else {
         report_progress("Following the lines of init".into(), None);
         count_inits(debuggee, None, &debuggee.start.vertices(), &mut tally).await;
@@ -51,7 +54,7 @@ pub async fn for_each_call(
 
 /// The call in which the master halts the run, if that comes just after `superstep`. It belongs to no superstep.
 pub async fn halting_master(debuggee: &Debuggee, superstep: Option<u32>) -> Option<(CallSite, Vec<u64>)> {
-    debuggee.source.outline().function("master")?;
+    debuggee.source.outline().function("master").filter(|_| !debuggee.has_processors())?;
     let superstep = superstep.map_or(0, |superstep| superstep + 1);
     if reach(superstep + 1).await || history(|history| history.end() != Some(&Ok(Status::Halted))) {
         return None;

@@ -10,12 +10,15 @@ use crate::debuggee::{Debuggee, TracedCall, inbox};
 use crate::job::each;
 use crate::past::{reach, with_state};
 use crate::wording::in_sentence;
-use crate::{edgewise, past};
+use crate::{edgewise, past, processors};
 
-const MOST_SENT: usize = 5000;
+pub const MOST_SENT: usize = 5000;
 
 /// `None` if the run makes no such call.
 pub async fn trace(debuggee: &Debuggee, site: CallSite) -> Result<Option<Trace>> {
+    if debuggee.has_processors() {
+        return processors::trace(debuggee, site).await;
+    }
     let script = &debuggee.script;
     Ok(Some(match site {
         CallSite::Compute { vertex, superstep } => {
@@ -75,7 +78,7 @@ fn of_compute(debuggee: &Debuggee, site: CallSite, TracedCall { effects, ended, 
     let (vote, all_sent) = (if effects.halted { "voted to halt" } else { "stays awake" }, effects.sent.len());
     let (value, messages) = (in_sentence(&effects.value), counted(all_sent, "message"));
     let text = ended.map(|()| match debuggee.start.setup().model {
-        Model::Pregel => format!("It holds {value}, sent {messages} and {vote}."),
+        Model::Pregel | Model::Processors => format!("It holds {value}, sent {messages} and {vote}."),
         Model::Gas => format!("It holds {value}, and sent {}.", counted(all_sent, "signal")),
         Model::Graphx => format!("It holds {value}, and its triplets sent {messages}."),
     });

@@ -21,7 +21,7 @@ pub use loads::{WorkerLoad, WorkerLoads};
 pub use network::{Arrival, Arrivals, CallOrder, CallSchedule, Network};
 pub use options::{GasSchedule, Options, QueueOrder};
 pub use outline::{Function, Model, Outline};
-pub use processors::{ListContents, ProcessorContents, TransferKind};
+pub use processors::{ListCell, ListContents, ProcessorContents, TransferKind};
 pub use report::{JsonObject, PricedStep, Report, StepLog, priced};
 pub use setup::Setup;
 pub use state::{LogLine, RunState, Status};

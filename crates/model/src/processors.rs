@@ -43,3 +43,18 @@ pub struct ListContents {
     /// Its first items, or its first rows one after another. What is neither a number nor `None` is text, in brief.
     pub cells: Vec<Value>,
 }
+
+/// One item of a registered list, or one item of that item.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListCell {
+    pub list: String,
+    pub index: usize,
+    pub column: Option<usize>,
+}
+
+impl std::fmt::Display for ListCell {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}[{}]", self.list, self.index)?;
+        self.column.map_or(Ok(()), |column| write!(f, "[{column}]"))
+    }
+}

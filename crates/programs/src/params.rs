@@ -20,7 +20,8 @@ pub(crate) fn is_from_catalogue(file: &str) -> bool {
 }
 
 /// The values that replace defaults: those that were `typed`, and the source as an id.
-pub(crate) fn overrides(file: &str, defaults: &Params, typed: &[(String, String)], graph: &Graph) -> Result<Params> {
+/// For a program that reads no `graph`, `source` is a parameter like any other.
+pub(crate) fn overrides(file: &str, defaults: &Params, typed: &[(String, String)], graph: Option<&Graph>) -> Result<Params> {
     let mut given = Params::new();
     for (name, text) in typed {
         let default = find(defaults, name).ok_or_else(|| {
@@ -28,11 +29,11 @@ pub(crate) fn overrides(file: &str, defaults: &Params, typed: &[(String, String)
             let hint = choices(name, &known).unwrap_or_else(|| "This program has no PARAMS.".to_owned());
             Error::input(format!("there is no parameter called `{name}`")).hint(hint)
         })?;
-        let value = read(name, text, default)?;
+        let value = if name == "source" && graph.is_some() { text.as_str().into() } else { read(name, text, default)? };
         given.retain(|(earlier, _)| earlier != name);
         given.push((name.clone(), if is_from_catalogue(file) { within_range(name, value, default)? } else { value }));
     }
-    if let Some(source) = find(&given, "source").or(find(defaults, "source")) {
+    if let Some((source, graph)) = find(&given, "source").or(find(defaults, "source")).zip(graph) {
         let source = source_id(source, graph)?;
         given.retain(|(name, _)| name != "source");
         given.push(("source".into(), source));
@@ -48,7 +49,6 @@ fn refusal(name: &str, wanted: &str, text: &str) -> Error {
 fn read(name: &str, text: &str, default: &Value) -> Result<Value> {
     let is_whole = |text: &str| text.strip_prefix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit());
     match (default, Value::parse(text)) {
-        _ if name == "source" => Ok(text.into()),
         (Value::List(_) | Value::Tuple(_) | Value::Set(_) | Value::Dict(_), _) => read_container(name, text, default),
         (Value::Bool(_), Value::Text(word)) => match &*word.to_lowercase() {
             "true" => Ok(true.into()),

@@ -3,13 +3,13 @@
 use superstep_base::{Error, Result, choices};
 use superstep_catalogue::{CATALOGUE, entry};
 use superstep_engine::{MergeOrder, Simulation, Tuning, in_pool, start_edgewise, start_pregel};
-use superstep_graph::Graph;
+use superstep_graph::{Graph, GraphBuilder};
 use superstep_model::{Machine, Model, Options, Outline, Report, RunState, Status, Step};
 
 use super::twins;
-use crate::load::CheckedProgram;
+use crate::load::{Body, CheckedProgram};
 use crate::params::{find, is_from_catalogue};
-use crate::{Params, Script};
+use crate::{Params, Script, processors};
 
 /// A program written in Python, from the catalogue or your own.
 #[derive(Clone, Debug)]
@@ -58,11 +58,19 @@ impl Source {
         })
     }
 
+    /// Runs a processor program, which needs no graph, on [`Options::workers`] processors.
+    pub fn run_without_graph(&self, options: &Options) -> Result<Report> {
+        if self.outline().model != Model::Processors {
+            return Err(Error::input("a vertex program needs a graph").in_file(&self.program.text.file));
+        }
+        self.run(&GraphBuilder::new().directed(), options)
+    }
+
     /// The report of a run that this has started, and that has ended.
     #[doc(hidden)]
     pub fn report(&self, run: &dyn RunState, steps: Vec<Step>, machine: Machine) -> Result<Report> {
         let mut report = Report::new(run, steps, machine);
-        report.params = self.params(run.setup().graph())?;
+        report.params = self.params(run.setup().input())?;
         report.warnings.extend(self.missed_tolerance(&report.params, run));
         Ok(report)
     }
@@ -128,9 +136,12 @@ impl Source {
     #[doc(hidden)]
     pub fn start_merging(&self, order: MergeOrder, graph: &Graph, options: &Options) -> Result<Box<dyn Simulation>> {
         let script = self.script(graph)?;
+        if let Body::Processors(main) = script.loaded.declared.body {
+            return processors::start(script, main, self.outline(), graph, options);
+        }
         self.twin(&script, graph, options).unwrap_or_else(|| match self.outline().model {
             Model::Pregel => start_pregel(script, graph, options, Tuning::INTERPRETED),
-            Model::Gas | Model::Graphx => start_edgewise(script, order, graph, options, Tuning::INTERPRETED),
+            _ => start_edgewise(script, order, graph, options, Tuning::INTERPRETED),
         })
     }
 }

@@ -15,7 +15,7 @@ impl Beat {
 
     pub fn name(self, model: Model) -> &'static str {
         match model {
-            Model::Pregel => ["Compute", "Send", "Barrier"][self as usize],
+            Model::Pregel | Model::Processors => ["Compute", "Send", "Barrier"][self as usize],
             Model::Gas => ["Gather", "Apply", "Scatter"][self as usize],
             Model::Graphx => ["Vprog", "Send", "Merge"][self as usize],
         }
@@ -24,7 +24,7 @@ impl Beat {
     /// The function that runs in it, where a program has one for each beat.
     pub fn function(self, model: Model) -> Option<&'static str> {
         match model {
-            Model::Pregel => None,
+            Model::Pregel | Model::Processors => None,
             Model::Gas => Some(["gather", "apply", "scatter"][self as usize]),
             Model::Graphx => Some(["vprog", "send_msg", "merge_msg"][self as usize]),
         }

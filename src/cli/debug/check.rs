@@ -59,7 +59,7 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let scenario = &args.scenario;
     let exercise = exercise(args)?;
     let (source, against) = programs(args, &exercise)?;
-    let graph = input::graph(&scenario.graph)?.graph;
+    let graph = input::graph_for(&source, &scenario.graph)?.graph;
     let mut output =
         CheckOutput { program: scenario.program.clone(), is_json: scenario.json, ..CheckOutput::default() };
     if let Some(other) = &against {
@@ -124,7 +124,7 @@ fn shrink(
 /// That of the scenario which gives the graph, or else the program. Empty if there is none, or `--against` is given.
 fn exercise(CheckArgs { against, scenario, .. }: &CheckArgs) -> Result<Exercise> {
     let mut found = None;
-    for path in [scenario.graph.graph.as_path(), scenario.program.as_ref()].into_iter().filter(|_| against.is_none()) {
+    for path in scenario.graph.graph.as_deref().into_iter().chain([scenario.program.as_ref()]).filter(|_| against.is_none()) {
         found = found.or(crate::scenario::at(path)?.and_then(|scenario| scenario.exercise));
     }
     Ok(found.unwrap_or_default())

@@ -7,7 +7,7 @@ use serde::Serialize;
 use superstep_answers::{Cause, CauseKind, Chain, ChainLink, Question};
 use superstep_base::{Error, Result, counted, grouped};
 use superstep_debug::{Debugger, History};
-use superstep_model::Status;
+use superstep_model::{Model, Status};
 
 use super::{HISTORY_BYTES, WhyArgs, finish, own_label};
 use crate::input;
@@ -18,6 +18,10 @@ const SHOWN: usize = 20;
 
 pub fn why(WhyArgs { vertex, superstep, scenario }: &WhyArgs) -> Result<ExitCode> {
     let source = input::source(scenario)?;
+    if source.outline().model == Model::Processors {
+        let hint = "In the page, choose a cell of a processor's memory to see who wrote it.".to_owned();
+        return Err(Error::input("`why` follows vertices, and a processor program has none").hint(hint));
+    }
     let graph = input::graph(&scenario.graph)?.graph;
     let mut history = History::new(source.start(&graph, &scenario.options(&source, &graph)?)?, HISTORY_BYTES);
     let (last, progress) = (superstep.unwrap_or(u32::MAX), Spinner::new());

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use superstep_base::{Error, Result, Value};
-use superstep_model::ProcessorContents;
+use superstep_model::{ListCell, ProcessorContents};
 
 use super::{Bundle, Transfer};
 use crate::Context;
@@ -17,9 +17,19 @@ pub trait ProcessorProgram: Send + Sync {
     fn processor(&self, pid: u32) -> Box<dyn Processor>;
 }
 
-/// Is told of each statement before it runs: its line, the number of transfers made so far, and a way to ask for the
-/// number of open calls and the locals.
-pub type LineWatcher<'a> = &'a mut dyn FnMut(usize, usize, &dyn Fn() -> (usize, Vec<(String, String)>));
+/// Is given the line of each statement, before that runs.
+pub type LineWatcher<'a> = &'a mut dyn FnMut(usize, &dyn RunningProcessor);
+
+/// A processor between two statements.
+pub trait RunningProcessor {
+    /// The number of transfers that it has made in this superstep.
+    fn transfers(&self) -> usize;
+    /// The number of open calls.
+    fn depth(&self) -> usize;
+    /// Those of the innermost call, in brief.
+    fn locals(&self) -> Vec<(String, String)>;
+    fn cell(&self, cell: &ListCell) -> Option<Value>;
+}
 
 /// One call of `main`, between two of its supersteps.
 pub trait Processor: Send + Sync {
@@ -40,6 +50,8 @@ pub trait Processor: Send + Sync {
     fn reachable_bytes(&self) -> u64;
     /// With at most `most` cells of each list.
     fn contents(&self, most: usize) -> ProcessorContents;
+    /// In brief. `None` if there is no such cell.
+    fn cell(&self, cell: &ListCell) -> Option<Value>;
     /// Whether a Python expression is true of its locals.
     fn meets(&self, condition: &str, context: &Context<'_>) -> Result<bool>;
 }

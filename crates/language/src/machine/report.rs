@@ -100,6 +100,12 @@ impl VirtualMachine {
         frame.map(|frame| self.variables(frame.code, &frame.registers)).unwrap_or_default()
     }
 
+    /// The variable of this name, in the innermost of the program's open calls where it has a value.
+    pub fn variable(&self, name: &str) -> Option<Object> {
+        let mut all = self.own_frames().rev().flat_map(|frame| self.variables(frame.code, &frame.registers));
+        all.find(|(known, _)| *known == name).map(|(_, object)| object)
+    }
+
     /// The program's open calls, outermost first, as they stand in a host method or a suspended call.
     pub fn traceback(&self) -> Vec<TracebackEntry> {
         self.own_frames().map(|frame| self.traceback_entry(frame.code, frame.pc, &frame.registers)).collect()

@@ -22,7 +22,7 @@ impl Program for Script {
         let compute = match self.loaded.declared.body {
             Body::Pregel(compute) => compute,
             Body::Condition(condition) => return self.test_condition(condition, vertex, messages),
-            Body::Gas(_) | Body::Graphx(_) => return Ok(()),
+            Body::Gas(_) | Body::Graphx(_) | Body::Processors(_) => return Ok(()),
         };
         self.loaded.init_log.lines(vertex.slot, vertex.superstep(), |line| vertex.print(line));
         let called = self.call("compute", Caller::Compute(vertex), |machine, host| {

@@ -15,15 +15,13 @@ use crate::load::ParsedText;
 /// For a failure in a text whose syntax tree is not at hand.
 pub(crate) fn plain(failure: Box<CallFailure>) -> Error {
     let is_limit = matches!(failure.kind, FailureKind::Steps | FailureKind::Depth | FailureKind::Memory);
-    let frame = |TracebackEntry { function, line, source, locals, skipped, .. }: TracebackEntry| TracebackFrame {
-        function,
-        line,
-        source,
-        locals,
-        skipped,
-    };
-    let traceback = failure.traceback.iter().cloned().map(frame).collect();
+    let traceback = failure.traceback.iter().cloned().map(traceback_frame).collect();
     Error::from(failure).with(|fault| (fault.traceback, fault.is_limit) = (traceback, fault.is_limit || is_limit))
+}
+
+pub(crate) fn traceback_frame(entry: TracebackEntry) -> TracebackFrame {
+    let TracebackEntry { function, line, source, locals, skipped, .. } = entry;
+    TracebackFrame { function, line, source, locals, skipped }
 }
 
 /// For a failure to parse `text`.

@@ -15,13 +15,14 @@ use superstep_language::{Embedder, HostObject, Interrupt, KeptObject, Object, Vi
 use self::edges::EdgeObjects;
 pub(crate) use self::log::PrintedLines;
 use self::types::{EdgeMember, GasEdgeMember, MasterMember, VertexMember};
-pub(crate) use self::types::{HOST_TYPES, HostKind};
+pub(crate) use self::types::{BspEdgeMember, BspMember, HOST_TYPES, HostKind};
+pub(crate) use self::vertex::work_units;
 use crate::{Script, explain};
 
 /// One call may hand this much to the engine as messages and requests, and as much again as printed text.
-const CALL_OUTPUT_BYTES: usize = 128 << 20;
+pub(crate) const CALL_OUTPUT_BYTES: usize = 128 << 20;
 
-type HostResult<T = Object> = Result<T, Interrupt>;
+pub(crate) type HostResult<T = Object> = Result<T, Interrupt>;
 
 /// On whose behalf the program runs.
 pub(crate) enum Caller<'a, 'b> {
@@ -65,7 +66,7 @@ fn count_object(count: impl TryInto<i64>) -> Object {
 }
 
 /// `the float 2.5`, for a message.
-fn described(machine: &VirtualMachine, object: Object) -> String {
+pub(crate) fn described(machine: &VirtualMachine, object: Object) -> String {
     match object {
         Object::None => "None".into(),
         _ => format!("the {} {}", machine.type_name(object), machine.brief(object, 40)),

@@ -6,7 +6,7 @@ use superstep_language::{HostMember, HostObject, HostType, Object};
 macro_rules! members {
     ($name:ident { $($variant:ident: $kind:ident $usage:literal,)* }) => {
         #[derive(Clone, Copy, PartialEq)]
-        pub(super) enum $name {
+        pub(crate) enum $name {
             $($variant,)*
         }
 
@@ -68,6 +68,28 @@ members!(GasEdgeMember {
     OtherValue: attribute "other_value",
 });
 
+members!(BspMember {
+    Pid: attribute "pid",
+    Nprocs: attribute "nprocs",
+    Superstep: attribute "superstep",
+    Params: attribute "params",
+    Graph: attribute "graph",
+    Register: method "register(name, items)",
+    Put: method "put(pid, name, items, offset=0)",
+    Get: method "get(pid, name, offset=0, count=1)",
+    Send: method "send(pid, message)",
+    Sync: method "sync()",
+    Owner: method "owner(id)",
+    Random: method "random()",
+    Work: method "work(units)",
+});
+
+members!(BspEdgeMember {
+    Target: attribute "target",
+    Value: settable "value",
+    Weight: attribute "weight",
+});
+
 /// The first members of a GAS edge, by GraphX's names.
 const TRIPLET_MEMBERS: &[HostMember] = &[
     HostMember::attribute("src"),
@@ -84,6 +106,10 @@ pub(crate) const HOST_TYPES: &[HostType] = &[
     HostType { name: "master", members: MasterMember::MEMBERS },
     HostType { name: "edge", members: GasEdgeMember::MEMBERS },
     HostType { name: "triplet", members: TRIPLET_MEMBERS },
+    // Those of processor programs come last.
+    HostType { name: "bsp", members: BspMember::MEMBERS },
+    HostType { name: "edge", members: BspEdgeMember::MEMBERS },
+    HostType { name: "reply", members: &[HostMember::attribute("value")] },
 ];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -23,7 +23,7 @@ fn id_from(machine: &VirtualMachine, object: Object) -> Result<Id> {
     })
 }
 
-fn work_units(machine: &VirtualMachine, units: Object) -> Result<u64> {
+pub(crate) fn work_units(machine: &VirtualMachine, units: Object) -> Result<u64> {
     let number =
         if let Object::Float(float) = units { Some(float.get()) } else { units.as_int().map(|int| int as f64) };
     number.filter(|units| units.fract() == 0.0 && (0.0..=1e12).contains(units)).map(|units| units as u64).ok_or_else(

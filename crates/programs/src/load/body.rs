@@ -23,6 +23,7 @@ const GRAPHX: &[Signature] = &[
     ("send_msg", "triplet", None),
     ("merge_msg", "a, b", Some("min(a, b)")),
 ];
+const PROCESSORS: &[Signature] = &[("main", "bsp", None)];
 
 /// The functions that the run calls.
 #[derive(Clone)]
@@ -32,6 +33,8 @@ pub enum Body {
     Condition(Object),
     Gas(GasBody),
     Graphx(GraphxBody),
+    /// `main`.
+    Processors(Object),
 }
 
 /// A function that has no edges to be called for may be left out, and is then `None`.
@@ -57,25 +60,30 @@ pub struct GraphxBody {
 /// The top-level names that the models other than Pregel read as values.
 pub const SETTINGS: [&str; 4] = ["GATHER_EDGES", "SCATTER_EDGES", "INITIAL_MESSAGE", "ACTIVE_DIRECTION"];
 
-/// With `compute`, the other names are free for helpers.
+/// With `compute`, the other names are free for helpers. With `main`, so are such as `gather` and `scatter`.
 pub(super) fn model_of(defines: impl Fn(&str) -> bool) -> Model {
+    if defines("main") && !["compute", "apply", "vprog"].into_iter().any(&defines) {
+        return Model::Processors;
+    }
     let models = [Model::Graphx, Model::Gas].into_iter().filter(|_| !defines("compute"));
     let telling = |model: &Model| signatures(*model).iter().any(|(name, ..)| *name != "merge" && defines(name));
     models.into_iter().find(telling).unwrap_or(Model::Pregel)
 }
 
 pub(super) fn signatures(model: Model) -> &'static [Signature] {
-    [PREGEL, GAS, GRAPHX][model as usize]
+    [PREGEL, GAS, GRAPHX, PROCESSORS][model as usize]
 }
 
 pub(super) fn title(model: Model) -> &'static str {
-    ["Pregel", "Gather-Apply-Scatter", "GraphX"][model as usize]
+    ["Pregel", "Gather-Apply-Scatter", "GraphX", "processor"][model as usize]
 }
 
 /// Refuses what only a Pregel program can have, which would otherwise be ignored.
 pub(super) fn check_extras(model: Model, text: &ParsedText, defines: impl Fn(&str) -> bool) -> Result<()> {
     let merger = if model == Model::Gas { "merge" } else { "merge_msg" };
     let extras = ["combine", "master", "AGGREGATORS", "MISSING"];
+    // A processor program can have helpers of any name.
+    let defines = |name: &str| defines(name) && (model != Model::Processors || name.starts_with(char::is_uppercase));
     let Some(name) = extras.into_iter().find(|name| model != Model::Pregel && defines(name)) else { return Ok(()) };
     let hint = match name {
         "combine" => format!("`{merger}` does its job here."),
@@ -90,6 +98,7 @@ impl Body {
             Self::Pregel(_) | Self::Condition(_) => Model::Pregel,
             Self::Gas(_) => Model::Gas,
             Self::Graphx(_) => Model::Graphx,
+            Self::Processors(_) => Model::Processors,
         }
     }
 
@@ -118,7 +127,8 @@ impl Body {
             })
         };
         Ok(match model {
-            Model::Pregel => Self::Pregel(required("compute", ". GAS programs have `apply`, and GraphX ones `vprog`")?),
+            Model::Pregel => Self::Pregel(required("compute", ". GAS programs have `apply`, GraphX ones `vprog`, and processor programs `main`")?),
+            Model::Processors => Self::Processors(required("main", "")?),
             Model::Gas => {
                 let gather_edges = [Edges::In, Edges::Out, Edges::All, Edges::None]
                     [choice("GATHER_EDGES", gather_edges, ["in", "out", "all", "none"])?];

@@ -51,7 +51,7 @@ pub(super) fn check_statements(text: &ParsedText) -> Result<()> {
         };
         return Err(text.at(error, attribute.line, attribute.columns));
     }
-    for inner in facts.functions.iter().filter(|function| is_file_word(&function.name)) {
+    for inner in facts.functions.iter().filter(|function| is_file_word(&function.name) && function.name != "main") {
         let outer = facts.statements[inner.statement].function.map(|outer| &facts.functions[outer]);
         let is_used = facts.names.iter().any(|name| name.name == inner.name && name.access != Access::Written);
         if let Some(outer) =
@@ -86,7 +86,11 @@ pub(super) fn check_definitions(text: &ParsedText, model: Model) -> Result<()> {
     let read: BTreeSet<&str> = read.iter().map(|name| &*name.name).collect();
     let is_top_level = |statement: usize| facts.statements[statement].parent.is_none();
     let defined: Vec<_> = written.into_iter().filter(|name| is_top_level(name.statement)).collect();
-    let absent: Vec<&str> = names("file").filter(|word| defined.iter().all(|name| name.name != *word)).collect();
+    let fits = |word: &&str| match model {
+        Model::Processors => ["PARAMS", "UNDIRECTED"].contains(word),
+        _ => *word != "main" || !defined.iter().any(|it| ["compute", "apply", "vprog"].contains(&&*it.name)),
+    };
+    let absent: Vec<&str> = names("file").filter(fits).filter(|word| defined.iter().all(|name| name.name != *word)).collect();
     for name in defined.iter().filter(|name| !read.contains(&*name.name) && !is_file_word(&name.name)) {
         let longhand = ["initialize", "initialise", "initial_value", "setup"].contains(&&*name.name);
         if let Some(hint) = suggestion(if longhand { "init" } else { &name.name }, &absent) {

@@ -40,13 +40,16 @@ impl CheckedProgram {
         lint::check_definitions(&text, model)?;
         let declared = Declarations::read(&text, &module)?;
         let functions = text.facts.functions.iter().filter(|function| function.is_top_level);
+        let is_processors = model == Model::Processors;
         let outline = Outline {
-            has_combiner: model != Model::Pregel || declared.combine.is_some(),
+            has_combiner: !is_processors && (model != Model::Pregel || declared.combine.is_some()),
             params: declared.params,
             undirected: declared.rules.undirected,
             reads_superstep: text.may_use("superstep"),
             reads_random: text.may_use("random") || text.imports_random,
             model,
+            reads_graph: !is_processors || text.may_use("graph") || text.may_use("owner"),
+            counts_statements: is_processors && text.facts.attributes.iter().all(|it| it.name != "work"),
             functions: functions
                 .map(|it| Function { name: it.name.clone(), first: it.line, last: it.last_line })
                 .collect(),
@@ -57,6 +60,7 @@ impl CheckedProgram {
 
     /// Loads the text again with the parameters that the user has `typed`.
     pub fn bind(&self, typed: &[(String, String)], graph: &Graph) -> Result<Script> {
+        let graph = Some(graph).filter(|_| self.outline.reads_graph);
         let given = overrides(&self.text.file, &self.outline.params, typed, graph)?;
         let (module, printed) = run_top_level(&self.text, text::parse(&self.text.file, &self.text.code)?, &given)?;
         let declared = Declarations::read(&self.text, &module)?;

@@ -7,7 +7,8 @@ use superstep_engine::{Context, LineWatcher, Transfer, Turn, TurnEnd};
 use superstep_language::{Embedder, HostObject, Interrupt, Object, VirtualMachine};
 use superstep_model::TransferKind;
 
-use super::{ProcessorMemory, SharedText, contents, hints};
+use super::contents::BetweenStatements;
+use super::{ProcessorMemory, SharedText, hints};
 use crate::host::{
     BspEdgeMember, BspMember, CALL_OUTPUT_BYTES, HOST_TYPES, HostResult, PrintedLines, described, work_units,
 };
@@ -207,7 +208,7 @@ impl Embedder for BspHost<'_> {
     fn line(&mut self, machine: &mut VirtualMachine, line: usize) -> HostResult<()> {
         self.work += u64::from(self.text.counts_statements);
         if let Some(watcher) = &mut self.watcher {
-            watcher(line, self.transfers.len(), &|| (machine.depth(), contents::locals(machine)));
+            watcher(line, &BetweenStatements { machine, memory: self.memory, transfers: self.transfers.len() });
         }
         Ok(())
     }

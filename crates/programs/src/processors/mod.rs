@@ -12,14 +12,15 @@ use std::sync::{Arc, Mutex};
 
 use superstep_base::{Error, Result, Value};
 use superstep_engine::{
-    Context, LineWatcher, Processor, ProcessorProgram, Simulation, Transfer, Turn, TurnEnd, start_processors,
+    Context, LineWatcher, Processor, ProcessorProgram, RunningProcessor, Simulation, Transfer, Turn, TurnEnd, start_processors,
 };
 use superstep_graph::Graph;
 use superstep_language::{Fallible, KeptObject, Object, VirtualMachine};
-use superstep_model::{Options, Outline, ProcessorContents, TransferKind};
+use superstep_model::{ListCell, Options, Outline, ProcessorContents, TransferKind};
 
 use self::bsp::{BSP, BspHost};
 use self::condition::CompiledConditions;
+use self::contents::BetweenStatements;
 use self::graph::PartitionedGraph;
 use crate::Script;
 
@@ -163,15 +164,6 @@ impl Processor for ScriptProcessor {
 
     fn read(&mut self, list: &str, range: Range<usize>) -> Result<Value> {
         let items = self.machine.as_items(self.list(list)).and_then(|items| items.get(range)).unwrap_or_default();
-        let number = |item: &Object| match *item {
-            Object::Int(int) => Value::Int(int),
-            Object::Float(float) => Value::Float(float.get()),
-            _ => Value::None,
-        };
-        // Numbers, the usual case, need no list on the owner's heap.
-        if items.iter().all(|item| matches!(item, Object::Int(_) | Object::Float(_) | Object::None)) {
-            return Ok(Value::List(items.iter().map(number).collect()));
-        }
         let slice = self.machine.new_list(items.to_vec());
         self.machine.to_value(slice).map_err(|failure| Error::fail(failure.message))
     }
@@ -190,6 +182,10 @@ impl Processor for ScriptProcessor {
 
     fn contents(&self, most: usize) -> ProcessorContents {
         contents::of(self, most)
+    }
+
+    fn cell(&self, cell: &ListCell) -> Option<Value> {
+        BetweenStatements { machine: &self.machine, memory: &self.memory, transfers: 0 }.cell(cell)
     }
 
     fn meets(&self, condition: &str, context: &Context<'_>) -> Result<bool> {

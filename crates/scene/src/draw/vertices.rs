@@ -83,7 +83,7 @@ fn draw_pause_sign(cx: &DrawContext, out: &mut SceneBuilder, vertex: u32) {
     let voted = if marks.has(Marks::RAN) { cx.played(Beat::Compute, 0.6, 1.0) } else { 1.0 };
     let woken = if marks.has(Marks::HAS_MAIL) { cx.played(Beat::Barrier, 0.6, 1.0) } else { 0.0 };
     let halted = match cx.model {
-        Model::Pregel => f64::from(!marks.has(Marks::ACTIVE)) * (voted - woken),
+        Model::Pregel | Model::Processors => f64::from(!marks.has(Marks::ACTIVE)) * (voted - woken),
         Model::Gas if !cx.is_async => {
             f64::from(!marks.has(if cx.has_scattered() { Marks::ACTIVE } else { Marks::WAS_ACTIVE }))
         }

@@ -62,7 +62,7 @@ fn overview(app: App) -> impl IntoView {
 
 fn describe_call(model: Model, Inspection { marks, read: (read, count), superstep, .. }: &Inspection) -> String {
     match (model, superstep, marks.has(Marks::RAN)) {
-        (Model::Pregel, ..) => {}
+        (Model::Pregel | Model::Processors, ..) => {}
         (_, None, _) => return "Runs at first, as every vertex does.".into(),
         (Model::Gas, _, ran) => {
             let next =

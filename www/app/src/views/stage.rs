@@ -196,7 +196,7 @@ fn legend(app: App, theme: Memo<Theme>) -> impl IntoView {
             Model::Gas if app.is_async() => (("locked", "locked"), "gather or signal"),
             Model::Gas => (("halted", "not scheduled"), "gather or signal"),
             Model::Graphx => (("triplet", "triplet"), "message"),
-            Model::Pregel => (("halted", "voted to halt"), "message"),
+            Model::Pregel | Model::Processors => (("halted", "voted to halt"), "message"),
         };
         [("ran", "ran"), ("slept", "slept"), sleep, ("local", mail), ("crossing", "crosses workers")]
     };

@@ -26,7 +26,7 @@ fn current_sentence(app: App) -> Option<Sentence> {
             narration::failure(&recovery, app.cluster().plan.read().recovery)
         }
         Some(beat) => match (app.model(), app.step_shown()?) {
-            (Model::Pregel, step) => narration::beat(beat, &frame.facts, &step, end.as_ref()),
+            (Model::Pregel | Model::Processors, step) => narration::beat(beat, &frame.facts, &step, end.as_ref()),
             (Model::Gas, step) => narration::gas(beat, &frame.facts, app.is_async(), step.superstep + 1, end.as_ref()),
             (Model::Graphx, step) => narration::graphx(beat, &frame.facts, step.superstep + 1, end.as_ref()),
         },
