@@ -1,4 +1,4 @@
-//! A simulator for Bulk Synchronous Parallel (Pregel) graph programs.
+//! A simulator for Bulk Synchronous Parallel programs: on the vertices of a graph, as in Pregel, or on processors.
 //!
 //! Run a program from the catalogue, or your own Python text, with [`Source`]:
 //!

@@ -7,6 +7,7 @@ mod command;
 mod diagnosis;
 mod labels;
 mod models;
+mod processors;
 mod shrinking;
 mod stepping;
 mod verdicts;

@@ -6,6 +6,7 @@ use superstep_graph::{EXAMPLES, Shape};
 use crate::support::{Folder, assert_says};
 
 const PROGRAMS: &str = include_str!("../../docs/programs.md");
+const PROCESSORS: &str = include_str!("../../docs/processors.md");
 const COMMAND_LINE: &str = include_str!("../../docs/command-line.md");
 
 /// Follows a page as its reader would, and returns the number of commands checked.
@@ -57,6 +58,7 @@ fn the_reference_pages_give_the_results_that_they_show() {
     let models = [include_str!("../../docs/model.md"), include_str!("../../docs/models.md")];
     for page in models.into_iter().chain([
         PROGRAMS,
+        PROCESSORS,
         COMMAND_LINE,
         include_str!("../../docs/files.md"),
         include_str!("../../docs/cluster.md"),
@@ -68,8 +70,9 @@ fn the_reference_pages_give_the_results_that_they_show() {
 
 #[test]
 fn the_reference_names_every_word_program_and_graph() {
-    WORDS.iter().for_each(|word| assert_says(PROGRAMS, &format!("{}`", word.usage)));
-    CATALOGUE.iter().for_each(|entry| assert_says(PROGRAMS, &format!("`{}`", entry.name)));
+    let both = [PROGRAMS, PROCESSORS].concat();
+    WORDS.iter().for_each(|word| assert_says(&both, &format!("{}`", word.usage)));
+    CATALOGUE.iter().for_each(|entry| assert_says(&both, &format!("`{}`", entry.name)));
     let graphs = EXAMPLES.iter().map(|example| example.name).chain(Shape::ALL.map(|(_, name)| name));
     graphs.for_each(|name| assert_says(COMMAND_LINE, &format!("`{name}`")));
 }

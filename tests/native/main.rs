@@ -12,6 +12,7 @@ mod limits;
 mod migration;
 mod models;
 mod params;
+mod processors;
 mod reference;
 mod samples;
 mod saving;

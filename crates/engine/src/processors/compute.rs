@@ -59,7 +59,7 @@ fn take_turn(pid: u32, processor: &mut dyn Processor, inbox: &[Bundle], context:
 pub(super) fn check(turns: &[Turn], vertices: &Vertices<ProcessorModel>) -> Result<()> {
     faults::check_calls(turns)?;
     faults::check_ends(turns)?;
-    let lists = |turn: &Turn| vertices.value(turn.pid).0.as_ref().map(|it| it.lists()).unwrap_or_default();
+    let lists = |turn: &Turn| vertices.value(turn.pid).call.as_ref().map(|it| it.lists()).unwrap_or_default();
     faults::check_reach(turns, &turns.iter().map(lists).collect::<Vec<_>>())
 }
 

@@ -48,11 +48,15 @@ struct ProcessorModel {
 
 /// Copies of a run share a processor until one of them changes it.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct SharedProcessor(#[serde(skip)] Option<Arc<dyn Processor>>);
+struct SharedProcessor {
+    /// A checkpoint keeps a copy, and not bytes.
+    #[serde(skip)]
+    call: Option<Arc<dyn Processor>>,
+}
 
 impl SharedProcessor {
     fn make_mut(&mut self) -> Option<&mut (dyn Processor + 'static)> {
-        let shared = self.0.as_mut()?;
+        let shared = self.call.as_mut()?;
         if Arc::get_mut(shared).is_none() {
             *shared = shared.fork().into();
         }
@@ -118,7 +122,7 @@ impl ComputeModel for ProcessorModel {
     }
 
     fn init(&self, vertex: &NewVertex<'_>) -> Result<SharedProcessor> {
-        Ok(SharedProcessor(Some(self.program.processor(vertex.slot).into())))
+        Ok(SharedProcessor { call: Some(self.program.processor(vertex.slot).into()) })
     }
 
     fn combiner(&self, _: bool) -> Option<impl Combiner<Bundle>> {
@@ -172,7 +176,7 @@ impl ComputeModel for ProcessorModel {
 
 impl DynamicModel for ProcessorModel {
     fn show_value(&self, value: &SharedProcessor) -> Value {
-        value.0.as_ref().map_or(Value::None, |processor| processor.result())
+        value.call.as_ref().map_or(Value::None, |processor| processor.result())
     }
 
     fn show_message(&self, bundle: &Bundle) -> Value {
@@ -183,11 +187,11 @@ impl DynamicModel for ProcessorModel {
     }
 
     fn suspended(value: &SharedProcessor) -> Option<&dyn Processor> {
-        value.0.as_deref()
+        value.call.as_deref()
     }
 
     fn processor(value: &SharedProcessor, inbox: &[Bundle]) -> Option<ProcessorAtBarrier> {
-        Some(ProcessorAtBarrier { processor: value.0.clone()?, inbox: inbox.to_vec() })
+        Some(ProcessorAtBarrier { processor: value.call.clone()?, inbox: inbox.to_vec() })
     }
 
     fn describe(&self, turns: Vec<Turn>, _: &Setup, record: &mut Record) {
