@@ -34,7 +34,8 @@ pub fn graph_for(source: &Source, args: &GraphArgs) -> Result<Loaded> {
 
 pub fn graph(args: &GraphArgs) -> Result<Loaded> {
     let hint = "Name a file, an example such as karate, or a generator such as grid:100.";
-    let path = args.graph.as_ref().ok_or_else(|| Error::input("the argument <GRAPH> is missing").hint(hint.to_owned()))?;
+    let path =
+        args.graph.as_ref().ok_or_else(|| Error::input("the argument <GRAPH> is missing").hint(hint.to_owned()))?;
     let name = path.to_string_lossy();
     // A generator's settings, after the colon, may hold a point.
     let stem = name.split(':').next().unwrap_or_default();

@@ -143,9 +143,13 @@ fn summarise(
 ) -> io::Result<()> {
     let Report { steps, values, machine, .. } = report;
     let ended = if report.status == Status::Halted { "Halted" } else { "Stopped" };
-    let calls = |function| format!("{} and {} of {function}", counted(steps.len(), "superstep"), counted(report.updates(), "call"));
+    let calls = |function| {
+        format!("{} and {} of {function}", counted(steps.len(), "superstep"), counted(report.updates(), "call"))
+    };
     let length = match run.setup().model {
-        _ if run.setup().asynchronous => format!("{} in {} order", counted(report.updates(), "update"), run.setup().options.order.name()),
+        _ if run.setup().asynchronous => {
+            format!("{} in {} order", counted(report.updates(), "update"), run.setup().options.order.name())
+        }
         Model::Pregel => calls("compute"),
         Model::Gas => calls("apply"),
         Model::Graphx => calls("vprog"),

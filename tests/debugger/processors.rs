@@ -37,16 +37,17 @@ fn a_turn_goes_on_from_its_sync() {
 #[test]
 fn breakpoints_stop_at_lines_and_conditions() {
     let mut case = case(RING);
-    let mut seek = |breakpoint| {
-        match case.ask(|it| it.seek(vec![breakpoint], None, true)).outcomes.remove(0).1 {
-            BreakpointOutcome::Hit(hit) => hit.text,
-            BreakpointOutcome::CannotHit(reason) => reason,
-            BreakpointOutcome::Miss => "miss".into(),
-        }
+    let mut seek = |breakpoint| match case.ask(|it| it.seek(vec![breakpoint], None, true)).outcomes.remove(0).1 {
+        BreakpointOutcome::Hit(hit) => hit.text,
+        BreakpointOutcome::CannotHit(reason) => reason,
+        BreakpointOutcome::Miss => "miss".into(),
     };
     assert_eq!(seek(Breakpoint::Line(10)), "In superstep 2, processors 0 to 3 took line 10.");
     let condition = "turn > 0 and x[0] == 0 and bsp.pid";
-    assert_eq!(seek(Breakpoint::Condition(condition.into())), format!("In superstep 1, `{condition}` holds for processor 2."));
+    assert_eq!(
+        seek(Breakpoint::Condition(condition.into())),
+        format!("In superstep 1, `{condition}` holds for processor 2.")
+    );
     assert!(seek(Breakpoint::Condition("tunr > 0".into())).starts_with("Cannot hit: in the condition"));
 }
 
@@ -57,7 +58,10 @@ fn a_cell_knows_who_wrote_it() {
         let cell = ListCell { list: "x".into(), index, column: None };
         case.attempt(|it| it.writer(2, cell, superstep, after_barrier)).ok().map(|it| (it.pid, it.superstep, it.line))
     };
-    assert_eq!([writer(0, 0, false), writer(0, 0, true), writer(0, 3, true)], [(2, 0, 6), (1, 0, 2), (1, 2, 2)].map(Some));
+    assert_eq!(
+        [writer(0, 0, false), writer(0, 0, true), writer(0, 3, true)],
+        [(2, 0, 6), (1, 0, 2), (1, 2, 2)].map(Some)
+    );
     assert_eq!([writer(1, 3, true), writer(2, 3, true), writer(3, 3, true)], [Some((2, 0, 6)), Some((2, 2, 10)), None]);
 }
 
@@ -67,7 +71,11 @@ fn check_finds_overlapping_puts_endless_runs_and_other_values() {
         let findings = case(text).ask(|it| it.check(against.map(program))).findings;
         findings.iter().map(|it| (it.kind, it.line)).collect::<Vec<_>>()
     };
-    let slices = |width| format!("def main(bsp):\n bsp.register('x', [0] * 9)\n bsp.put(0, 'x', [1] * {width}, 2 * bsp.pid)\n bsp.sync()");
+    let slices = |width| {
+        format!(
+            "def main(bsp):\n bsp.register('x', [0] * 9)\n bsp.put(0, 'x', [1] * {width}, 2 * bsp.pid)\n bsp.sync()"
+        )
+    };
     assert_eq!((kinds(&slices(2), None), kinds(RING, Some(RING))), (vec![], vec![]));
     assert_eq!(kinds(&slices(3), None), [(FindingKind::OrderDependent, Some(3))]);
     assert_eq!(kinds("def main(bsp):\n while True:\n  bsp.sync()", None), [(FindingKind::Limit, Some(3))]);

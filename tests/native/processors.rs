@@ -105,14 +105,16 @@ fn random_programs_follow_the_rules_with_any_threads_and_failures() {
             (0..count).map(&mut action).collect()
         };
         let table: Table = (0..supersteps).map(|_| (0..p).map(|_| actions()).collect()).collect();
-        let (source, wanted) = (Source::new("my.py", &format!("TABLE = {table:?}{FOLLOWER}")).unwrap(), follow(&table, p));
+        let (source, wanted) =
+            (Source::new("my.py", &format!("TABLE = {table:?}{FOLLOWER}")).unwrap(), follow(&table, p));
         let report = on_threads(1 + case % 3, || source.run_without_graph(&on(p)).unwrap());
         assert_eq!((values(&report), loads(&report.steps)), wanted, "{table:?}");
 
         let failure = |_| Failure { worker: random.below(p) as u32, superstep: random.below(supersteps + 1) as u32 };
         let failures: Vec<_> = (0..3).map(failure).collect();
         for recovery in RecoveryMode::ALL {
-            let plan = FailurePlan { checkpoint_every: Some(1 + case as u32 % 3), failures: failures.clone(), recovery };
+            let plan =
+                FailurePlan { checkpoint_every: Some(1 + case as u32 % 3), failures: failures.clone(), recovery };
             let start = source.start(&GraphBuilder::new().directed(), &on(p)).unwrap();
             let (mut faulty, mut steps) = (FailureRun::new(&*start, &plan).unwrap(), Vec::new());
             while !faulty.is_done() {
@@ -215,7 +217,8 @@ fn helpers_can_have_the_names_of_other_models() {
 
 #[test]
 fn a_processor_has_its_part_of_the_graph() {
-    let source = main_of("return {v: [(e.target, e.value, bsp.owner(e.target)) for e in out] for v, out in bsp.graph.items()}");
+    let source =
+        main_of("return {v: [(e.target, e.value, bsp.owner(e.target)) for e in out] for v, out in bsp.graph.items()}");
     let by_range = options(|it| (it.workers, it.partition) = (2, Partition::Range));
     let report = source.run(&graph("a c 2, c b 3, d a 1"), &by_range).unwrap();
     assert_eq!(shown(&report), "0={'a': [('c', 2.0, 1)], 'b': []} 1={'c': [('b', 3.0, 0)], 'd': [('a', 1.0, 0)]}");
@@ -229,7 +232,10 @@ fn the_command_runs_checks_and_saves_them_without_a_graph() {
     let json = folder.json("run my.py --workers 1024");
     assert_eq!((&json["values"]["0"], &json["steps"][0]["h"]), (&1023.into(), &1023.into()));
     let output = folder.superstep("run my.py --save values=v.csv --checkpoint-every 1 --fail 1@1");
-    assert_says(&output.stdout, "my.py on 4 processors\nThe text never mentions `work`, so w is the number of statements");
+    assert_says(
+        &output.stdout,
+        "my.py on 4 processors\nThe text never mentions `work`, so w is the number of statements",
+    );
     assert_says(&output.stderr, "[superstep 0, processor 3] hello");
     assert_says(folder.read("v.csv").unwrap(), "0,3");
     let check = folder.superstep("check my.py");

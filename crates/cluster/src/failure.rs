@@ -83,7 +83,8 @@ impl FailureRun {
         if checkpoint == superstep {
             self.checkpoint = self.cluster.checkpoint()?;
             let Checkpoint { master, workers, .. } = &self.checkpoint;
-            let (master, workers) = (master.len() as u64, (0..workers.len()).map(|worker| self.checkpoint.bytes_of(worker)).collect());
+            let (master, workers) =
+                (master.len() as u64, (0..workers.len()).map(|worker| self.checkpoint.bytes_of(worker)).collect());
             self.failure_log.checkpoints.push(CheckpointSize { superstep, master, workers });
         }
         // Real workers would always log. The plan tells which logs will never be read.
@@ -110,7 +111,10 @@ impl FailureRun {
         let (Failure { worker, superstep }, saved) = (self.failure_log.pending.remove(0), &self.checkpoint);
         let lost = self.cluster.kill(worker as u16);
         let restored = match self.plan.recovery {
-            RecoveryMode::Full => self.cluster.roll_back(saved).map(|()| (0..saved.workers.len()).map(|worker| saved.bytes_of(worker)).sum()),
+            RecoveryMode::Full => self
+                .cluster
+                .roll_back(saved)
+                .map(|()| (0..saved.workers.len()).map(|worker| saved.bytes_of(worker)).sum()),
             RecoveryMode::Confined => {
                 self.cluster.restore(saved, worker as u16).map(|()| saved.bytes_of(worker as usize))
             }

@@ -7,9 +7,9 @@ use superstep_model::Model;
 use crate::condition::Condition;
 use crate::debuggee::Debuggee;
 use crate::job::{history, pause, report_progress};
-use crate::{lines, processors};
 use crate::past::{VertexSnapshot, began, require, with_state};
 use crate::wording::{contrasted, in_sentence};
+use crate::{lines, processors};
 
 /// A breakpoint, ready to be tried on supersteps.
 enum BreakpointTest<'a> {

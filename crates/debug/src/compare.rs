@@ -30,7 +30,9 @@ pub async fn compare(debuggee: &Debuggee, other: &Source, until: u32) -> Result<
     // Nor has a processor a value before its end.
     let in_step = debuggee.start.setup().asynchronous == theirs.setup().asynchronous && !debuggee.has_processors();
     let unit = debuggee.start.setup().unit();
-    let subject = |id: &Id| format!("{}{}", if debuggee.has_processors() { "processor " } else { "" }, debuggee.named_by_id(id).label);
+    let subject = |id: &Id| {
+        format!("{}{}", if debuggee.has_processors() { "processor " } else { "" }, debuggee.named_by_id(id).label)
+    };
     for state in 0..u32::MAX {
         report_progress(format!("Comparing: {unit} {}", grouped(state)), None);
         let going = state <= until && reach(state).await;

@@ -46,7 +46,11 @@ impl Debuggee {
 
     /// Refuses a processor program. `lack` says what it has no use for.
     pub fn require_vertices(&self, lack: &str) -> Result<()> {
-        if self.has_processors() { Err(Error::input(format!("a processor program has no vertices, so {lack}"))) } else { Ok(()) }
+        if self.has_processors() {
+            Err(Error::input(format!("a processor program has no vertices, so {lack}")))
+        } else {
+            Ok(())
+        }
     }
 
     /// `vertices A and B`, or `processors 0 and 1`.

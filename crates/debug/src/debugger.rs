@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use superstep_answers::{
-    AwakeReason, Breakpoint, BreakpointReport, CallSite, CellWriter, Chain, ChainLink, Comparison, Diagnosis, Finding, Hit,
-    LineCount, Question, Smallest, Trace,
+    AwakeReason, Breakpoint, BreakpointReport, CallSite, CellWriter, Chain, ChainLink, Comparison, Diagnosis, Finding,
+    Hit, LineCount, Question, Smallest, Trace,
 };
 use superstep_base::Result;
 use superstep_model::ListCell;
@@ -105,6 +105,8 @@ impl Debugger {
         against: Option<Source>,
         keep: impl Fn(Smallest) + 'static,
     ) -> Job<Smallest> {
-        self.vertex_job("there is no graph to cut down", async move |debuggee| shrink::shrink(debuggee, &findings, against, &keep).await)
+        self.vertex_job("there is no graph to cut down", async move |debuggee| {
+            shrink::shrink(debuggee, &findings, against, &keep).await
+        })
     }
 }

@@ -10,7 +10,9 @@ use crate::driver::{Driver, Observation};
 use crate::mail::{ALL_NEIGHBORS, Sent};
 use crate::queue::AsyncQueue;
 use crate::simulation::DynamicModel;
-use crate::{Combiner, Context, Edge, Inspect, ProcessorAtBarrier, Record, Replay, SentMessage, Simulation, VertexStatus};
+use crate::{
+    Combiner, Context, Edge, Inspect, ProcessorAtBarrier, Record, Replay, SentMessage, Simulation, VertexStatus,
+};
 
 impl<P: DynamicModel> RunState for Driver<P> {
     fn setup(&self) -> &Setup {

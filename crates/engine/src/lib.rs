@@ -44,7 +44,8 @@ pub use pregel::{
     start_pregel,
 };
 pub use processors::{
-    Bundle, LineWatcher, Processor, ProcessorAtBarrier, ProcessorProgram, RunningProcessor, Transfer, Turn, TurnEnd, start_processors,
+    Bundle, LineWatcher, Processor, ProcessorAtBarrier, ProcessorProgram, RunningProcessor, Transfer, Turn, TurnEnd,
+    start_processors,
 };
 pub use record::{EvaluatedTriplet, GatherCall, Record, ScatterCall, SentMessage};
 pub use rules::{Combiner, Data, Missing, Rules, Storable};

@@ -21,7 +21,12 @@ pub(crate) fn is_from_catalogue(file: &str) -> bool {
 
 /// The values that replace defaults: those that were `typed`, and the source as an id.
 /// For a program that reads no `graph`, `source` is a parameter like any other.
-pub(crate) fn overrides(file: &str, defaults: &Params, typed: &[(String, String)], graph: Option<&Graph>) -> Result<Params> {
+pub(crate) fn overrides(
+    file: &str,
+    defaults: &Params,
+    typed: &[(String, String)],
+    graph: Option<&Graph>,
+) -> Result<Params> {
     let mut given = Params::new();
     for (name, text) in typed {
         let default = find(defaults, name).ok_or_else(|| {

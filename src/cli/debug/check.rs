@@ -124,7 +124,9 @@ fn shrink(
 /// That of the scenario which gives the graph, or else the program. Empty if there is none, or `--against` is given.
 fn exercise(CheckArgs { against, scenario, .. }: &CheckArgs) -> Result<Exercise> {
     let mut found = None;
-    for path in scenario.graph.graph.as_deref().into_iter().chain([scenario.program.as_ref()]).filter(|_| against.is_none()) {
+    for path in
+        scenario.graph.graph.as_deref().into_iter().chain([scenario.program.as_ref()]).filter(|_| against.is_none())
+    {
         found = found.or(crate::scenario::at(path)?.and_then(|scenario| scenario.exercise));
     }
     Ok(found.unwrap_or_default())

@@ -53,7 +53,9 @@ pub async fn trace(debuggee: &Debuggee, site: CallSite) -> Result<Option<Trace>>
             value = Some(shown(&processor.result()));
             format!("It returns {}.", in_sentence(&processor.result()))
         }
-        TurnEnd::Failed(failure) => format!("It fails: {}.", error.insert(failure).fault().message.trim_end_matches('.')),
+        TurnEnd::Failed(failure) => {
+            format!("It fails: {}.", error.insert(failure).fault().message.trim_end_matches('.'))
+        }
     };
     let sent = turn.transfers.iter().take(MOST_SENT).map(|it| (debuggee.named(it.target.into()), described(it)));
     let (sent, all_sent) = (sent.collect(), turn.transfers.len());

@@ -19,7 +19,8 @@ pub async fn writer(pid: u32, cell: &ListCell, last: u32, after_barrier: bool) -
         if let Some(writer) = has_landed.then(|| last_put(pid, cell, superstep, &record.turns)).flatten() {
             return Ok(writer);
         }
-        let (processor, computed) = (landed(&*before, pid)?, after.processor(pid).and_then(|it| it.processor.cell(cell)));
+        let (processor, computed) =
+            (landed(&*before, pid)?, after.processor(pid).and_then(|it| it.processor.cell(cell)));
         if computed.is_none() {
             break;
         }
@@ -43,7 +44,10 @@ fn last_put(pid: u32, cell: &ListCell, superstep: u32, turns: &[Turn]) -> Option
         earlier => format!(" It overwrote {} of the same superstep.", counted(earlier, "other put")),
     };
     let line = put.line as usize;
-    let text = format!("Processor {sender} wrote it in superstep {superstep}, with the put to {} on line {line}.{overwritten}", put.place());
+    let text = format!(
+        "Processor {sender} wrote it in superstep {superstep}, with the put to {} on line {line}.{overwritten}",
+        put.place()
+    );
     Some(CellWriter { pid: sender, superstep, line, text })
 }
 
@@ -62,7 +66,9 @@ fn last_change(pid: u32, cell: &ListCell, mut processor: Box<dyn Processor>, sta
     see(processor.cell(cell), 0);
     let ((line, is_new), superstep) = (change, state.supersteps());
     let text = match is_new {
-        true => format!("Nobody has written it since processor {pid} set it up, in superstep {superstep} on line {line}."),
+        true => {
+            format!("Nobody has written it since processor {pid} set it up, in superstep {superstep} on line {line}.")
+        }
         false => format!("Processor {pid} wrote it itself, in superstep {superstep} on line {line}."),
     };
     CellWriter { pid, superstep, line, text }

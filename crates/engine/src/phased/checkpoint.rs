@@ -120,7 +120,8 @@ impl Checkpoint {
             let block = blocks.get_mut(index).ok_or_else(|| damaged(postcard::Error::DeserializeBadEncoding))?;
             block.exists |= 1 << i;
             block.active |= u64::from(active) << i;
-            block.values[i] = self.suspended.get(&slot).and_then(|(copy, _)| copy.downcast_ref().cloned()).unwrap_or(value);
+            block.values[i] =
+                self.suspended.get(&slot).and_then(|(copy, _)| copy.downcast_ref().cloned()).unwrap_or(value);
             if !inbox.is_empty() {
                 block.inboxes.messages.extend(inbox);
                 block.inboxes.close(i);

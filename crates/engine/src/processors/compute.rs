@@ -70,7 +70,8 @@ pub(super) fn serve_gets(
     turns: &mut [Turn],
     others: &[&Turn],
 ) -> Result<()> {
-    let mut made: Vec<_> = turns.iter().chain(others.iter().copied()).map(|it| (it.pid, it.transfers.clone())).collect();
+    let mut made: Vec<_> =
+        turns.iter().chain(others.iter().copied()).map(|it| (it.pid, it.transfers.clone())).collect();
     made.sort_by_key(|(pid, _)| *pid);
     let mut asked = BTreeMap::<u32, Vec<(u32, &Transfer)>>::new();
     for (pid, transfers) in &made {

@@ -63,7 +63,8 @@ pub(super) fn check_ends(turns: &[Turn]) -> Result<()> {
         others => format!(", and so do {}", names_of(others)),
     };
     let (kind, line, (pid, end)) = (first.kind.name(), first.line as usize, place(turn));
-    let message = format!("processor {pid} returns on line {end} before its {kind} on line {line} is delivered{others}");
+    let message =
+        format!("processor {pid} returns on line {end} before its {kind} on line {line} is delivered{others}");
     let hint = "Puts, gets and sends happen at the barrier: call `bsp.sync()` before `main` returns.";
     Err(blame(Error::fail(message).hint(hint.to_owned()), pid, line, places))
 }
@@ -81,11 +82,14 @@ pub(super) fn check_reach(turns: &[Turn], lists: &[BTreeMap<Arc<str>, usize>]) -
         _ => format!("processor {pid} gets {} from processor {target}", first.place()),
     };
     let error = match length(first) {
-        Some(length) => Error::fail(format!("{action}, past the end of that list, which has {}", counted(length, "item")))
-            .hint("Puts and gets never make a list longer: register one that has room.".to_owned()),
+        Some(length) => {
+            Error::fail(format!("{action}, past the end of that list, which has {}", counted(length, "item")))
+                .hint("Puts and gets never make a list longer: register one that has room.".to_owned())
+        }
         None => {
             let known: Vec<&str> = lists[usize::from(target)].keys().map(|name| &**name).take(100).collect();
-            let register = || format!("Processor {target} must call `bsp.register({name:?}, items)` before this barrier.");
+            let register =
+                || format!("Processor {target} must call `bsp.register({name:?}, items)` before this barrier.");
             Error::fail(format!("{action}, which has no registered list called `{name}`"))
                 .hint(choices(name, &known).unwrap_or_else(register))
         }

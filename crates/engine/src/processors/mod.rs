@@ -16,7 +16,9 @@ use superstep_graph::{Graph, GraphBuilder, Id};
 use superstep_model::{LogLine, Model, Options, Setup};
 use superstep_partition::Partition;
 
-pub use self::program::{LineWatcher, Processor, ProcessorAtBarrier, ProcessorProgram, RunningProcessor, Turn, TurnEnd};
+pub use self::program::{
+    LineWatcher, Processor, ProcessorAtBarrier, ProcessorProgram, RunningProcessor, Turn, TurnEnd,
+};
 pub use self::transfer::{Bundle, Transfer};
 use crate::compute_model::{ByWorker, CallPlan, ComputeModel, ComputePhase};
 use crate::driver::Driver;

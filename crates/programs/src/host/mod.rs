@@ -14,8 +14,8 @@ use superstep_language::{Embedder, HostObject, Interrupt, KeptObject, Object, Vi
 
 use self::edges::EdgeObjects;
 pub(crate) use self::log::PrintedLines;
-use self::types::{EdgeMember, GasEdgeMember, MasterMember, VertexMember};
 pub(crate) use self::types::{BspEdgeMember, BspMember, HOST_TYPES, HostKind};
+use self::types::{EdgeMember, GasEdgeMember, MasterMember, VertexMember};
 pub(crate) use self::vertex::work_units;
 use crate::{Script, explain};
 

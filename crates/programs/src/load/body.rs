@@ -127,7 +127,10 @@ impl Body {
             })
         };
         Ok(match model {
-            Model::Pregel => Self::Pregel(required("compute", ". GAS programs have `apply`, GraphX ones `vprog`, and processor programs `main`")?),
+            Model::Pregel => Self::Pregel(required(
+                "compute",
+                ". GAS programs have `apply`, GraphX ones `vprog`, and processor programs `main`",
+            )?),
             Model::Processors => Self::Processors(required("main", "")?),
             Model::Gas => {
                 let gather_edges = [Edges::In, Edges::Out, Edges::All, Edges::None]

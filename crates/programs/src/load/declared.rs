@@ -34,7 +34,9 @@ impl Declarations {
         let model = model_of(defines);
         check_extras(model, text, defines)?;
         let of_vertices = [("init", "vertex", None)];
-        for (name, parameters, _) in signatures(model).iter().chain(of_vertices.iter().filter(|_| model != Model::Processors)) {
+        for (name, parameters, _) in
+            signatures(model).iter().chain(of_vertices.iter().filter(|_| model != Model::Processors))
+        {
             check_function(text, module, name, parameters)?;
         }
         let [a, b, c, d] = SETTINGS.map(|name| if model == Model::Pregel { Ok(None) } else { declared(name) });

@@ -90,7 +90,8 @@ pub(super) fn check_definitions(text: &ParsedText, model: Model) -> Result<()> {
         Model::Processors => ["PARAMS", "UNDIRECTED"].contains(word),
         _ => *word != "main" || !defined.iter().any(|it| ["compute", "apply", "vprog"].contains(&&*it.name)),
     };
-    let absent: Vec<&str> = names("file").filter(fits).filter(|word| defined.iter().all(|name| name.name != *word)).collect();
+    let absent: Vec<&str> =
+        names("file").filter(fits).filter(|word| defined.iter().all(|name| name.name != *word)).collect();
     for name in defined.iter().filter(|name| !read.contains(&*name.name) && !is_file_word(&name.name)) {
         let longhand = ["initialize", "initialise", "initial_value", "setup"].contains(&&*name.name);
         if let Some(hint) = suggestion(if longhand { "init" } else { &name.name }, &absent) {

@@ -96,7 +96,8 @@ impl<'a> BspHost<'a> {
     fn transfer(&self, machine: &VirtualMachine, kind: TransferKind, pid: Object) -> Result<Transfer> {
         let nprocs = self.text.nprocs;
         let target = pid.as_int().filter(|pid| (0..nprocs as i64).contains(pid)).ok_or_else(|| {
-            let message = format!("{} takes a pid from 0 to {}, not {}", kind.name(), nprocs - 1, described(machine, pid));
+            let message =
+                format!("{} takes a pid from 0 to {}, not {}", kind.name(), nprocs - 1, described(machine, pid));
             let hint = if pid.as_int().is_some() { "To go round a ring, write `pid % bsp.nprocs`." } else { WHOLE };
             Error::fail(message).hint(hint.to_owned())
         })? as u16;
@@ -180,7 +181,7 @@ impl Embedder for BspHost<'_> {
     }
 
     fn call(&mut self, machine: &mut VirtualMachine, _: HostObject, member: usize, given: &[Object]) -> HostResult {
-        let arguments @ [first, second, ..] = std::array::from_fn(|i| given.get(i).copied().unwrap_or(Object::Missing));
+        let arguments @ [first, second, _, _] = [0, 1, 2, 3].map(|i| given.get(i).copied().unwrap_or(Object::Missing));
         match BspMember::at(member) {
             BspMember::Put => self.put(machine, arguments)?,
             BspMember::Get => return Ok(self.ask(machine, arguments)?),

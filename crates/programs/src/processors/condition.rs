@@ -23,7 +23,8 @@ fn compile(text: &SharedText, condition: &str) -> Fallible<(Module, Object, Vec<
     };
     let used = SyntaxTree::parse("condition", condition.trim())?.facts().names;
     let is_bound_here = |name: &String| used.iter().any(|it| it.name == *name && it.access == Access::Written);
-    let mut locals: Vec<_> = used.iter().map(|it| it.name.clone()).filter(|it| is_local(it) && !is_bound_here(it)).collect();
+    let mut locals: Vec<_> =
+        used.iter().map(|it| it.name.clone()).filter(|it| is_local(it) && !is_bound_here(it)).collect();
     locals.sort();
     locals.dedup();
     let parameters: Vec<&str> = ["bsp"].into_iter().chain(locals.iter().map(String::as_str)).collect();

@@ -60,7 +60,9 @@ impl BspHost<'_> {
     }
 
     pub(super) fn owner(&self, machine: &VirtualMachine, id: Object) -> HostResult {
-        let no_graph = || Error::fail("`owner` needs a graph, and this run has none").hint("Name one after the program.".to_owned());
+        let no_graph = || {
+            Error::fail("`owner` needs a graph, and this run has none").hint("Name one after the program.".to_owned())
+        };
         let shared = self.text.graph.as_ref().ok_or_else(no_graph)?;
         let names = shared.graph.names();
         let position = id.as_int().map_or_else(|| names.find_text(machine.as_str(id)?), |int| names.find_int(int));

@@ -34,7 +34,8 @@ pub(super) fn explained(failure: Box<CallFailure>, text: &SharedText) -> Error {
     let has_name = |wanted: &str| facts.names.iter().any(|it| it.line == line && it.name == wanted);
     let attributes = || facts.attributes.iter().filter(|it| it.line == line);
     let has_attribute = |wanted: &str| attributes().any(|it| it.name == wanted);
-    let calls_attribute = || attributes().any(|it| it.access == Access::Called && ["pid", "nprocs"].contains(&&*it.name));
+    let calls_attribute =
+        || attributes().any(|it| it.access == Access::Called && ["pid", "nprocs"].contains(&&*it.name));
     let lacks_graph = text.graph.is_none() && facts.attributes.iter().any(|it| it.name == "graph");
     let hint = match &failure.kind {
         FailureKind::Frozen => Some(NO_SHARED_MEMORY),

@@ -12,7 +12,8 @@ use std::sync::{Arc, Mutex};
 
 use superstep_base::{Error, Result, Value};
 use superstep_engine::{
-    Context, LineWatcher, Processor, ProcessorProgram, RunningProcessor, Simulation, Transfer, Turn, TurnEnd, start_processors,
+    Context, LineWatcher, Processor, ProcessorProgram, RunningProcessor, Simulation, Transfer, Turn, TurnEnd,
+    start_processors,
 };
 use superstep_graph::Graph;
 use superstep_language::{Fallible, KeptObject, Object, VirtualMachine};
