@@ -87,10 +87,23 @@ impl VirtualMachine {
         Some(code.source.line_of(range_before(code, frame.pc).start()))
     }
 
+    /// Just after a call that was started has returned, the line on which it did.
+    pub fn return_line(&self) -> Option<usize> {
+        let frame = self.frames.outermost()?;
+        let code = self.code(frame.code);
+        code.source.library.is_none().then(|| code.source.line_of(range_before(code, frame.pc).start()))
+    }
+
     /// The variables that have values, in the program's innermost open call.
     pub fn locals(&self) -> Vec<(&str, Object)> {
         let frame = self.own_frames().next_back();
         frame.map(|frame| self.variables(frame.code, &frame.registers)).unwrap_or_default()
+    }
+
+    /// The variable of this name, in the innermost of the program's open calls where it has a value.
+    pub fn variable(&self, name: &str) -> Option<Object> {
+        let mut all = self.own_frames().rev().flat_map(|frame| self.variables(frame.code, &frame.registers));
+        all.find(|(known, _)| *known == name).map(|(_, object)| object)
     }
 
     /// The program's open calls, outermost first, as they stand in a host method or a suspended call.
