@@ -51,12 +51,12 @@ pub fn graph(args: &GraphArgs) -> Result<Loaded> {
     let vertices = vertices.as_ref().map(|(name, bytes)| File { name, bytes });
     let progress = Spinner::new();
     let mut on_progress = |share: f64| progress.show(|| format!("reading {name}: {:.0}%", share * 100.0));
-    let loaded = if args.graph.is_dir() {
-        let parts = parts(&args.graph)?;
+    let loaded = if path.is_dir() {
+        let parts = parts(path)?;
         let parts: Vec<_> = parts.iter().map(|(name, bytes)| File { name, bytes }).collect();
         read_parts(&parts, vertices, &args.options(), &mut on_progress)?
     } else {
-        let file = File { name: if name == "-" { "" } else { &name }, bytes: &bytes(&args.graph)? };
+        let file = File { name: if name == "-" { "" } else { &name }, bytes: &bytes(path)? };
         read(file, vertices, &args.options(), &mut on_progress)?
     };
     for doubt in loaded.reading.iter().flat_map(|reading| &reading.doubts) {

@@ -146,7 +146,14 @@ fn recovery_has_only_the_bytes_to_go_on() {
     use superstep_reference::{Action, Recipe};
     let graph = superstep_graph::Graph::built_in("ring:8").unwrap();
     let (actions, ids) = (vec![(Action::Broadcast, 1.0)], vec![graph.id(0)]);
-    let recipe = Recipe { actions, combines: false, undirected: false, missing: superstep_engine::Missing::Error, ids };
+    let recipe = Recipe {
+        actions,
+        combines: false,
+        undirected: false,
+        extended: false,
+        missing: superstep_engine::Missing::Error,
+        ids,
+    };
     let start = start_pregel(recipe, &graph, &superstep_model::Options::default(), Tuning::default()).unwrap();
     for recovery in RecoveryMode::ALL {
         let plan = FailurePlan { checkpoint_every: Some(2), failures: vec!["1@3".parse().unwrap()], recovery };

@@ -89,7 +89,8 @@ pub(super) fn title(model: Model) -> &'static str {
 /// Refuses what only a Pregel program can have, which would otherwise be ignored.
 pub(super) fn check_extras(model: Model, text: &ParsedText, defines: impl Fn(&str) -> bool) -> Result<()> {
     let merger = if model == Model::Gas { "merge" } else { "merge_msg" };
-    let extras: &[&str] = if model == Model::Processors { &["AGGREGATORS", "MISSING"] } else { &["combine", "MISSING"] };
+    let extras: &[&str] =
+        if model == Model::Processors { &["AGGREGATORS", "MISSING"] } else { &["combine", "MISSING"] };
     let Some(name) = extras.iter().copied().find(|name| model != Model::Pregel && defines(name)) else { return Ok(()) };
     let hint = match name {
         "combine" => format!("`{merger}` does its job here."),

@@ -39,7 +39,9 @@ impl Declarations {
         let defines = |name: &str| module.global(name).is_some();
         let model = model_of(defines);
         check_extras(model, text, defines)?;
-        for (name, parameters, _) in signatures(model).iter().chain(COMMON.iter().filter(|_| model != Model::Processors)) {
+        for (name, parameters, _) in
+            signatures(model).iter().chain(COMMON.iter().filter(|_| model != Model::Processors))
+        {
             if *name != "vprog" || !vprog_takes_vertex(module) {
                 check_function(text, module, name, parameters)?;
             }
