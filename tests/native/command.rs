@@ -67,7 +67,7 @@ fn the_limit_on_supersteps_is_a_warning() {
 fn a_graph_with_no_vertices_goes_through_every_command() {
     let folder = Folder::with(&[("g.dot", "digraph {}")]);
     assert_eq!(folder.json("info g.dot")["graph"]["components"], 0);
-    for entry in superstep_catalogue::CATALOGUE {
+    for entry in superstep_catalogue::CATALOGUE.iter().filter(|entry| !entry.has_processors()) {
         let got = folder.json(&format!("run {} g.dot --save values=v.csv --save table=t.md", entry.name));
         assert_eq!((&got["status"], &got["values"]), (&json!("halted"), &json!({})), "{}", entry.name);
     }

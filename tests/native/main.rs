@@ -13,6 +13,7 @@ mod migration;
 mod models;
 mod params;
 mod phases;
+mod processor_catalogue;
 mod processors;
 mod reference;
 mod samples;

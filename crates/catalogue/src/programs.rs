@@ -19,10 +19,16 @@ pub struct Entry {
     pub title: &'static str,
     pub text: &'static str,
     pub look: Look,
-    /// A built-in graph that shows it off.
+    /// A built-in graph that shows it off. Most processor programs never read it.
     pub graph: &'static str,
     /// What to watch for.
     pub watch: &'static str,
+}
+
+impl Entry {
+    pub fn has_processors(&self) -> bool {
+        self.name.starts_with("bsp-")
+    }
 }
 
 macro_rules! entry {
@@ -246,6 +252,69 @@ pub const CATALOGUE: &[Entry] = &[
         Labels,
         "kite",
         "Only the triplets at a vertex that had mail are evaluated, and each can send to either of its ends."
+    ),
+    entry!(
+        "bsp-inner-product",
+        "Inner product",
+        Ramp,
+        "detour",
+        "Each processor multiplies its own share, and puts one word to each of the others. More processors cut w, and raise h."
+    ),
+    entry!(
+        "bsp-broadcast",
+        "Broadcast of n words",
+        Ramp,
+        "detour",
+        "Set phases to 1, and processor 0 alone sends every copy. With 2 all share the sending, at the price of a barrier."
+    ),
+    entry!(
+        "bsp-prefix-sum",
+        "Prefix sums of blocks",
+        Ramp,
+        "detour",
+        "Doubling sends one word in each of log p supersteps. Set doubling to False, and one superstep sends p − 1."
+    ),
+    entry!(
+        "bsp-sample-sort",
+        "Sample sort",
+        Ramp,
+        "detour",
+        "The samples tell everyone where each key belongs, so a key moves once. There are three supersteps, whatever n and p."
+    ),
+    entry!(
+        "bsp-matrix-product",
+        "Matrix product (Cannon)",
+        Ramp,
+        "detour",
+        "Blocks of A move left and blocks of B move up, while C stays. Work grows as n³, and words only as n²."
+    ),
+    entry!(
+        "bsp-lu",
+        "LU decomposition",
+        Ramp,
+        "detour",
+        "Each column takes three supersteps: pick the pivot, swap two rows, fetch a row and a column. The cyclic layout keeps all busy as the matrix shrinks."
+    ),
+    entry!(
+        "bsp-fft",
+        "Fast Fourier transform",
+        Ramp,
+        "detour",
+        "All the butterflies are local, before and after one exchange of all with all. A point is two words."
+    ),
+    entry!(
+        "bsp-stencil",
+        "Heat on a grid",
+        Ramp,
+        "detour",
+        "Only the rim of a block travels. Set blocks to False: from 9 processors on, strips have the longer rim."
+    ),
+    entry!(
+        "bsp-spmv",
+        "Sparse matrix times vector",
+        Ramp,
+        "kite",
+        "The open graph is the matrix, and only cut edges need a get. Change the partition under Cluster, and watch h."
     ),
 ];
 

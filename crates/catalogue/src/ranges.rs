@@ -19,7 +19,8 @@ pub fn param_range(name: &str) -> Option<ParamRange> {
         "damping" | "boundary" => SHARE,
         "tolerance" => SIZE,
         "iterations" | "k" => COUNT,
-        "fanout" | "clusters" | "size" => POSITIVE_COUNT,
+        "fanout" | "clusters" | "size" | "n" => POSITIVE_COUNT,
+        "phases" => ParamRange { most: 2.0, ..COUNT },
         _ => return None,
     })
 }
