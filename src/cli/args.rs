@@ -156,7 +156,7 @@ pub struct ScenarioArgs {
     /// Real threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
-    /// Never use a compiled twin
+    /// Make every call on the general interpreter, one vertex at a time
     #[arg(long)]
     pub interpret: bool,
     #[command(flatten)]

@@ -56,7 +56,7 @@ fn lines_are_counted_and_name_their_vertices() {
 }
 
 #[test]
-fn a_twin_is_counted_through_its_text() {
+fn lines_are_counted_for_a_run_that_was_made_in_batches() {
     let mut case = Case::new(&catalogue("wcc"), &graph("grid:900"));
     for superstep in [0, 7] {
         let first = case.ask(|debugger| debugger.line_counts(Some(superstep))).remove(0);

@@ -1,5 +1,5 @@
-//! The catalogue's interpreted programs, each against an answer or a verifier of its own.
-//! Those with a compiled twin are in `compiled` and `twins`.
+//! The catalogue's programs, each against an answer or a verifier of its own.
+//! The best-known ones are in `classics`.
 
 use std::collections::BTreeSet;
 

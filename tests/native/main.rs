@@ -2,10 +2,12 @@
 
 #![cfg(feature = "cli")]
 
+mod batches;
 mod catalogue;
+mod classics;
 mod command;
-mod compiled;
 mod docs;
+mod generator;
 mod graphs;
 mod history;
 mod limits;
@@ -25,6 +27,5 @@ mod sweep;
 mod teaching;
 mod terminal;
 mod threads;
-mod twins;
 mod vertex_facts;
 mod words;

@@ -63,7 +63,7 @@ fn main() -> Result<()> {
     for (name, recipe) in CASES {
         let (graph, source) = (Graph::built_in(recipe)?, Source::catalogue(name)?);
         let shape = recipe.split(':').next().unwrap_or(recipe);
-        for (form, source) in [("twin", source.clone()), ("text", source.interpreted())] {
+        for (form, source) in [("batches", source.clone()), ("general", source.interpreted())] {
             println!("{:32}{}", format!("{name}, {form}, {shape}"), measure(&source, &graph)?);
         }
     }

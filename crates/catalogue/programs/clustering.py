@@ -2,17 +2,25 @@
 
 def compute(vertex, messages):
     me = {vertex.id}
-    targets = {edge.target for edge in vertex.edges} - me
+    targets = set(vertex.neighbors) - me
+    near = (targets | {edge.source for edge in vertex.in_edges}) - me
+    k = len(near)
     if vertex.superstep == 0:
-        # A vertex cannot see its in-edges, so it has to be told.
-        vertex.send_to_neighbors(vertex.id)
+        for neighbor in near:
+            vertex.send(neighbor, (k, vertex.id))
     elif vertex.superstep == 1:
-        vertex.value = (targets | set(messages)) - me
-        links = tuple(targets)
-        for neighbor in vertex.value:
-            vertex.send(neighbor, links)
+        # The end of an edge with fewer neighbours sends them.
+        mine = (vertex.id, tuple(near), tuple(targets))
+        for degree, neighbor in messages:
+            if (degree, neighbor) > (k, vertex.id):
+                vertex.send(neighbor, mine)
+    elif vertex.superstep == 2:
+        links = 0
+        for neighbor, its_near, its_targets in messages:
+            links += len(near.intersection(its_targets))
+            vertex.send(neighbor, len(targets.intersection(its_near)))
+        vertex.value = links
     else:
-        near, k = vertex.value, len(vertex.value)
-        found = sum(len(near.intersection(m)) for m in messages)
-        vertex.value = found / (k * (k - 1)) if k > 1 else 0.0
+        links = vertex.value + sum(messages)
+        vertex.value = links / (k * (k - 1)) if k > 1 else 0.0
         vertex.vote_to_halt()

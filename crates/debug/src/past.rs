@@ -246,14 +246,14 @@ impl<'a> BackwardReader<'a> {
         Ok(mail)
     }
 
-    /// Calling only the in-neighbours is cheaper than an interpreted superstep. `None` unless that is sure to be all the mail.
+    /// Calling only the in-neighbours is cheaper than a recorded superstep. `None` unless that is sure to be all the mail.
     async fn mail_from_neighbours(&self, slot: u32, sent_in: u32) -> Option<Vec<(u32, Value)>> {
         let debuggee = self.debuggee;
         let combines = debuggee.start.setup().combines;
         // An inbox shows whether mail came from elsewhere, unless the combiner has hidden that.
         let sure = !combines || debuggee.script.sends_along_edges();
         // Every large superstep is followed by a checkpoint, and the small ones are as cheap to replay.
-        if !debuggee.start.setup().interpreted || !sure || !is_checkpoint(sent_in + 1) {
+        if !sure || !is_checkpoint(sent_in + 1) {
             return None;
         }
         let read = with_state(sent_in + 1, |after| (!after.reshaped()).then(|| after.inbox(slot))).await?;

@@ -8,7 +8,7 @@ use superstep_model::WorkerLoad;
 
 use crate::compute_model::ComputeModel;
 use crate::driver::Shared;
-use crate::mail::{Batch, Route, deliver};
+use crate::mail::{StepMail, Route, add_loads, deliver};
 use crate::outbox::Outbox;
 use crate::topology::Topology;
 use crate::vertices::Vertices;
@@ -33,7 +33,7 @@ pub(crate) fn exchange<P: ComputeModel>(
         topology.resolve_missing(&mut mail)?;
     }
 
-    let mut batch = Batch {
+    let mut step_mail = StepMail {
         mail,
         count: outboxes.iter().map(|outbox| outbox.sent).sum::<u64>() as usize,
         pullable: all_exist && outboxes.iter().all(|outbox| outbox.pullable),
@@ -43,12 +43,19 @@ pub(crate) fn exchange<P: ComputeModel>(
     };
     if vertices.queue.is_some() {
         if let Some(traffic) = route.traffic {
-            *traffic = batch.traffic(&shared.setup, &vertices.placement);
+            *traffic = step_mail.traffic(&shared.setup, &vertices.placement);
         }
-        vertices.advance_queue(batch.mail.iter().flatten().map(|sent| sent.target));
+        vertices.advance_queue(step_mail.mail.iter().flatten().map(|sent| sent.target));
         return Ok(Vec::new());
     }
-    let delivered = deliver(shared, vertices, route, batch)?;
+    let mut delivered = match &shared.batches {
+        Some(batches) => {
+            let words = outboxes.iter_mut().map(|outbox| take(&mut outbox.words)).collect();
+            batches.deliver(shared, context, vertices, route, (step_mail, words))?
+        }
+        None => deliver(shared, vertices, route, step_mail)?,
+    };
+    outboxes.iter_mut().for_each(|outbox| add_loads(&mut delivered.loads, take(&mut outbox.counted_loads)));
     if shared.program.sends_signals() {
         for &index in &delivered.blocks {
             let block = &mut vertices.blocks[index];

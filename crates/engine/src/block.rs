@@ -90,6 +90,19 @@ impl<M> Inboxes<M> {
         self.ends.is_empty()
     }
 
+    /// Where in `messages` the `nth` inbox of those that hold mail ends.
+    #[inline(always)]
+    pub fn end_of(&self, nth: usize) -> u32 {
+        self.ends.get(nth).map_or(nth as u32 + 1, |&end| end)
+    }
+
+    /// Leaves these messages, one for each inbox that holds mail.
+    pub fn replace_with(&mut self, merged: impl Iterator<Item = M>) {
+        self.ends.clear();
+        self.messages.clear();
+        self.messages.extend(merged);
+    }
+
     /// The `nth` inbox of those that hold mail.
     #[inline(always)]
     pub fn nth(&self, nth: usize) -> &[M] {
@@ -117,7 +130,7 @@ pub(crate) fn has(mask: u64, i: usize) -> bool {
 
 /// The set bits of `mask`, ascending.
 #[inline]
-pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let i = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
         mask &= mask - 1;

@@ -34,7 +34,7 @@ pub struct Edge<E> {
 pub struct Context<'a> {
     pub ids: &'a Ids,
     pub outgoing: &'a Adjacency,
-    pub(crate) arcs: &'a Arcs,
+    pub arcs: &'a Arcs,
     /// `None` while the edges are those of the graph as loaded, and for a program that reads no in-edges.
     pub(crate) rewired: Option<&'a Arc<RewiredEdges>>,
     pub aggregators: &'a [Aggregator],

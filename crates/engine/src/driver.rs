@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use superstep_base::{Error, Result, Value};
 use superstep_graph::{Graph, Id};
-use superstep_model::{GasSchedule, Ids, LogLine, Model, Options, Setup, Status, Step, WorkerLoad};
+use superstep_model::{GasSchedule, Ids, InterpretedLines, LogLine, Model, Options, Setup, Status, Step, WorkerLoad};
 use superstep_partition::Partition;
 
 use crate::barrier::{exchange, publish};
+use crate::batch::BatchPath;
 use crate::compute_model::{CallPlan, ComputeModel, ComputePhase};
 use crate::in_edges::RewiredEdges;
 use crate::mail::{Route, RouteBuffers, Sent, count_aggregates};
@@ -25,6 +26,8 @@ pub(crate) struct Shared<P> {
     pub setup: Setup,
     pub rules: Rules,
     pub tuning: Tuning,
+    /// For a program whose calls can be made many at a time.
+    pub batches: Option<Box<dyn BatchPath<P>>>,
     /// What crosses between workers when every arc carries one message.
     pub full_broadcast: OnceLock<Vec<WorkerLoad>>,
 }
@@ -107,6 +110,16 @@ impl<P: ComputeModel> Clone for Driver<P> {
 impl<P: ComputeModel> Driver<P> {
     /// Gives every vertex its first value, and stops before superstep 0.
     pub fn new(program: P, graph: &Graph, options: &Options, tuning: Tuning) -> Result<Self> {
+        Self::with_batches(program, None, graph, options, tuning)
+    }
+
+    pub fn with_batches(
+        program: P,
+        batches: Option<Box<dyn BatchPath<P>>>,
+        graph: &Graph,
+        options: &Options,
+        tuning: Tuning,
+    ) -> Result<Self> {
         let given_graph = program.given_graph().cloned();
         let partition = if given_graph.is_some() { &Partition::Hash } else { &options.partition };
         let placement = Placement::new(graph, options.workers, partition)?;
@@ -120,17 +133,17 @@ impl<P: ComputeModel> Driver<P> {
             combines: options.combiner && program.combiner(true).is_some(),
             undirected: rules.undirected,
             asynchronous: model == Model::Gas && options.schedule == GasSchedule::Async,
-            interpreted: !tuning.cheap_calls,
+            interpreted_lines: InterpretedLines::default(),
         };
         if setup.asynchronous {
             rules.check_asynchronous()?;
         }
         let aggregates: Vec<Value> = rules.aggregators.iter().map(Aggregator::start).collect();
         let totals = Totals { vertices: graph.num_vertices(), arcs: setup.arcs().outgoing.count() };
-        let shared = Arc::new(Shared { program, setup, rules, tuning, full_broadcast: OnceLock::new() });
+        let shared = Arc::new(Shared { program, setup, rules, tuning, batches, full_broadcast: OnceLock::new() });
         let memory = MemoryCount::new(0, totals.arcs);
         let context = Context { memory: Some(&memory), ..shared.context(0, totals, &aggregates) };
-        let vertices = Vertices::new(&shared.program, &shared.phase(context), placement);
+        let vertices = Vertices::new(&shared, &shared.phase(context), placement);
         let (held_bytes, vertices) = (memory.held()?, vertices.map_err(|error| shared.setup.with_label(error))?);
         // Only a Pregel program has a master, which runs even without vertices.
         let end = match vertices.frontier.is_empty() && model != Model::Pregel {
@@ -169,7 +182,11 @@ impl<P: ComputeModel> Driver<P> {
             return Ok(None);
         }
         let observed = observation.as_deref_mut().map(|observation| &mut observation.output);
+        let shared = self.shared.clone();
         let outboxes = self.compute_phase(|program, phase, vertices, log| {
+            if let Some(batches) = &shared.batches {
+                return batches.compute(program, phase, vertices, log, observed);
+            }
             if !phase.setup.options.words || phase.context.aggregators.is_empty() {
                 return program.compute(phase, vertices, log, observed);
             }
@@ -264,7 +281,7 @@ impl<P: ComputeModel> Driver<P> {
             observation.traffic.as_mut()
         });
         let sum = |count: fn(&Outbox<P>) -> u64| outboxes.iter().map(count).sum();
-        let (ran, sent) = (sum(|outbox| outbox.ran), sum(|outbox| outbox.sent + outbox.reads.len() as u64));
+        let (ran, sent) = (sum(|outbox| outbox.ran), sum(|outbox| outbox.sent + outbox.reads.len() as u64 + outbox.counted_reads));
 
         let rewired = vertices.rewired.clone();
         let rewires = shared.rules.in_edges && outboxes.iter().any(|it| it.rewired || !it.requests.is_empty());

@@ -61,7 +61,7 @@ impl RewiredEdges {
 
 impl Context<'_> {
     /// The source and the place of each arc into `slot` in the graph as loaded, in arc order.
-    pub(crate) fn arcs_into(&self, slot: u32) -> impl Iterator<Item = (u32, u32)> {
+    pub fn arcs_into(&self, slot: u32) -> impl Iterator<Item = (u32, u32)> {
         let sources = if slot < self.ids.own { self.arcs.sources(slot) } else { &[] };
         sources.chunk_by(|a, b| a == b).flat_map(move |parallel| {
             let (source, outgoing) = (parallel[0], self.outgoing);

@@ -8,6 +8,7 @@
 
 mod aggregates;
 mod barrier;
+mod batch;
 mod block;
 mod compute_model;
 mod context;
@@ -33,6 +34,10 @@ mod topology;
 mod vertices;
 
 pub use aggregates::{Aggregator, Fold};
+pub use batch::{
+    BatchCalls, BatchEdges, BatchEffects, BatchMail, BatchModel, BatchProgram, BatchRole, Codec, Compound,
+    CompoundForm, Declined, EVERY_NEIGHBOR, KnownMerge, LaneValues, Packed, PackedColumn, WordKind, start_in_batches,
+};
 pub use context::{Context, Edge, NewVertex, VertexId};
 pub use edgewise::{
     Activation, ActivationOf, ActiveDirection, EdgeProgram, Edges, Gas, GasProgram, GasRun, GraphView, MergeOrder,

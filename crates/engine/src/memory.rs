@@ -60,6 +60,11 @@ impl Context<'_> {
         }
     }
 
+    /// Counts what several values have grown by, and what others have shrunk by.
+    pub(crate) fn hold_changes(&self, (grown, shrunk): (usize, usize)) -> Result<()> {
+        self.memory.filter(|_| grown + shrunk > 0).map_or(Ok(()), |memory| memory.add(grown, shrunk))
+    }
+
     /// Counts the bytes of messages and printed lines.
     #[inline]
     pub fn hold_until_barrier(&self, bytes: usize) -> Result<()> {

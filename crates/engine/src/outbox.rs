@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::mem::take;
 
 use superstep_base::{Result, Value};
-use superstep_model::{Ids, LogLine};
+use superstep_model::{Ids, LogLine, WorkerLoad};
 
+use crate::batch::WordMail;
 use crate::block::locate;
 use crate::compute_model::{ByWorker, ComputeModel};
 use crate::mail::Sent;
@@ -15,6 +16,8 @@ use crate::{Aggregator, Context, Edge};
 /// All that the calls of one task hand to the barrier, in the order of the calls.
 pub(crate) struct Outbox<P: ComputeModel> {
     pub mail: Vec<Sent<P::Message>>,
+    /// In place of `mail`, where all of a superstep's messages are words of one kind.
+    pub words: WordMail,
     /// Whether each sender made one `send_to_neighbors` and no other send.
     pub pullable: bool,
     pub requests: Vec<(u32, TopologyChange<P>)>,
@@ -31,6 +34,9 @@ pub(crate) struct Outbox<P: ComputeModel> {
     pub read_words: Vec<u64>,
     /// Values that a worker needs a copy of, as the vertex and one that is on that worker.
     pub copies: Vec<[u32; 2]>,
+    /// Reads that a batch has counted itself, and what those and its copies add to each worker's traffic.
+    pub counted_reads: u64,
+    pub counted_loads: Vec<WorkerLoad>,
     /// `w`, by worker.
     pub work: Vec<u64>,
     pub ran: u64,
@@ -45,6 +51,8 @@ impl<P: ComputeModel> Clone for Outbox<P> {
     fn clone(&self) -> Self {
         Self {
             mail: self.mail.clone(),
+            words: self.words.clone(),
+            counted_loads: self.counted_loads.clone(),
             requests: self.requests.clone(),
             partial: self.partial.clone(),
             contributions: self.contributions.clone(),
@@ -61,18 +69,26 @@ impl<P: ComputeModel> Clone for Outbox<P> {
 
 impl<P: ComputeModel> Outbox<P> {
     pub fn new(context: &Context<'_>, workers: usize) -> Self {
+        Self { partial: vec![None; context.aggregators.len()], work: vec![0; workers], ..Self::empty() }
+    }
+
+    /// One with no place for aggregates or work.
+    pub fn empty() -> Self {
         Self {
             mail: Vec::new(),
+            words: WordMail::default(),
+            counted_reads: 0,
+            counted_loads: Vec::new(),
             pullable: true,
             requests: Vec::new(),
-            partial: vec![None; context.aggregators.len()],
+            partial: Vec::new(),
             contributions: Vec::new(),
             partials: Vec::new(),
             log: Vec::new(),
             reads: Vec::new(),
             read_words: Vec::new(),
             copies: Vec::new(),
-            work: vec![0; workers],
+            work: Vec::new(),
             ran: 0,
             sent: 0,
             arcs_added: 0,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use superstep_base::{Result, Value};
 use superstep_model::Ids;
 
+use crate::batch::MOST_LANES;
 use crate::block::{BLOCK, Block, bits, has, locate};
 use crate::compute_model::{ComputeModel, ComputePhase};
 use crate::driver::Shared;
@@ -51,8 +52,8 @@ impl<P: ComputeModel> Clone for Vertices<P> {
 
 impl<P: ComputeModel> Vertices<P> {
     /// The graph's vertices with their first values, all active or queued.
-    pub fn new(program: &P, phase: &ComputePhase<'_>, placement: Placement) -> Result<Self> {
-        let (blocks, ComputePhase { context, setup, .. }) = (first_values(program, phase)?, phase);
+    pub fn new(shared: &Shared<P>, phase: &ComputePhase<'_>, placement: Placement) -> Result<Self> {
+        let (blocks, ComputePhase { context, setup, .. }) = (first_values(shared, phase)?, phase);
         let mut vertices = Self {
             frontier: (0..blocks.len()).collect(),
             blocks,
@@ -152,8 +153,8 @@ impl<P: ComputeModel> Vertices<P> {
     }
 }
 
-fn first_values<P: ComputeModel>(program: &P, phase: &ComputePhase<'_>) -> Result<Vec<Block<P>>> {
-    let ComputePhase { context, tuning, .. } = phase;
+fn first_values<P: ComputeModel>(shared: &Shared<P>, phase: &ComputePhase<'_>) -> Result<Vec<Block<P>>> {
+    let (ComputePhase { context, tuning, .. }, program) = (phase, &shared.program);
     let (vertices, failure) = (context.ids.own, LowestFailure::new(context.ids));
     let first_value = |slot| match failure.skips(slot) {
         true => None,
@@ -162,12 +163,14 @@ fn first_values<P: ComputeModel>(program: &P, phase: &ComputePhase<'_>) -> Resul
     let firsts: Vec<u32> = (0..vertices).step_by(BLOCK).collect();
     let shares = firsts.chunks(firsts.len().div_ceil(tuning.tasks(firsts.len())).max(1));
     let blocks = tasks::map(shares.collect(), |firsts| {
-        let block = |&first| {
-            let mut values = Vec::with_capacity(BLOCK);
-            values.extend((first..vertices.min(first + BLOCK as u32)).filter_map(first_value));
-            Block::new(values)
-        };
-        firsts.iter().map(block).collect::<Vec<_>>()
+        let mut blocks = Vec::with_capacity(firsts.len());
+        for firsts in firsts.chunks(MOST_LANES / BLOCK) {
+            let slots = firsts[0]..vertices.min(firsts[firsts.len() - 1] + BLOCK as u32);
+            let batched = shared.batches.as_ref().and_then(|batches| batches.first_values(phase, slots.clone()));
+            let mut values = batched.unwrap_or_else(|| slots.filter_map(first_value).collect()).into_iter();
+            blocks.extend(firsts.iter().map(|_| Block::new(values.by_ref().take(BLOCK).collect())));
+        }
+        blocks
     });
     failure.result()?;
     Ok(blocks.into_iter().flatten().collect())

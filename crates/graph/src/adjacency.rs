@@ -115,6 +115,10 @@ impl Adjacency {
         self.offsets.get(vertex as usize..vertex as usize + 2).map_or(0, |row| row[1] - row[0])
     }
 
+    pub fn is_weighted(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
     /// Empty when every weight is 1.
     #[inline]
     pub fn weights(&self, vertex: u32) -> &[f64] {

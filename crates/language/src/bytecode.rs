@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use ruff_text_size::TextRange;
+
 use crate::heap::{Name, Object};
 use crate::operator::{Operator, Relation, UnaryOperator};
 use crate::syntax::SourceText;
@@ -284,6 +286,8 @@ pub struct Code {
     pub name: String,
     pub qualified: String,
     pub doc: Object,
+    /// Where in the source a function or a lambda is written.
+    pub definition: Option<TextRange>,
     pub source: Arc<SourceText>,
     pub ops: Vec<Op>,
     pub info: Vec<OpInfo>,

@@ -52,6 +52,7 @@
 //! | test a breakpoint's condition | [`Module::with_expression`] |
 //! | read a parameter | [`read_literal`] |
 //! | ask what a text defines and uses | [`SyntaxTree::facts`], or the whole tree with [`SyntaxTree::body`] |
+//! | compile a function in another way | [`Module::definition`], [`Module::resolve`] |
 //! | open a program of the Starlark release | [`migrate_from_starlark`] |
 //!
 //! Inside, `syntax` checks a text, `compile` turns it into `bytecode`, and `machine` runs that on a `heap`. `protocol`
@@ -63,6 +64,7 @@ mod compile;
 mod failure;
 mod format;
 mod heap;
+mod inspection;
 mod internal;
 mod library;
 mod machine;
@@ -75,6 +77,7 @@ mod values;
 
 /// The types of [`SyntaxTree::body`].
 pub use ruff_python_ast as ast;
+pub use ruff_text_size::{Ranged, TextRange};
 
 pub use self::failure::{CallFailure, FailureKind, Fallible, TracebackEntry};
 pub use self::heap::{FloatBits, HostObject, Object};
@@ -82,7 +85,10 @@ pub use self::machine::{
     CallLimits, Embedder, ExceptionKind, HostMember, HostType, Interrupt, NoEmbedder, VirtualMachine,
 };
 pub use self::module::{LoadOptions, Module, library_modules};
+pub use self::operator::{Operator, Relation};
+pub use self::protocol::quick_arithmetic;
 pub use self::syntax::{
+    with_stack,
     Access, AttributeUse, FunctionDefinition, NameUse, Statement, StatementKind, SyntaxFacts, SyntaxTree,
     migrate_from_starlark, read_literal,
 };

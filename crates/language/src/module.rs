@@ -27,9 +27,9 @@ pub struct LoadOptions<'a> {
 #[derive(Clone)]
 pub struct Module {
     tree: Arc<SyntaxTree>,
-    globals: Arc<GlobalCells>,
+    pub(crate) globals: Arc<GlobalCells>,
     /// Holds nothing but what is frozen.
-    machine: Arc<VirtualMachine>,
+    pub(crate) machine: Arc<VirtualMachine>,
 }
 
 /// The built-in classes and functions, which every module starts from.

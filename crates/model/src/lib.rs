@@ -23,5 +23,5 @@ pub use options::{GasSchedule, Options, QueueOrder};
 pub use outline::{Function, Model, Outline};
 pub use processors::{ListCell, ListContents, ProcessorContents, TransferKind};
 pub use report::{JsonObject, PricedStep, Report, StepLog, cost_value, priced};
-pub use setup::Setup;
+pub use setup::{InterpretedLines, Setup};
 pub use state::{EdgeOrigin, LogLine, RunState, Status};

@@ -1,5 +1,7 @@
 //! What stays the same throughout a run.
 
+use std::sync::{Mutex, PoisonError};
+
 use superstep_base::{Error, Result};
 use superstep_graph::{Arcs, Graph, Id, plain_integer};
 
@@ -21,8 +23,23 @@ pub struct Setup {
     pub undirected: bool,
     /// Whether a step is one update, with no barrier and no cost. Whatever speaks of supersteps then counts updates.
     pub asynchronous: bool,
-    /// Whether the program runs as text, and not as compiled code.
-    pub interpreted: bool,
+    pub interpreted_lines: InterpretedLines,
+}
+
+/// The lines that have sent calls to the general interpreter, in this run or its forks.
+#[derive(Debug, Default)]
+pub struct InterpretedLines(Mutex<Option<(u32, usize)>>);
+
+impl InterpretedLines {
+    pub fn note(&self, superstep: u32, line: usize) {
+        let mut first = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        *first = Some(first.map_or((superstep, line), |first| first.min((superstep, line))));
+    }
+
+    /// The earliest superstep, and its line.
+    pub fn first(&self) -> Option<(u32, usize)> {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Setup {

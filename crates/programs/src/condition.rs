@@ -21,7 +21,7 @@ impl Script {
         let compiled = self.loaded.module.with_expression("condition", condition, &NAMES);
         let (module, function) = compiled.map_err(|failure| Self::in_condition(explain::plain(failure)))?;
         let declared = Declarations { body: Body::Condition(function), ..self.loaded.declared.clone() };
-        Ok(Self::new(self.loaded.text.clone(), module, declared, None, Vec::new()))
+        Ok(Self::new(self.loaded.text.clone(), module, declared, Vec::new()))
     }
 
     /// Whether `condition` uses the variable `name`.

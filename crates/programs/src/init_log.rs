@@ -29,6 +29,10 @@ impl InitLog {
         lines.entry((vertex.slot, vertex.context.superstep + u32::from(!at_start))).or_insert(printed);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.of_loading.is_empty() && self.of_init.get().is_none()
+    }
+
     /// Prints those that wait for this call.
     pub fn lines(&self, slot: u32, superstep: u32, mut print: impl FnMut(String)) {
         if (slot, superstep) == (0, 0) {

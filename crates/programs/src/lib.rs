@@ -4,6 +4,7 @@
 //! Invariant: a program's globals are frozen, and all that a call makes is dropped when it ends. So calls share
 //! nothing, and limits apply to each by itself.
 
+mod batches;
 mod calls;
 mod condition;
 mod explain;
@@ -16,7 +17,6 @@ mod processors;
 mod script;
 mod source;
 mod trace;
-mod twins;
 
 pub use calls::inbox_text;
 pub use params::Params;

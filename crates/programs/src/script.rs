@@ -7,7 +7,7 @@ use superstep_language::{Fallible, Module, SyntaxFacts, VirtualMachine};
 
 use crate::host::{CallHost, Caller};
 use crate::init_log::InitLog;
-use crate::load::{Declarations, NativeCombiner, ParsedText};
+use crate::load::{Declarations, ParsedText};
 use crate::trace::Tracer;
 use crate::{Params, explain, params};
 
@@ -25,7 +25,6 @@ pub(crate) struct LoadedProgram {
     pub text: Arc<ParsedText>,
     pub module: Module,
     pub declared: Declarations,
-    pub native_combiner: Option<NativeCombiner>,
     pub init_log: InitLog,
     /// By thread. An interpreter keeps its buffers and caches from one call to the next.
     pool: Box<[PoolPlace]>,
@@ -43,13 +42,12 @@ impl Script {
         text: Arc<ParsedText>,
         module: Module,
         declared: Declarations,
-        native_combiner: Option<NativeCombiner>,
         printed: Vec<String>,
     ) -> Self {
         let (init_log, pool) =
             (InitLog::after_loading(printed), (0..POOL_PLACES).map(|_| PoolPlace::default()).collect());
         Self {
-            loaded: Arc::new(LoadedProgram { text, module, declared, native_combiner, init_log, pool }),
+            loaded: Arc::new(LoadedProgram { text, module, declared, init_log, pool }),
             tracer: None,
         }
     }

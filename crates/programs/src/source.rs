@@ -6,9 +6,8 @@ use superstep_engine::{MergeOrder, Simulation, Tuning, in_pool, start_edgewise, 
 use superstep_graph::{Graph, GraphBuilder};
 use superstep_model::{Machine, Model, Options, Outline, Report, RunState, Step};
 
-use super::twins;
 use crate::load::{Body, CheckedProgram};
-use crate::{Params, Script, notes, processors};
+use crate::{Params, Script, batches, notes, processors};
 
 /// A program written in Python, from the catalogue or your own.
 #[derive(Clone, Debug)]
@@ -40,7 +39,7 @@ impl Source {
         self
     }
 
-    /// Never uses a compiled twin in place of the text.
+    /// Makes every call on the general interpreter, one vertex at a time. The results are the same.
     pub fn interpreted(self) -> Self {
         Self { interpret: true, ..self }
     }
@@ -94,6 +93,12 @@ impl Source {
         all.into_iter().flatten().collect()
     }
 
+    /// A sentence, if calls of a run that this has started have gone to the general interpreter, and why.
+    #[doc(hidden)]
+    pub fn interpreter_note(&self, run: &dyn RunState) -> Option<String> {
+        batches::interpreter_note(&self.program.text.code, run.setup()).filter(|_| !self.interpret)
+    }
+
     #[doc(hidden)]
     pub fn file(&self) -> &str {
         &self.program.text.file
@@ -115,18 +120,6 @@ impl Source {
         self.program.bind(&self.params, graph)
     }
 
-    /// Whether a run on `graph` would be the compiled twin's.
-    #[doc(hidden)]
-    pub fn uses_twin(&self, graph: &Graph) -> bool {
-        self.script(graph).is_ok_and(|script| self.twin(&script, graph, &Options::default()).is_some())
-    }
-
-    fn twin(&self, script: &Script, graph: &Graph, options: &Options) -> Option<Result<Box<dyn Simulation>>> {
-        let unedited =
-            CATALOGUE.iter().find(|entry| !self.interpret && !options.words && entry.text == self.program.text.code)?;
-        twins::start(unedited.name, script, graph, options)
-    }
-
     /// A run that stands before superstep 0.
     #[doc(hidden)]
     pub fn start(&self, graph: &Graph, options: &Options) -> Result<Box<dyn Simulation>> {
@@ -140,7 +133,8 @@ impl Source {
         if let Body::Processors(main) = script.loaded.declared.body {
             return processors::start(script, main, self.outline(), graph, options);
         }
-        self.twin(&script, graph, options).unwrap_or_else(|| match self.outline().model {
+        let is_batched = !self.interpret && order == MergeOrder::Forwards;
+        is_batched.then(|| batches::start(&script, graph, options)).flatten().unwrap_or_else(|| match self.outline().model {
             Model::Pregel => start_pregel(script, graph, options, Tuning::INTERPRETED),
             _ => start_edgewise(script, order, graph, options, Tuning::INTERPRETED),
         })

@@ -61,6 +61,17 @@ impl<V: Data, M: Data> Activation<V, M> {
     }
 }
 
+impl<V> Activation<V, V> {
+    /// The same, with its values and messages in another form.
+    pub(super) fn map<W>(self, convert: impl Fn(V) -> W) -> Activation<W, W> {
+        let Self { slot, old, read, gathered, total, value, evaluated, sent, totals } = self;
+        let message = |EdgeMessage { edge, target, message }| EdgeMessage { edge, target, message: convert(message) };
+        let (sent, gathered) = (sent.into_iter().map(message).collect(), gathered.into_iter().map(&convert).collect());
+        let (old, total, value) = (convert(old), total.map(&convert), convert(value));
+        Activation { slot, old, read, gathered, total, value, evaluated, sent, totals }
+    }
+}
+
 /// The vertex that a [`Gas`](super::Gas) program is updating.
 pub struct Update<'a> {
     #[doc(hidden)]

@@ -8,6 +8,7 @@ mod again;
 mod compute;
 mod gas;
 mod graphx;
+mod packed;
 mod record;
 mod view;
 
@@ -20,7 +21,7 @@ use superstep_base::{Result, Value};
 use superstep_graph::Graph;
 use superstep_model::{Model, Options};
 
-use self::compute::EdgeModel;
+pub(crate) use self::compute::EdgeModel;
 use crate::driver::Driver;
 use crate::{Data, Master, NewVertex, Rules, Simulation, Tuning};
 

@@ -6,18 +6,30 @@ use superstep_model::{Model, Setup};
 
 use super::compute::{Activations, EdgeModel};
 use crate::simulation::DynamicModel;
-use crate::{Activation, EdgeProgram, EvaluatedTriplet, GatherCall, Record, ScatterCall, SentMessage};
+use crate::{Activation, Data, Storable, EdgeProgram, EvaluatedTriplet, GatherCall, Record, ScatterCall, SentMessage};
 
-impl<P: EdgeProgram<Value = Value, Message = Value> + 'static> DynamicModel for EdgeModel<P> {
-    fn show_value(&self, value: &Value) -> Value {
-        value.clone()
+/// A value or a message of the program `P`.
+pub(crate) trait Shown<P>: Data + Storable {
+    fn shown(&self, program: &P) -> Value;
+}
+
+impl<P> Shown<P> for Value {
+    fn shown(&self, _: &P) -> Value {
+        self.clone()
+    }
+}
+
+impl<V: Shown<P>, P: EdgeProgram<Value = V, Message = V> + 'static> DynamicModel for EdgeModel<P> {
+    fn show_value(&self, value: &V) -> Value {
+        value.shown(&self.program)
     }
 
-    fn show_message(&self, message: &Value) -> Value {
-        if self.program.model() == Model::Gas { true.into() } else { message.clone() }
+    fn show_message(&self, message: &V) -> Value {
+        if self.program.model() == Model::Gas { true.into() } else { message.shown(&self.program) }
     }
 
-    fn describe(&self, Activations { all, applied }: Activations<Value, Value>, setup: &Setup, record: &mut Record) {
+    fn describe(&self, Activations { all, applied }: Activations<V, V>, setup: &Setup, record: &mut Record) {
+        let all: Vec<_> = all.into_iter().map(|one| one.map(|value| self.show_value(&value))).collect();
         record.applied = applied;
         record.totals = all.iter().map(|one| (one.slot, one.total.clone().unwrap_or_default())).collect();
         record.mail.clear();

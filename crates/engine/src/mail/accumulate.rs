@@ -40,11 +40,11 @@ struct AccumulatorRange<'a, M> {
 
 impl<M: Data> Accumulators<M> {
     /// `mail` holds `count` messages in sender order, all for vertices that exist.
-    pub fn deliver<P: ComputeModel<Message = M>, C: Combiner<M>>(
+    pub fn deliver<P: ComputeModel, C: Combiner<M>>(
         &mut self,
         (mail, count): (&[Vec<Sent<M>>], usize),
         outgoing: &Adjacency,
-        (delivery, combiner): (&Delivery<'_, C>, &C),
+        (delivery, combiner): (&Delivery<'_, C, impl Fn(M) -> P::Message + Sync>, &C),
         blocks: &mut [Block<P>],
         tuning: Tuning,
     ) -> Delivered {
@@ -71,7 +71,7 @@ impl<M: Data> AccumulatorRange<'_, M> {
         &mut self,
         sends: &[Sent<M>],
         outgoing: &Adjacency,
-        by: (&Delivery<'_, C>, &C),
+        by: (&Delivery<'_, C, impl Sized>, &C),
         alone: bool,
     ) {
         let (worker_of, end) = (&by.0.placement.worker_of[..], self.first + self.accumulators.len() as u32);
@@ -98,7 +98,7 @@ impl<M: Data> AccumulatorRange<'_, M> {
         target: u32,
         message: &M,
         worker: WorkerSet,
-        (delivery, combiner): (&Delivery<'_, C>, &C),
+        (delivery, combiner): (&Delivery<'_, C, impl Sized>, &C),
     ) {
         let place = target.wrapping_sub(self.first);
         let Some(accumulator) = self.accumulators.get_mut(place as usize) else { return };
@@ -117,10 +117,10 @@ impl<M: Data> AccumulatorRange<'_, M> {
 
     /// Moves the mail to the inboxes of `blocks`, and counts what crossed.
     #[inline(never)]
-    fn empty<P: ComputeModel<Message = M>, C>(
+    fn empty<P: ComputeModel, C>(
         mut self,
         blocks: &mut [Block<P>],
-        delivery: &Delivery<'_, C>,
+        delivery: &Delivery<'_, C, impl Fn(M) -> P::Message>,
     ) -> Delivered {
         let mut counter = delivery.counter();
         // A wavefront touches them nearly in order, which this sort makes use of.
@@ -129,7 +129,7 @@ impl<M: Data> AccumulatorRange<'_, M> {
             let inboxes = &mut blocks[*index].inboxes;
             for i in bits(take(&mut self.filled[*index])) {
                 let Accumulator { merged, workers } = take(&mut self.accumulators[*index * BLOCK + i]);
-                *inboxes.open(i) = merged;
+                *inboxes.open(i) = (delivery.arrive)(merged);
                 counter.count_combined(self.first + (*index * BLOCK + i) as u32, workers);
             }
             *index += self.first as usize / BLOCK;

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use superstep_base::{Result, Value};
 use superstep_model::WorkerLoad;
 
-use super::Batch;
+use super::StepMail;
 use crate::Aggregator;
 use crate::block::bits;
 use crate::compute_model::ComputeModel;
@@ -15,7 +15,7 @@ use crate::placement::Placement;
 use crate::vertices::Vertices;
 
 /// One bit for each worker, where there are at most [`MAX_SET`].
-pub(super) type WorkerSet = u32;
+pub(crate) type WorkerSet = u32;
 pub(super) const MAX_SET: usize = WorkerSet::BITS as usize;
 
 /// A task hands over the transfers that it has noted when it has this many.
@@ -60,11 +60,11 @@ impl Traffic {
 }
 
 /// Whether the workers that sent to a vertex can be counted as one [`WorkerSet`], which is quicker.
-pub(super) fn counts_by_sets(placement: &Placement, combined: bool, traffic: Option<&Mutex<Traffic>>) -> bool {
+pub(crate) fn counts_by_sets(placement: &Placement, combined: bool, traffic: Option<&Mutex<Traffic>>) -> bool {
     combined && traffic.is_none() && placement.workers <= MAX_SET
 }
 
-pub(super) fn add_loads(totals: &mut [WorkerLoad], loads: Vec<WorkerLoad>) {
+pub(crate) fn add_loads(totals: &mut [WorkerLoad], loads: Vec<WorkerLoad>) {
     for (total, load) in totals.iter_mut().zip(loads) {
         total.sent += load.sent;
         total.received += load.received;
@@ -72,7 +72,7 @@ pub(super) fn add_loads(totals: &mut [WorkerLoad], loads: Vec<WorkerLoad>) {
 }
 
 /// One task's count of the messages that cross between workers.
-pub(super) struct TrafficCounter<'a> {
+pub(crate) struct TrafficCounter<'a> {
     placement: &'a Placement,
     worker_of: &'a [u16],
     /// If mail is combined, the last vertex that each worker was counted for.
@@ -143,7 +143,7 @@ impl<'a> TrafficCounter<'a> {
 
     /// The set of just this vertex's worker.
     #[inline]
-    fn worker(&self, slot: u32) -> WorkerSet {
+    pub fn worker(&self, slot: u32) -> WorkerSet {
         1 << self.worker_of[slot as usize]
     }
 
@@ -204,10 +204,10 @@ enum Merging {
 }
 
 impl WordCounter<'_> {
-    pub fn of_batch<P: ComputeModel>(
+    pub fn of_step_mail<P: ComputeModel>(
         Shared { program, setup, .. }: &Shared<P>,
         vertices: &Vertices<P>,
-        batch: &Batch<P::Message>,
+        step_mail: &StepMail<P::Message>,
         mut traffic: Option<&mut Traffic>,
     ) -> Vec<WorkerLoad> {
         let (placement, outgoing) = (&*vertices.placement, &setup.arcs().outgoing);
@@ -217,14 +217,14 @@ impl WordCounter<'_> {
         let mut loads = vec![WorkerLoad::default(); placement.workers];
         let mut counter = WordCounter { placement, loads: &mut loads, traffic };
         let merging = if setup.combines { Merging::ByTarget } else { Merging::None };
-        let mut mail = batch.mail.iter().flatten().flat_map(|sent| {
+        let mut mail = step_mail.mail.iter().flatten().flat_map(|sent| {
             let words = program.message_words(&sent.message);
             sent.targets(outgoing).iter().map(move |&target| (sent.sender, target, words))
         });
         counter.count(&mut mail, merging);
-        let reads = batch.reads.iter().zip(&batch.read_words);
+        let reads = step_mail.reads.iter().zip(&step_mail.read_words);
         counter.count(&mut reads.map(|(&[reader, other], &words)| (other, reader, words)), merging);
-        let copies = batch.copies.iter().filter(|pair| counter.worker(pair[0]) != counter.worker(pair[1]));
+        let copies = step_mail.copies.iter().filter(|pair| counter.worker(pair[0]) != counter.worker(pair[1]));
         let copies = copies.map(|&[vertex, holder]| (vertex, holder, program.value_words(vertices.value(vertex))));
         counter.count(&mut copies.collect::<Vec<_>>().into_iter(), Merging::BySender);
         loads

@@ -29,8 +29,10 @@ impl<M> Sent<M> {
 }
 
 /// What the tasks of one delivery share.
-pub(super) struct Delivery<'a, C> {
+pub(super) struct Delivery<'a, C, F> {
     pub combiner: Option<C>,
+    /// Makes an inbox's message from one that has travelled.
+    pub arrive: F,
     /// Whether all mail from one worker to one vertex counts as one message.
     pub combined: bool,
     pub placement: &'a Placement,
@@ -38,26 +40,27 @@ pub(super) struct Delivery<'a, C> {
     pub failure: LowestFailure<'a>,
 }
 
-impl<C> Delivery<'_, C> {
+impl<C, F> Delivery<'_, C, F> {
     /// Puts the messages for `target`, which come in inbox order, in its inbox.
     #[inline(always)]
-    pub fn deliver<'m, M: Clone + Default + 'm>(
+    pub fn deliver<'m, M: Clone + 'm, A: Default>(
         &self,
         target: u32,
         mut messages: impl Iterator<Item = &'m M>,
-        inboxes: &mut Inboxes<M>,
+        inboxes: &mut Inboxes<A>,
     ) where
         C: Combiner<M>,
+        F: Fn(M) -> A,
     {
         let Some(first) = messages.next().filter(|_| !self.failure.skips(target)) else { return };
         let Some(combiner) = &self.combiner else {
-            inboxes.messages.extend(std::iter::once(first).chain(messages).cloned());
+            inboxes.messages.extend(std::iter::once(first).chain(messages).cloned().map(&self.arrive));
             return inboxes.close(target as usize % BLOCK);
         };
         // The inbox grows before the fold. Otherwise the sum is kept in memory across that call, at half the speed.
         let place = inboxes.open(target as usize % BLOCK);
         match combiner.fold(first, messages) {
-            Ok(merged) => *place = merged,
+            Ok(merged) => *place = (self.arrive)(merged),
             Err(error) => self.failure.report(target, error),
         }
     }

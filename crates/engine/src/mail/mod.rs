@@ -6,17 +6,18 @@ mod delivery;
 mod pull;
 mod push;
 
+use std::convert::identity;
 use std::sync::{Mutex, PoisonError};
 
 use superstep_base::Result;
 use superstep_model::{Setup, WorkerLoad};
 
 use self::accumulate::Accumulators;
-use self::count::{TrafficCounter, WordCounter, add_loads};
-use self::delivery::{Delivered, Delivery};
+use self::count::WordCounter;
+use self::delivery::Delivery;
 use self::pull::Broadcasts;
 use self::push::push;
-use crate::Tuning;
+use crate::{Combiner, Data, Tuning};
 use crate::compute_model::ComputeModel;
 use crate::driver::Shared;
 use crate::placement::Placement;
@@ -24,17 +25,26 @@ use crate::tasks::LowestFailure;
 use crate::vertices::Vertices;
 
 pub use self::count::Traffic;
-pub(crate) use self::count::count_aggregates;
-pub(crate) use self::delivery::{ALL_NEIGHBORS, Sent};
+pub(crate) use self::count::{TrafficCounter, WorkerSet, add_loads, count_aggregates, counts_by_sets};
+pub(crate) use self::delivery::{ALL_NEIGHBORS, Delivered, Sent};
 
 /// What the routes keep between supersteps. It holds no state of the run.
 #[derive(Default)]
 pub(crate) struct RouteBuffers<M> {
     broadcasts: Broadcasts<M>,
     accumulators: Accumulators<M>,
+    words: Option<Box<RouteBuffers<u64>>>,
 }
 
-/// How to deliver one batch.
+impl<'a, M> Route<'a, M> {
+    /// The same route, for messages that travel as bare words and are cheap to merge.
+    pub fn for_words(self) -> Route<'a, u64> {
+        let buffers = self.buffers.map(|buffers| &mut **buffers.words.get_or_insert_default());
+        Route { tuning: Tuning { cheap_calls: true, ..self.tuning }, buffers, traffic: self.traffic }
+    }
+}
+
+/// How to deliver one superstep's mail.
 pub(crate) struct Route<'a, M> {
     pub tuning: Tuning,
     /// Without them, mail is pushed.
@@ -44,7 +54,7 @@ pub(crate) struct Route<'a, M> {
 }
 
 /// All that travels in one superstep.
-pub(crate) struct Batch<M> {
+pub(crate) struct StepMail<M> {
     /// In sender order, all for vertices that exist.
     pub mail: Vec<Vec<Sent<M>>>,
     /// Messages, with one for each arc of a broadcast.
@@ -57,7 +67,13 @@ pub(crate) struct Batch<M> {
     pub copies: Vec<[u32; 2]>,
 }
 
-impl<M> Batch<M> {
+impl<M> StepMail<M> {
+    /// The same, with its messages in another form.
+    pub fn carrying<N>(self, mail: Vec<Vec<Sent<N>>>) -> StepMail<N> {
+        let Self { count, pullable, reads, read_words, copies, .. } = self;
+        StepMail { mail, count, pullable, reads, read_words, copies }
+    }
+
     /// Adds the values that were read or copied across workers to `loads`.
     fn count_values(
         &mut self,
@@ -101,36 +117,39 @@ pub(crate) fn deliver<P: ComputeModel>(
     shared: &Shared<P>,
     vertices: &mut Vertices<P>,
     mut route: Route<'_, P::Message>,
-    batch: Batch<P::Message>,
+    step_mail: StepMail<P::Message>,
 ) -> Result<Delivered> {
-    if !shared.setup.options.words {
-        return deliver_by_route(shared, vertices, route, batch);
-    }
-    let loads = WordCounter::of_batch(shared, vertices, &batch, route.traffic.take());
-    Ok(Delivered { loads, ..deliver_by_route(shared, vertices, route, batch)? })
+    let Shared { program, setup, .. } = shared;
+    let in_words = setup.options.words.then(|| WordCounter::of_step_mail(shared, vertices, &step_mail, route.traffic.take()));
+    let combiner = program.combiner(setup.options.combiner);
+    let Delivered { loads, blocks } = deliver_by_route(shared, vertices, route, step_mail, (combiner, identity))?;
+    Ok(Delivered { loads: in_words.unwrap_or(loads), blocks })
 }
 
-fn deliver_by_route<P: ComputeModel>(
-    Shared { program, setup, full_broadcast, .. }: &Shared<P>,
+/// `arrive` makes an inbox's message from one that has travelled.
+pub(crate) fn deliver_by_route<P: ComputeModel, M: Data>(
+    Shared { setup, full_broadcast, .. }: &Shared<P>,
     Vertices { blocks, placement, .. }: &mut Vertices<P>,
-    Route { tuning, buffers, traffic }: Route<'_, P::Message>,
-    mut batch: Batch<P::Message>,
+    Route { tuning, buffers, traffic }: Route<'_, M>,
+    mut step_mail: StepMail<M>,
+    (combiner, arrive): (Option<impl Combiner<M>>, impl Fn(M) -> P::Message + Sync),
 ) -> Result<Delivered> {
     let observed = traffic.is_some().then(|| Mutex::new(Traffic::new(placement.workers, setup.slots() as usize)));
     let delivery = Delivery {
-        combiner: program.combiner(setup.options.combiner),
+        combiner,
+        arrive,
         combined: setup.combines,
         placement,
         traffic: observed.as_ref(),
         failure: LowestFailure::new(&setup.ids),
     };
-    let (arcs, mail, count) = (setup.arcs(), std::mem::take(&mut batch.mail), batch.count);
+    let (arcs, mail, count) = (setup.arcs(), std::mem::take(&mut step_mail.mail), step_mail.count);
     let pairwise = delivery.pairwise(tuning).filter(|_| count > 0);
     let full = (count == arcs.outgoing.count() && traffic.is_none()).then_some(full_broadcast);
     // Accumulating is so much quicker than pushing that pulling needs three times the mail to beat it.
     let share = tuning.pull_above * if pairwise.is_some() { 3.0 } else { 1.0 };
     let mut delivered = match (buffers, pairwise) {
-        (Some(buffers), _) if batch.pullable && count as f64 > share * arcs.outgoing.count() as f64 => {
+        (Some(buffers), _) if step_mail.pullable && count as f64 > share * arcs.outgoing.count() as f64 => {
             buffers.broadcasts.deliver(mail, (arcs, full), &delivery, blocks, tuning)
         }
         (Some(buffers), Some(combiner)) => {
@@ -139,7 +158,7 @@ fn deliver_by_route<P: ComputeModel>(
         _ => push((mail, count), &arcs.outgoing, &delivery, blocks, tuning),
     };
     delivery.failure.result()?;
-    batch.count_values(setup, placement, observed.as_ref(), &mut delivered.loads);
+    step_mail.count_values(setup, placement, observed.as_ref(), &mut delivered.loads);
     if let Some((traffic, observed)) = traffic.zip(observed) {
         *traffic = observed.into_inner().unwrap_or_else(PoisonError::into_inner);
     }

@@ -43,11 +43,11 @@ impl<M: Data> Broadcasts<M> {
     }
 
     /// `full` is given when every arc carries a message. The counts are then always the same, and are kept in it.
-    pub fn deliver<P: ComputeModel<Message = M>>(
+    pub fn deliver<P: ComputeModel>(
         &mut self,
         mut mail: Vec<Vec<Sent<M>>>,
         (arcs, full): (&Arcs, Option<&OnceLock<Vec<WorkerLoad>>>),
-        delivery: &Delivery<'_, impl Combiner<M>>,
+        delivery: &Delivery<'_, impl Combiner<M>, impl Fn(M) -> P::Message + Sync>,
         blocks: &mut [Block<P>],
         tuning: Tuning,
     ) -> Delivered {
@@ -89,12 +89,12 @@ impl<M: Data> Broadcasts<M> {
     /// PageRank's inner loop. It mostly waits for memory, so it does as little as it can between two inboxes.
     /// Pulling two rows in step, unrolling, and pulling in two passes are each slower.
     #[inline(never)]
-    fn merge_all<C: Combiner<M>>(
+    fn merge_all<C: Combiner<M>, A: Default>(
         &self,
         block: usize,
         arcs: &Arcs,
-        (delivery, combiner): (&Delivery<'_, C>, &C),
-        inboxes: &mut Inboxes<M>,
+        (delivery, combiner): (&Delivery<'_, C, impl Fn(M) -> A>, &C),
+        inboxes: &mut Inboxes<A>,
     ) {
         let messages = &self.messages[..];
         inboxes.fill(|places| {
@@ -102,7 +102,7 @@ impl<M: Data> Broadcasts<M> {
             for (i, sources) in arcs.sources_in(block) {
                 let Some((&first, rest)) = sources.split_first() else { continue };
                 match combiner.fold(&messages[first as usize], rest.iter().map(|&next| &messages[next as usize])) {
-                    Ok(merged) => places[i] = merged,
+                    Ok(merged) => places[i] = (delivery.arrive)(merged),
                     Err(error) => delivery.failure.report((block * BLOCK + i) as u32, error),
                 }
                 filled |= 1 << i;
@@ -113,12 +113,12 @@ impl<M: Data> Broadcasts<M> {
 
     /// Filters, counts and merges in one pass. Its branch is predicted well, since nearly all have sent.
     #[inline(never)]
-    fn merge_most<C: Combiner<M>>(
+    fn merge_most<C: Combiner<M>, A: Default>(
         &self,
         block: usize,
         arcs: &Arcs,
-        (delivery, combiner): (&Delivery<'_, C>, &C),
-        inboxes: &mut Inboxes<M>,
+        (delivery, combiner): (&Delivery<'_, C, impl Fn(M) -> A>, &C),
+        inboxes: &mut Inboxes<A>,
         counter: &mut TrafficCounter<'_>,
     ) {
         let (messages, has_sent) = (&self.messages[..], &self.has_sent[..self.messages.len()]);
@@ -132,7 +132,7 @@ impl<M: Data> Broadcasts<M> {
                     workers |= 1 << has_sent[sender];
                     delivery.merge(combiner, target, &mut merged, &messages[sender]);
                 }
-                places[i] = merged;
+                places[i] = (delivery.arrive)(merged);
                 filled |= 1 << i;
                 counter.count_combined(target, (workers >> 1) as WorkerSet);
             }

@@ -9,10 +9,10 @@ use crate::compute_model::ComputeModel;
 use crate::{Combiner, Data, Tuning, tasks};
 
 /// `mail` holds `count` messages in sender order, all for vertices that exist.
-pub(super) fn push<P: ComputeModel>(
-    (mail, count): (Vec<Vec<Sent<P::Message>>>, usize),
+pub(super) fn push<P: ComputeModel, M: Data>(
+    (mail, count): (Vec<Vec<Sent<M>>>, usize),
     outgoing: &Adjacency,
-    delivery: &Delivery<'_, impl Combiner<P::Message>>,
+    delivery: &Delivery<'_, impl Combiner<M>, impl Fn(M) -> P::Message + Sync>,
     blocks: &mut [Block<P>],
     tuning: Tuning,
 ) -> Delivered {

@@ -79,6 +79,8 @@ impl Checkpoint {
         let Vertices { blocks, placement, totals, .. } = &run.vertices;
         let (mut workers, mut suspended) = (vec![Vec::new(); placement.workers], BTreeMap::new());
         for (block, first) in blocks.iter().zip((0..).step_by(BLOCK)) {
+            let storable = run.shared.batches.as_ref().map(|batches| batches.storable(block));
+            let block = storable.as_ref().unwrap_or(block);
             for slot in bits(block.exists).map(|i| first + i) {
                 let bytes = &mut workers[usize::from(placement.worker_of[slot])];
                 write_vertex(slot as u32, block, bytes).map_err(damaged)?;

@@ -9,7 +9,7 @@ use superstep_model::{Ids, LogLine};
 use super::plain::{BlockRange, run_plain};
 use crate::block::{BLOCK, Block, OwnEdges, bits, has};
 use crate::outbox::{Outbox, charge};
-use crate::placement::Placement;
+use crate::vertices::Vertices;
 use crate::tasks::LowestFailure;
 use crate::{Context, Program, Tuning, Vertex, tasks};
 
@@ -46,23 +46,23 @@ impl<P: Program> Outbox<P> {
 }
 
 /// What the tasks of one compute phase share.
-struct SharedByTasks<'a, P> {
+pub(crate) struct SharedByTasks<'a, P> {
     program: &'a P,
-    context: &'a Context<'a>,
-    worker_of: &'a [u16],
-    failure: LowestFailure<'a>,
+    pub context: &'a Context<'a>,
+    pub worker_of: &'a [u16],
+    pub failure: LowestFailure<'a>,
     volume: AtomicU64,
     volume_limit: u64,
 }
 
-/// Runs the vertices of the `frontier` blocks, and empties their inboxes. The outboxes come in slot order.
-pub(super) fn compute<P: Program>(
+/// Runs the vertices that are due, and empties their inboxes. The outboxes come in slot order.
+pub(crate) fn compute_by_shares<P: Program>(
     program: &P,
     context: &Context<'_>,
-    placement: &Placement,
-    (blocks, frontier): (&mut [Block<P>], &[usize]),
+    Vertices { blocks, frontier, placement, .. }: &mut Vertices<P>,
     tuning: Tuning,
     log: &mut Vec<LogLine>,
+    run_share: impl Fn(&SharedByTasks<'_, P>, BlockRange<'_, P>, &mut Outbox<P>) + Sync,
 ) -> Result<Vec<Outbox<P>>> {
     let (failure, volume_limit) = (LowestFailure::new(context.ids), volume_limit(context));
     let shared = SharedByTasks {
@@ -79,8 +79,7 @@ pub(super) fn compute<P: Program>(
     let pieces = tasks::split_at_indices(blocks, shares.clone().map(|share| share[0]));
     let outboxes = tasks::map(shares.zip(pieces).collect(), |(frontier, (first, blocks))| {
         let mut outbox = Outbox::new(context, placement.workers);
-        outbox.mail.reserve(due.min(frontier.len() * BLOCK));
-        shared.run_share(BlockRange { frontier, blocks, first }, tuning, &mut outbox);
+        run_share(&shared, BlockRange { frontier, blocks, first }, &mut outbox);
         outbox
     });
     check_outcome(outboxes, shared.failure, context, log)
@@ -122,7 +121,7 @@ pub(super) fn check_outcome<P: Program>(
 impl<P: Program> SharedByTasks<'_, P> {
     /// `published` is how much of the outbox's volume is in the shared count.
     #[inline]
-    fn is_over_limit(&self, outbox: &Outbox<P>, published: &mut u64) -> bool {
+    pub fn is_over_limit(&self, outbox: &Outbox<P>, published: &mut u64) -> bool {
         let unreported = outbox.volume() - *published;
         if unreported > REPORT_EVERY {
             if self.volume.load(Relaxed) > self.volume_limit {
@@ -134,7 +133,7 @@ impl<P: Program> SharedByTasks<'_, P> {
         false
     }
 
-    fn run_share(&self, mut share: BlockRange<'_, P>, tuning: Tuning, outbox: &mut Outbox<P>) {
+    pub(super) fn run_share(&self, mut share: BlockRange<'_, P>, tuning: Tuning, outbox: &mut Outbox<P>) {
         let mut published = 0;
         while let [index, rest @ ..] = share.frontier {
             let block = &mut share.blocks[index - share.first];
@@ -154,7 +153,7 @@ impl<P: Program> SharedByTasks<'_, P> {
         }
     }
 
-    fn run_block(&self, index: usize, block: &mut Block<P>, outbox: &mut Outbox<P>, published: &mut u64) {
+    pub fn run_block(&self, index: usize, block: &mut Block<P>, outbox: &mut Outbox<P>, published: &mut u64) {
         let (first, own) = ((index * BLOCK) as u32, self.context.ids.own);
         let mut inboxes_read = 0;
         for i in bits(block.due()) {
@@ -189,8 +188,8 @@ impl<P: Program> SharedByTasks<'_, P> {
 }
 
 /// Added vertices run after the graph's own, whatever their ids. This sorts what they sent in among the rest.
-pub(super) fn put_in_sender_order<P: Program>(outboxes: &mut [Outbox<P>], ids: &Ids) {
-    let Some((all, rest)) = outboxes.split_first_mut().filter(|_| ids.slots() > ids.own) else { return };
+pub(crate) fn put_in_sender_order<P: Program>(outboxes: &mut [Outbox<P>], vertices: &Vertices<P>, ids: &Ids) {
+    let Some((all, rest)) = outboxes.split_first_mut().filter(|_| vertices.changed && ids.slots() > ids.own) else { return };
     for outbox in rest {
         all.mail.append(&mut outbox.mail);
         all.requests.append(&mut outbox.requests);

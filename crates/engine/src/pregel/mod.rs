@@ -3,12 +3,15 @@
 mod again;
 mod by_worker;
 mod compute;
+mod packed;
 mod plain;
 mod program;
 mod run;
 mod vertex;
 
 pub use self::again::{Effects, StepInputs, VertexCall, call_again, init_again, master_again};
+pub(crate) use self::compute::{SharedByTasks, compute_by_shares, put_in_sender_order};
+pub(crate) use self::plain::BlockRange;
 pub use self::program::{Inspectable, Program};
 pub use self::run::Run;
 pub use self::vertex::Vertex;
@@ -80,11 +83,11 @@ impl<P: Program> ComputeModel for P {
         log: &mut Vec<LogLine>,
         _: Option<&mut Option<Outbox<P>>>,
     ) -> Result<Vec<Outbox<P>>> {
-        let Vertices { blocks, frontier, placement, changed, .. } = vertices;
-        let mut outboxes = compute::compute(self, context, placement, (blocks, frontier), *tuning, log)?;
-        if *changed {
-            compute::put_in_sender_order(&mut outboxes, context.ids);
-        }
+        let mut outboxes = compute_by_shares(self, context, vertices, *tuning, log, |shared, share, outbox| {
+            outbox.mail.reserve(share.due());
+            shared.run_share(share, *tuning, outbox);
+        })?;
+        put_in_sender_order(&mut outboxes, vertices, context.ids);
         Ok(outboxes)
     }
 

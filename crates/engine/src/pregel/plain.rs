@@ -21,11 +21,18 @@ impl<P: Program> Block<P> {
 }
 
 /// The blocks that one task is still to run.
-pub(super) struct BlockRange<'a, P: Program> {
+pub(crate) struct BlockRange<'a, P: Program> {
     pub frontier: &'a [usize],
     /// Those from `first` on.
     pub blocks: &'a mut [Block<P>],
     pub first: usize,
+}
+
+impl<P: Program> BlockRange<'_, P> {
+    /// The number of its vertices that are due.
+    pub fn due(&self) -> usize {
+        self.frontier.iter().map(|index| self.blocks[index - self.first].due().count_ones() as usize).sum()
+    }
 }
 
 /// Takes blocks off `share` while they are plain, until the outbox's volume is past `volume`.

@@ -46,6 +46,7 @@ impl FrameBuilder {
             name: String::new(),
             qualified: String::new(),
             doc: Object::None,
+            definition: None,
             source,
             ops: Vec::new(),
             info: Vec::new(),

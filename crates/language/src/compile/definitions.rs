@@ -65,6 +65,7 @@ impl Compiler<'_> {
             defaults: (0..Reg::MAX).zip(named()).filter(|(_, one)| one.default.is_some()).map(|(at, _)| at).collect(),
         };
         self.make_function(self.scopes.by_node[&(node, ScopeKind::Function)], name, 0, first, to, |this| {
+            this.frame.code.definition = Some(node);
             this.take_parameters(list);
             body(this);
         });

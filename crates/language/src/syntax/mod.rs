@@ -28,8 +28,8 @@ pub struct SyntaxTree {
     module: ModModule,
 }
 
-/// Runs a walk of a syntax tree with enough stack for the deepest that [`size::check`] lets through.
-pub(crate) fn with_stack<T>(walk: impl FnOnce() -> T) -> T {
+/// Runs a walk of a syntax tree with enough stack for the deepest that is accepted.
+pub fn with_stack<T>(walk: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(3 << 20, 4 << 20, walk)
 }
 

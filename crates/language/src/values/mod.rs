@@ -55,7 +55,7 @@ impl VirtualMachine {
     }
 
     /// Work between calls has a limit of its own, and work in a host method counts towards the call's.
-    fn for_embedder<T>(&mut self, work: impl FnOnce(&mut Self) -> Eval<T>) -> Fallible<T> {
+    pub(crate) fn for_embedder<T>(&mut self, work: impl FnOnce(&mut Self) -> Eval<T>) -> Fallible<T> {
         if self.is_running() {
             return work(self).map_err(|Raised| self.failure());
         }

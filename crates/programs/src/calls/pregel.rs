@@ -80,12 +80,9 @@ struct ScriptCombiner<'a>(&'a Script, Object);
 impl Combiner<Value> for ScriptCombiner<'_> {
     fn fold<'a>(&self, first: &'a Value, mut rest: impl Iterator<Item = &'a Value>) -> Result<Value> {
         let Self(script, combine) = *self;
-        let native = script.loaded.native_combiner.filter(|_| script.tracer.is_none());
-        rest.try_fold(first.clone(), |merged, next| match native.and_then(|native| native.merge(&merged, next)) {
-            Some(both) => Ok(both),
-            None => script
-                .call_merge("combine", combine, &merged, next)
-                .map_err(|error| error.with(|fault| fault.inbox = Some(inbox_text(&[merged, next.clone()])))),
+        rest.try_fold(first.clone(), |merged, next| {
+            let both = script.call_merge("combine", combine, &merged, next);
+            both.map_err(|error| error.with(|fault| fault.inbox = Some(inbox_text(&[merged, next.clone()]))))
         })
     }
 }

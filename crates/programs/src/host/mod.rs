@@ -50,7 +50,7 @@ pub(crate) struct CallHost<'a, 'b> {
     in_edges: Option<InEdgeObjects>,
     /// The values at the source and the target of a triplet, once they have been read.
     ends: [Option<KeptObject>; 2],
-    /// The last tuple of scalars that was sent, and its copy. Sending it again shares the copy.
+    /// The last tuple that was sent and that nothing can change, and its copy. Sending it again shares the copy.
     last_sent: Option<(KeptObject, Value)>,
     /// For `init` and `output`. The engine keeps the others' streams.
     random: Option<Random>,

@@ -25,6 +25,13 @@ fn id_from(machine: &VirtualMachine, object: Object) -> Result<Id> {
     })
 }
 
+fn is_immutable(value: &Value) -> bool {
+    match value {
+        Value::Tuple(items) => items.iter().all(is_immutable),
+        _ => matches!(value, Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Text(_)),
+    }
+}
+
 pub(crate) fn work_units(machine: &VirtualMachine, units: Object) -> Result<u64> {
     let number =
         if let Object::Float(float) = units { Some(float.get()) } else { units.as_int().map(|int| int as f64) };
@@ -75,7 +82,7 @@ impl<'b> CallHost<'_, 'b> {
             VertexMember::InEdges => self.in_edge_list(machine),
             VertexMember::InDegree => count_object(context.in_degree(slot)),
             VertexMember::Label => machine.new_str(&context.ids.label(slot)),
-            VertexMember::Data => machine.to_object(&Value::None /*TEMP*/)?,
+            VertexMember::Data => machine.to_object(&context.ids.graph.vertex_data(slot as usize))?,
             VertexMember::Superstep => count_object(context.superstep),
             VertexMember::NumVertices => count_object(context.num_vertices),
             VertexMember::NumEdges => count_object(context.num_edges),
@@ -110,10 +117,7 @@ impl<'b> CallHost<'_, 'b> {
         }
         let copy = object.given().map_or(Ok(Value::Int(1)), |object| machine.to_value(object))?;
         self.count_output(1, copy.heap_bytes())?;
-        let is_scalar = |item: &Value| {
-            matches!(item, Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Text(_))
-        };
-        if matches!(&copy, Value::Tuple(items) if items.iter().all(is_scalar)) {
+        if matches!(copy, Value::Tuple(_)) && is_immutable(&copy) {
             let kept = self.last_sent.as_ref().map(|(kept, _)| *kept);
             kept.into_iter().for_each(|kept| machine.replace_kept(kept, object));
             self.last_sent = Some((kept.unwrap_or_else(|| machine.keep(object)), copy.clone()));

@@ -1,7 +1,6 @@
 //! Loads a program's text: parses it, runs the top of the file, and reads what that declares.
 
 mod body;
-mod combiner;
 mod declared;
 mod lint;
 mod text;
@@ -14,7 +13,6 @@ use superstep_language::{Embedder, LoadOptions, Module, StatementKind, SyntaxTre
 use superstep_model::{Function, Model, Outline};
 
 pub(crate) use self::body::{Body, GasBody, GraphxBody};
-pub(crate) use self::combiner::NativeCombiner;
 pub(crate) use self::declared::Declarations;
 pub(crate) use self::text::{ParsedText, VERTEX_FUNCTIONS};
 use crate::host::{HOST_TYPES, PrintedLines};
@@ -26,14 +24,12 @@ use crate::{Params, Script, explain};
 pub(crate) struct CheckedProgram {
     pub text: Arc<ParsedText>,
     pub outline: Outline,
-    native_combiner: Option<NativeCombiner>,
 }
 
 impl CheckedProgram {
     pub fn load(file: &str, text: &str) -> Result<Self> {
         let tree = text::parse(file, text)?;
         let text = ParsedText::of(&tree);
-        let native_combiner = NativeCombiner::of(&tree, &text.facts);
         lint::check_statements(&text)?;
         let (module, _) = run_top_level(&text, tree, &Params::new())?;
         let model = body::model_of(|name| module.global(name).is_some());
@@ -57,7 +53,7 @@ impl CheckedProgram {
                 .collect(),
             statement_lines: statement_lines(&text),
         };
-        Ok(Self { text: Arc::new(text), outline, native_combiner })
+        Ok(Self { text: Arc::new(text), outline })
     }
 
     /// Loads the text again with the parameters that the user has `typed`.
@@ -66,7 +62,7 @@ impl CheckedProgram {
         let given = overrides(&self.text.file, &self.outline.params, typed, graph)?;
         let (module, printed) = run_top_level(&self.text, text::parse(&self.text.file, &self.text.code)?, &given)?;
         let declared = Declarations::read(&self.text, &module)?;
-        Ok(Script::new(self.text.clone(), module, declared, self.native_combiner, printed))
+        Ok(Script::new(self.text.clone(), module, declared, printed))
     }
 }
 

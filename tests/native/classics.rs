@@ -1,4 +1,4 @@
-//! The compiled programs, against petgraph and plain loops.
+//! The catalogue's best-known programs, against petgraph and plain loops.
 
 use petgraph::algo::{bellman_ford, dijkstra, has_path_connecting};
 use petgraph::unionfind::UnionFind;
@@ -11,11 +11,6 @@ use crate::support::{assert_close, assert_says, built_in, catalogue, graph, numb
 #[expect(dead_code, reason = "its `main` only prints")]
 mod example;
 
-fn compiled(sample: &Sample, source: Source) -> Report {
-    assert!(source.uses_twin(&sample.graph), "{}", sample.name);
-    sample.run(&source)
-}
-
 #[test]
 fn max_value_is_the_largest_that_reaches_a_vertex() {
     for sample in samples() {
@@ -26,7 +21,7 @@ fn max_value_is_the_largest_that_reaches_a_vertex() {
             first_value.map_or(sample.id(u), Value::Int)
         };
         let wanted: Vec<_> = sample.vertices().map(largest).collect();
-        assert_eq!(values(&compiled(&sample, catalogue("max-value"))), wanted, "{}", sample.name);
+        assert_eq!(values(&sample.run(&catalogue("max-value"))), wanted, "{}", sample.name);
     }
 }
 
@@ -38,7 +33,7 @@ fn sssp_and_bfs_agree_with_dijkstra() {
             let found = dijkstra(&graph, source.into(), None, |edge| if weighted { *edge.weight() } else { 1.0 });
             let wanted: Vec<_> = graph.node_indices().map(|v| *found.get(&v).unwrap_or(&f64::INFINITY)).collect();
             let program = catalogue(name).param("source", &sample.ids[source].to_string());
-            assert_eq!(numbers(&compiled(&sample, program)), wanted, "{name}, {}", sample.name);
+            assert_eq!(numbers(&sample.run(&program)), wanted, "{name}, {}", sample.name);
         }
     }
 }
@@ -78,7 +73,7 @@ fn wcc_agrees_with_union_find() {
         sample.arcs.iter().for_each(|&(a, b, _)| _ = sets.union(a, b));
         let smallest = |v| sample.id(sample.vertices().find(|&u| sets.equiv(u, v)).unwrap());
         let wanted: Vec<_> = sample.vertices().map(smallest).collect();
-        assert_eq!(values(&compiled(&sample, catalogue("wcc"))), wanted, "{}", sample.name);
+        assert_eq!(values(&sample.run(&catalogue("wcc"))), wanted, "{}", sample.name);
     }
 }
 
@@ -100,7 +95,7 @@ fn pagerank_makes_exactly_the_updates_asked_for() {
         for (name, shares_sinks) in PAGERANKS {
             let short = catalogue(name).param("iterations", "3").param("damping", "0.6");
             for (program, updates, damping) in [(catalogue(name), 30, 0.85), (short, 3, 0.6)] {
-                let report = compiled(&sample, program);
+                let report = sample.run(&program);
                 let wanted = power_iteration(&sample, damping, shares_sinks).nth(updates).unwrap();
                 assert_close(&numbers(&report), &wanted, &sample.name);
                 assert_eq!(report.steps.len(), updates + 1);
@@ -117,7 +112,7 @@ fn pagerank_stops_at_the_first_update_within_the_tolerance() {
             let ranks: Vec<_> = power_iteration(&sample, 0.85, shares_sinks).take(200).collect();
             let change = |i: usize| ranks[i].iter().zip(&ranks[i - 1]).map(|(a, b)| (a - b).abs()).sum::<f64>();
             let updates = (1..).find(|&i| change(i) < 0.001).unwrap();
-            let report = compiled(&sample, catalogue(name).param("iterations", "500").param("tolerance", "0.001"));
+            let report = sample.run(&catalogue(name).param("iterations", "500").param("tolerance", "0.001"));
             assert_eq!(report.steps.len(), updates + 1, "{name}, {}", sample.name);
             assert_close(&numbers(&report), &ranks[updates], &sample.name);
         }
@@ -134,7 +129,7 @@ fn label_propagation_takes_the_smallest_of_the_commonest_labels() {
             let winner = |v: usize| sample.vertices().rev().filter(|&l| votes[v][l] > 0).max_by_key(|&l| votes[v][l]);
             labels = sample.vertices().map(|v| winner(v).unwrap_or(labels[v])).collect();
         }
-        let report = compiled(&sample, catalogue("label-propagation").param("iterations", "3"));
+        let report = sample.run(&catalogue("label-propagation").param("iterations", "3"));
         assert_eq!(values(&report), labels.iter().map(|&v| sample.id(v)).collect::<Vec<_>>(), "{}", sample.name);
     }
 }
