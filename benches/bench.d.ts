@@ -6,7 +6,7 @@ export class EngineHost {
 }
 export class BenchCase {
   static generated(program: string, recipe: string): BenchCase;
-  seconds(scripted: boolean): number;
+  seconds(general: boolean): number;
   values(): Float64Array;
   ends(): Uint32Array;
   digest(): string;

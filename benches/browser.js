@@ -24,31 +24,31 @@ async function measure(native) {
   const [one, two] = [await start(1), await start(2)];
 
   /** The best time of each. They take turns, so that a busy moment does not fall on one alone. */
-  async function best(/** @type {boolean} */ scripted, /** @type {number} */ rounds) {
-    const times = { one: Infinity, two: Infinity, twin: Infinity };
+  async function best(/** @type {boolean} */ general, /** @type {number} */ rounds) {
+    const times = { one: Infinity, two: Infinity, batches: Infinity };
     for (let round = 0; round < rounds; round++) {
-      times.one = Math.min(times.one, await one("seconds", scripted));
-      times.two = Math.min(times.two, await two("seconds", scripted));
-      if (scripted) times.twin = Math.min(times.twin, await one("seconds", false));
+      times.one = Math.min(times.one, await one("seconds", general));
+      times.two = Math.min(times.two, await two("seconds", general));
+      if (general) times.batches = Math.min(times.batches, await one("seconds", false));
     }
     return times;
   }
 
-  async function timeCase(/** @type {string} */ name, /** @type {boolean} */ scripted, /** @type {number} */ rounds) {
+  async function timeCase(/** @type {string} */ name, /** @type {boolean} */ general, /** @type {number} */ rounds) {
     const { recipe, digest } = native[name];
     for (const ask of [one, two]) {
       if ((await ask("load", "pagerank", recipe)) !== digest) throw new Error(`${name} differs from the native run`);
     }
-    const times = await best(scripted, rounds);
+    const times = await best(general, rounds);
     console.info(name, JSON.stringify(times));
     return times;
   }
   const figures = {
     "power-law.pagerank": await timeCase("power-law.pagerank", false, 10),
     "grid.pagerank": await timeCase("grid.pagerank", false, 10),
-    "script.pagerank": await timeCase("script.pagerank", true, 4),
+    "general.pagerank": await timeCase("general.pagerank", true, 4),
   };
-  await one("checkGraphology", native["script.pagerank"].recipe);
+  await one("checkGraphology", native["general.pagerank"].recipe);
   // graphology takes minutes over 4 million edges, so both sides get a graph of 1 million, and it gets one round.
   for (const ask of [one, two]) await ask("load", "pagerank", "power-law:65536,degree=32,directed");
   const million = await best(false, 10);

@@ -32,7 +32,7 @@ const requests = {
     return current.digest();
   },
 
-  seconds: (/** @type {boolean} */ scripted) => current.seconds(scripted),
+  seconds: (/** @type {boolean} */ general) => current.seconds(general),
 
   /** graphology shares out a sink's rank, so it is held to `pagerank-ldbc`. */
   checkGraphology(/** @type {string} */ recipe) {

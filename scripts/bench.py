@@ -18,7 +18,16 @@ from .tools import browser, from_pip
 FOLDER = ROOT / "target" / "bench"
 RELEASE = ROOT / "target" / "release"
 SHAPES = ["power-law", "grid"]
-LOOPS = {"pagerank": "the serial loop", "bfs": "queue BFS", "sssp": "Dijkstra", "wcc": "the min-label loop"}
+PATHS = ["bfs", "sssp", "wcc"]
+# Each with its Pregel form.
+OTHER_MODELS = {
+    "gas-pagerank": "pagerank",
+    "gas-sssp": "sssp",
+    "gas-wcc": "wcc",
+    "graphx-sssp": "sssp",
+    "graphx-wcc": "wcc",
+}
+GRID_SIDE = 1415
 
 Row = list[str]
 # What a benchmark left as JSON.
@@ -35,11 +44,20 @@ def prepare() -> None:
     site.bundle("benches/peers.js", "--format=esm", f"--outdir={FOLDER}")
 
 
+def write_large_grid() -> None:
+    """Four million edges."""
+    with (FOLDER / "large-grid.txt").open("w") as lines:
+        for v in range(GRID_SIDE**2):
+            lines.write(f"{v} {v + 1}\n" * ((v + 1) % GRID_SIDE > 0))
+            lines.write(f"{v} {v + GRID_SIDE}\n" * (v + GRID_SIDE < GRID_SIDE**2))
+
+
 def peak_bytes_an_edge(program: str, shape: str) -> float:
     """The whole command's peak resident memory, from reading the unweighted edge list to printing the summary."""
     graph = FOLDER / f"{shape}.txt"
-    command: list[str | Path] = [RELEASE / "superstep", "run", program, graph, "--threads", "2"]
-    child = subprocess.Popen(command + ["--undirected"] * (shape == "grid"), stdout=subprocess.DEVNULL)
+    command: list[str | Path] = [RELEASE / "superstep", "run", program, graph, "--threads=2", "--max-supersteps=40"]
+    command += ["--undirected"] * (shape == "large-grid")
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"x: {program} failed on {graph}")
@@ -55,36 +73,42 @@ def ms(seconds: float | None) -> str:
     return "" if seconds is None else number(seconds * 1000)
 
 
-def target(what: str, figure: float, at_most: float | None = None, at_least: float = 0) -> Row:
-    reach, met = (f"≤ {at_most}", figure <= at_most) if at_most else (f"≥ {at_least}", figure >= at_least)
-    return [what, number(figure), reach, "yes" if met else "**no**"]
+def target(what: str, figure: float, at_most: float) -> Row:
+    return [what, number(figure), f"≤ {at_most}", "yes" if figure <= at_most else "**no**"]
 
 
 def targets(native: Figures, chromium: Figures, memory: dict[tuple[str, str], float]) -> Iterator[Row]:
     seconds = {name: case["seconds"] for name, case in native.items()}
-    for program, loop in LOOPS.items():
-        for shape in SHAPES:
-            own, what = seconds[f"{shape}.{program}"], f"`{program}`, {shape}"
-            limits = {"one": 1.5, "two": 0.9} if program == "pagerank" else {"one": 4}
-            for threads, limit in limits.items():
-                yield target(f"{what}, {in_words(threads)}, over {loop}", own[threads] / own["loop"], limit)
+
+    def over_loop(program: str, shape: str, threads: str, limit: float) -> Row:
+        own = seconds[f"{shape}.{program}"]
+        return target(f"`{program}`, {shape}, {in_words(threads)}, over the loop", own[threads] / own["loop"], limit)
+
+    def over_program(program: str, other: str, limit: float) -> Row:
+        ours, theirs = (native[f"power-law.{name}"] for name in [program, other])
+        unit = "triplets" if program.startswith("graphx") else "messages"
+        ratio = ours["seconds"]["one"] / ours[unit] / (theirs["seconds"]["one"] / theirs["messages"])
+        return target(f"`{program}`, time for each of its {unit}, over `{other}`", ratio, limit)
+
+    for program in ["pagerank", "pagerank-loops"]:
+        yield over_loop(program, "power-law", "one", 1.3)
+        yield over_loop(program, "power-law", "two", 0.8)
+        yield over_loop(program, "grid", "one", 2.5)
+    yield from (over_loop(program, shape, "one", 3) for program in PATHS for shape in SHAPES)
+    yield over_loop("label-propagation", "power-law", "one", 4)
+    yield from (over_program(program, pregel, 2) for program, pregel in OTHER_MODELS.items())
+    yield over_program("hits-tuples", "pagerank", 8)
     for shape in SHAPES:
         for threads in ["one", "two"]:
             ratio = chromium[f"{shape}.pagerank"][threads] / seconds[f"{shape}.pagerank"][threads]
-            yield target(f"`pagerank`, {shape}, {in_words(threads)}, Chromium over native", ratio, 2)
-    for threads in ["one", "two"]:
-        ratio = chromium["million"]["graphology"] / chromium["million"][threads]
-        yield target(f"`pagerank`, a million edges, Chromium, graphology over {in_words(threads)}", ratio, at_least=25)
-    for name, what in [("power-law", "power-law"), ("grid", "grid"), ("script", "scripted")]:
-        own = chromium[f"{name}.pagerank"]
-        yield target(f"`pagerank`, {what}, Chromium, one thread over two", own["one"] / own["two"], at_least=1.6)
-    for program, own in cases(seconds, "script"):
-        yield target(f"`{program}`, scripted over its twin", own["one"] / own["twin"], 100)
+            yield target(f"`pagerank`, {shape}, {in_words(threads)}, Chromium over native", ratio, 1.6)
+    for place, own in [("native", seconds["general.pagerank"]), ("Chromium", chromium["general.pagerank"])]:
+        yield target(f"`pagerank`, general interpreter, {place}, two threads over one", own["two"] / own["one"], 0.6)
     for mail, own in cases(seconds, "sparse"):
         ratio = own["million"] / own["thousand"]
         yield target(f"10 active vertices, {mail} mail, among a million over among a thousand", ratio, 3)
     for (program, shape), peak in memory.items():
-        yield target(f"`{program}`, {shape}, peak bytes an edge", peak, 40)
+        yield target(f"`{program}`, {shape}, peak bytes an edge", peak, 50)
 
 
 def in_words(threads: str) -> str:
@@ -95,21 +119,19 @@ def cases(figures: Figures, kind: str) -> Iterator[tuple[str, Figures]]:
     return ((name.removeprefix(f"{kind}."), case) for name, case in figures.items() if name.startswith(f"{kind}."))
 
 
-def compiled(native: Figures, peer: Figures) -> Iterator[Row]:
+def in_batches(native: Figures, peers: Figures) -> Iterator[Row]:
     for shape in SHAPES:
-        for program in LOOPS:
-            case = native[f"{shape}.{program}"]
-            times = [case["seconds"].get(name) for name in ["one", "two", "loop", "rounds", "petgraph"]]
+        for program, case in cases(native, shape):
+            times = [case["seconds"].get(name) for name in ["one", "two", "loop", "petgraph"]]
+            times += [peers[peer].get(f"{shape}.{program}") for peer in ["igraph", "networkx"]]
             counts = [f"{case[name]:,}" for name in ["supersteps", "messages"]]
-            yield [f"`{program}`, {shape}", *counts, *map(ms, [*times, peer.get(f"{shape}.{program}")])]
+            yield [f"`{program}`, {shape}", *counts, *map(ms, times)]
 
 
-def scripted(native: Figures, chromium: Figures) -> Iterator[Row]:
-    rows = [(f"`{program}`, native", case["calls"], case["seconds"]) for program, case in cases(native, "script")]
-    rows.append(("`pagerank`, Chromium", native["script.pagerank"]["calls"], chromium["script.pagerank"]))
-    for what, calls, own in rows:
-        rates = [f"{round(calls / own[threads], -3):,.0f}" for threads in ["one", "two"]]
-        yield [what, ms(own["twin"]), ms(own["one"]), ms(own["two"]), *rates]
+def general(native: Figures, chromium: Figures) -> Iterator[Row]:
+    rows = [(f"`{program}`, native", case["seconds"]) for program, case in cases(native, "general")]
+    for what, own in [*rows, ("`pagerank`, Chromium", chromium["general.pagerank"])]:
+        yield [what, ms(own["batches"]), ms(own["one"]), ms(own["two"])]
 
 
 def of_page(page: Figures) -> Iterator[Row]:
@@ -143,23 +165,26 @@ def table(title: str, header: Row, rows: Iterable[Row]) -> None:
 def bench() -> None:
     prepare()
     run(RELEASE / "bench", FOLDER)
-    run(sys.executable, "benches/with_igraph.py", FOLDER, env=from_pip("igraph", "1.0"))
+    paths = [from_pip(*peer)["PYTHONPATH"] for peer in [("igraph", "1.0"), ("networkx", "3.4")]]
+    run(sys.executable, "benches/python_peers.py", FOLDER, env={"PYTHONPATH": os.pathsep.join(paths)})
     run("node", "benches/browser.js", FOLDER, env=browser())
-    memory = {(program, shape): peak_bytes_an_edge(program, shape) for shape in SHAPES for program in LOOPS}
-    native, peer, chromium = (
-        json.loads((FOLDER / f"{name}.json").read_text()) for name in ["native", "igraph", "browser"]
+    write_large_grid()
+    measured = [(program, shape) for shape in ["power-law", "large-grid"] for program in ["pagerank", *PATHS]]
+    memory = {case: peak_bytes_an_edge(*case) for case in measured}
+    native, peers, chromium = (
+        json.loads((FOLDER / f"{name}.json").read_text()) for name in ["native", "peers", "browser"]
     )
 
     table("Targets", ["What", "Measured", "Target", "Met"], targets(native, chromium, memory))
-    header = ["", "Supersteps", "Messages", "1 thread", "2 threads", "Loop", "Loop in rounds", "petgraph", "igraph"]
-    table("Native, in milliseconds", header, compiled(native, peer))
+    header = ["", "Supersteps", "Messages", "1 thread", "2 threads", "Loop", "petgraph", "igraph", "NetworkX"]
+    table("Native, in milliseconds", header, in_batches(native, peers))
     graphs = {shape: chromium[f"{shape}.pagerank"] for shape in SHAPES} | {"a million edges": chromium["million"]}
     rows = [
         [f"`pagerank`, {name}", *map(ms, map(own.get, ["one", "two", "graphology"]))] for name, own in graphs.items()
     ]
     table(f"Chromium {chromium['version']}, in milliseconds", ["", "1 thread", "2 threads", "graphology"], rows)
-    header = ["", "Twin, ms", "1 thread, ms", "2 threads, ms", "Calls a second, 1 thread", "2 threads"]
-    table("Scripts", header, scripted(native, chromium))
+    header = ["", "In batches", "General, 1 thread", "General, 2 threads"]
+    table("The general interpreter, in milliseconds", header, general(native, chromium))
     rows = [
         [mail, *(number(case["seconds"][n] * 1e6) for n in ["thousand", "million"])]
         for mail, case in cases(native, "sparse")

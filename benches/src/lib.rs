@@ -10,6 +10,11 @@ extern crate superstep_host as _;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen::prelude::wasm_bindgen;
 
+const OWN_PROGRAMS: [(&str, &str); 2] = [
+    ("pagerank-loops", include_str!("../programs/pagerank-loops.py")),
+    ("hits-tuples", include_str!("../programs/hits-tuples.py")),
+];
+
 /// The seconds that `work` took, and its result.
 pub fn timed<R>(work: impl FnOnce() -> R) -> (f64, R) {
     let started = Instant::now();
@@ -26,10 +31,12 @@ pub struct BenchCase {
 }
 
 impl BenchCase {
-    /// Runs the compiled twin once, which also builds the graph's adjacency arrays.
+    /// Runs one of the catalogue or of [`OWN_PROGRAMS`] once, which also builds the graph's adjacency arrays.
     pub fn on(program: &str, graph: &Graph) -> Self {
-        let source = Source::catalogue(program).expect("the catalogue loads");
-        let report = source.run(graph, &Options::default()).expect("the catalogue runs");
+        let own = OWN_PROGRAMS.iter().find(|(name, _)| *name == program);
+        let source = own.map_or_else(|| Source::catalogue(program), |(name, text)| Source::new(name, text));
+        let source = source.expect("the program loads");
+        let report = source.run(graph, &Options::default()).expect("the program runs");
         Self { source, graph: graph.clone(), report }
     }
 
@@ -45,8 +52,8 @@ impl BenchCase {
     }
 
     /// Times one whole run on the current pool, from the first values to the report.
-    pub fn seconds(&self, scripted: bool) -> f64 {
-        let source = if scripted { self.source.clone().interpreted() } else { self.source.clone() };
+    pub fn seconds(&self, general: bool) -> f64 {
+        let source = if general { self.source.clone().interpreted() } else { self.source.clone() };
         let (seconds, report) = timed(|| source.run(&self.graph, &Options::default()));
         assert!(report.is_ok_and(|report| report == self.report), "this run differs from the first");
         seconds
@@ -65,7 +72,8 @@ impl BenchCase {
     /// A hash of the values' bits and of every worker's counts, the same on any machine.
     pub fn digest(&self) -> String {
         let loads = self.report.steps.iter().flat_map(|step| &step.workers);
-        let words = self.values().into_iter().map(f64::to_bits).chain(loads.flat_map(|l| [l.w, l.sent, l.received]));
+        let numbers = self.report.values.iter().filter_map(|(_, value)| value.as_f64());
+        let words = numbers.map(f64::to_bits).chain(loads.flat_map(|l| [l.w, l.sent, l.received]));
         format!("{:016x}", words.fold(0u64, |hash, word| (hash.rotate_left(5) ^ word).wrapping_mul(0x0100_0000_01b3)))
     }
 }

@@ -99,6 +99,7 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     };
     saver.check(runner.run().setup())?;
     let step_log = runner.finish(&mut saver)?;
+    crate::release_memory();
     let (run, failure_log) = (runner.run(), runner.failure_log());
     let report = source.report(run, step_log.steps.clone(), scenario.machine())?;
     let seconds = Seconds { load: load.as_secs_f64(), run: (started.elapsed() - load).as_secs_f64() };
@@ -130,6 +131,7 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
             let params = report.params.iter().map(|(name, value)| format!("{name} = {}", exact(value)));
             writeln!(out, "With {}", listed(params))?;
         }
+        source.interpreter_note(run).into_iter().try_for_each(|note| writeln!(out, "{}", one_line(&note)))?;
         summarise(run, &report, failure_log, &seconds, out)
     })
 }

@@ -90,7 +90,7 @@ impl SweepArgs {
         own.extend(self.against_param.iter().cloned());
         let second = second.or_else(|| input::program(&scenario.program, scenario).ok().filter(|_| !own.is_empty()));
 
-        let graph = input::graph(&scenario.graph)?.graph;
+        let graph = input::graph_for(&first, &scenario.graph)?.graph;
         let options = scenario.options(&first, &graph)?;
         if scenario.partition_file().is_some() && variations.iter().any(|it| it.variable == Variable::Workers) {
             let workers = counted(options.workers, "worker");

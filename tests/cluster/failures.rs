@@ -32,8 +32,8 @@ fn a_ring_recovers_at_the_cost_worked_out_on_paper() {
         let [recovery] = &failure_log.recoveries[..] else { panic!() };
         assert_eq!((recovery.checkpoint, recovery.lost, recovery.recomputed()), (5, 16, recomputed));
         assert_eq!(recovery.cost(Machine::default()), f64::from(2 * (48 + 16 * 4 + 20) + 48 + 20));
-        // A slot, a vote, a float, an inbox's length, a float in it, and no edges of its own.
-        let bytes = 16 * (4 + 1 + 8 + 1 + 8 + 1);
+        // A slot, a vote, a float with its type, an inbox's length, another float in it, and no edges of its own.
+        let bytes = 16 * (4 + 1 + 9 + 1 + 9 + 1);
         assert_eq!((&failure_log.checkpoints[1].workers, recovery.restored), (&vec![bytes; 4], copies * bytes));
         assert!(failure_log.checkpoints.iter().map(|size| size.superstep).eq([0, 5, 10]));
         assert_eq!(failure_log.pending, ["0@99".parse().unwrap()]);

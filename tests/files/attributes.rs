@@ -11,7 +11,7 @@ use crate::{assert_says, load, load_with, vertices};
 pub fn data(graph: &Graph) -> String {
     let vertices = (0..graph.num_vertices()).map(|v| graph.vertex_data(v).to_string());
     let edges = (0..graph.edges().len()).map(|record| graph.edge_data(record).to_string());
-    vertices.chain(["|".into()]).chain(edges).collect::<Vec<_>>().join(" ")
+    vertices.chain(["|".into()]).chain(edges).collect::<Vec<_>>().join(" ").replace('"', "'")
 }
 
 fn with_table(edges: &str, table: &str) -> Result<Graph, String> {

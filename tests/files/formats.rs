@@ -39,7 +39,12 @@ fn every_format_is_told_by_its_content_however_it_is_saved() {
             assert_eq!(records(Ok(loaded)), sample.records, "spelling {i}: {text}");
         }
     }
-    assert!(GraphFormat::ALL.iter().all(|format| SAMPLES.iter().any(|sample| sample.format == *format)));
+    // SIF looks like any table of three columns, and is told by its ending.
+    assert!(
+        GraphFormat::ALL
+            .iter()
+            .all(|format| *format == GraphFormat::Sif || SAMPLES.iter().any(|sample| sample.format == *format))
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use superstep_base::{Random, Value, test_seed};
 use superstep_catalogue::CATALOGUE;
 use superstep_engine::{Record, Simulation};
-use superstep_graph::Graph;
+use superstep_graph::{Graph, Id};
 use superstep_model::{Model, Options};
 use superstep_partition::Partition;
 use superstep_programs::Source;
@@ -13,10 +13,12 @@ use crate::samples::{Sample, samples};
 use crate::support::{Barrier, Folder, assert_says, built_in, catalogue, on_threads, options, program};
 
 /// Sender, target and message, however the sends were made.
-fn mail(run: &dyn Simulation, record: &Record) -> Vec<(u32, u32, Value)> {
+fn mail(run: &dyn Simulation, record: &Record) -> Vec<(u32, Id, Value)> {
     let sends = record.mail.iter();
     sends
-        .flat_map(|send| send.targets(run.setup()).iter().map(|&target| (send.sender, target, send.message.clone())))
+        .flat_map(|send| {
+            send.targets(run.setup()).iter().map(|&target| (send.sender, run.setup().id(target), send.message.clone()))
+        })
         .collect()
 }
 
@@ -76,7 +78,9 @@ fn the_usual_programs_never_need_the_general_interpreter() {
 
 #[test]
 fn large_graphs_are_alike_in_several_batches_and_tasks() {
-    for (nth, name) in ["pagerank-ldbc", "sssp", "label-propagation", "gas-wcc", "gas-pagerank", "graphx-wcc"].iter().enumerate() {
+    for (nth, name) in
+        ["pagerank-ldbc", "sssp", "label-propagation", "gas-wcc", "gas-pagerank", "graphx-wcc"].iter().enumerate()
+    {
         let graph = built_in(["power-law:2200,degree=6,directed,weighted", "grid:2209,weighted"][nth % 2]);
         let options = options(|o| o.max_supersteps = 3);
         assert_eq!(on_threads(2, || assert_alike(&catalogue(name), &graph, &options, name)), Ok(None));
@@ -89,7 +93,8 @@ fn generated_programs_are_alike_even_where_they_overflow_change_type_or_fail() {
     let (mut batched, mut fell_back, mut failed) = (0, 0, 0);
     for seed in 0..count {
         let text = ProgramGenerator::new(Random::new(test_seed(seed))).program();
-        let sample = Sample::new(seed, [3, 9, 20, 80][seed as usize / 4 % 4], [5, 30, 60][seed as usize % 3], |_, _| true);
+        let sample =
+            Sample::new(seed, [3, 9, 20, 80][seed as usize / 4 % 4], [5, 30, 60][seed as usize % 3], |_, _| true);
         let source = Source::new("my.py", &text).unwrap_or_else(|error| panic!("{error}\n{text}"));
         *match assert_alike(&source, &sample.graph, &varied_options(seed as usize), &format!("seed {seed}\n{text}")) {
             Ok(None) => &mut batched,
@@ -116,7 +121,8 @@ fn a_checkpoint_has_the_same_bytes_either_way() {
 fn the_summary_names_the_line_that_needs_the_general_interpreter() {
     let text = program("", "vertex.value = 1\nif vertex.id == 2:\n    vertex.value = f'at {vertex.id}'");
     let folder = Folder::with(&[("my.py", &text)]);
-    let wanted = "general interpreter took over some calls, first in superstep 0, because of line 4: `vertex.value = f'at";
+    let wanted =
+        "general interpreter took over some calls, first in superstep 0, because of line 4: `vertex.value = f'at";
     assert_says(folder.superstep("run my.py line:5").stdout, wanted);
     assert_says(folder.superstep("run pagerank line:5 --words").stdout, "since traffic is counted in words");
     for arguments in ["run my.py line:2", "run my.py line:5 --interpret"] {

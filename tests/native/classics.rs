@@ -2,7 +2,7 @@
 
 use petgraph::algo::{bellman_ford, dijkstra, has_path_connecting};
 use petgraph::unionfind::UnionFind;
-use superstep::{GraphBuilder, Options, Report, Run, Source, Value};
+use superstep::{GraphBuilder, Options, Run, Value};
 
 use crate::samples::{Sample, samples};
 use crate::support::{assert_close, assert_says, built_in, catalogue, graph, numbers, shown, values};

@@ -28,7 +28,7 @@ fn run_prints_one_json_object() {
         "graph": {"vertices": 3, "edges": 2, "directed": true, "weighted": false},
         "status": "halted", "supersteps": 2, "updates": 4, "cost": 25.5,
         "values": {"1": 0, "2": 1, "3": "inf"}, "aggregators": {}, "recoveries": [],
-        "params": {"source": 1}, "warnings": [],
+        "params": {"source": 1}, "warnings": [], "notes": [],
         "steps": [
             {"superstep": 0, "ran": 3, "halted": 3, "sent": 1, "remote": 1, "w": 3, "h": 1, "cost": 13.5,
              "workers": [load(1, 0, 1), load(3, 1, 0)]},
@@ -80,10 +80,10 @@ fn a_graph_with_no_vertices_goes_through_every_command() {
 }
 
 #[test]
-fn every_command_warns_of_words_that_were_left_out() {
+fn every_command_warns_of_words_that_were_read_as_data() {
     let folder = Folder::with(&[("g.txt", "Ann Lee Bob Ray\n")]);
     for command in ["info", "run wcc", "partition", "check wcc"] {
-        assert_says(folder.superstep(&format!("{command} g.txt")).stderr, "and `Bob Ray` was left out");
+        assert_says(folder.superstep(&format!("{command} g.txt")).stderr, "with `Bob Ray` as data");
     }
 }
 

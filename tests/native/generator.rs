@@ -72,13 +72,24 @@ const FORMS: &[(&str, &[&str])] = &[
 ];
 
 const VERTEX_LEAVES: &[&str] = &["x", "y", "z", "v.superstep", "len(v.edges)", "v.in_degree", "v.aggregated('total')"];
-const VERTEX_ACTS: &[&str] =
-    &["v.aggregate('total', <num>)", "v.aggregate('low', <num>)", "v.aggregate('all', [<num>])", "x = v.random()", "v.work(len(l))"];
+const VERTEX_ACTS: &[&str] = &[
+    "v.aggregate('total', <num>)",
+    "v.aggregate('low', <num>)",
+    "v.aggregate('all', [<num>])",
+    "x = v.random()",
+    "v.work(len(l))",
+];
 const PREGEL_ACTS: &[&str] = &[
-    "v.send_to_neighbors(<num>)", "v.send(v.id, <num>)", "v.vote_to_halt()", "v.value = <num>",
-    "for e in v.edges:\n\tv.send(e.target, <num>)", "for e in v.edges:\n\tv.send(e.target, e.value + <num>)",
-    "for e in v.edges:\n\tz = <num>\n\tv.send(e.target, z)", "for e in v.in_edges:\n\tif e.weight > <num>:\n\t\tv.send(e.source, x)",
-    "for n in v.neighbors:\n\tv.send(n, y)\n\tv.send(v.id, n < v.id)", "x += sum(e.weight for e in v.edges)",
+    "v.send_to_neighbors(<num>)",
+    "v.send(v.id, <num>)",
+    "v.vote_to_halt()",
+    "v.value = <num>",
+    "for e in v.edges:\n\tv.send(e.target, <num>)",
+    "for e in v.edges:\n\tv.send(e.target, e.value + <num>)",
+    "for e in v.edges:\n\tz = <num>\n\tv.send(e.target, z)",
+    "for e in v.in_edges:\n\tif e.weight > <num>:\n\t\tv.send(e.source, x)",
+    "for n in v.neighbors:\n\tv.send(n, y)\n\tv.send(v.id, n < v.id)",
+    "x += sum(e.weight for e in v.edges)",
 ];
 
 pub struct ProgramGenerator {
@@ -105,15 +116,27 @@ impl ProgramGenerator {
 
     fn pregel(&mut self, merged: &str) -> String {
         let acts = [VERTEX_ACTS, PREGEL_ACTS, PREGEL_ACTS].concat();
-        let (kept, read) = [("x", "v.value"), ("[x, l[:3]]", "v.value[0] if isinstance(v.value, list) else v.value")][self.random.below(2)];
-        let body = self.body(&format!("x = {read}"), (VERTEX_LEAVES, &acts, "messages"), &format!("<act>\nv.value = {kept}"));
-        let combine = if self.random.below(2) == 0 { format!("def combine(a, b): return {merged}\n") } else { String::new() };
+        let (kept, read) = [("x", "v.value"), ("[x, l[:3]]", "v.value[0] if isinstance(v.value, list) else v.value")]
+            [self.random.below(2)];
+        let body =
+            self.body(&format!("x = {read}"), (VERTEX_LEAVES, &acts, "messages"), &format!("<act>\nv.value = {kept}"));
+        let combine =
+            if self.random.below(2) == 0 { format!("def combine(a, b): return {merged}\n") } else { String::new() };
         format!("def compute(v, messages):\n{body}{combine}")
     }
 
     fn gas(&mut self, merged: &str) -> String {
         let [gather_edges, scatter_edges] = [(); 2].map(|()| self.pick(&["in", "out", "all", "in", "none"]));
-        let ends = ["x", "y", "e.other_value", "e.source_value", "e.target_value", "e.value", "e.source_degree", "(e.source < e.other)"];
+        let ends = [
+            "x",
+            "y",
+            "e.other_value",
+            "e.source_value",
+            "e.target_value",
+            "e.value",
+            "e.source_degree",
+            "(e.source < e.other)",
+        ];
         let [gather, scatter] = ["e.other_value", "old"].map(|first| {
             let leaves = &ends[..2 + self.random.below(7)];
             self.body(&format!("x = {first}"), (leaves, &["pass"], "l[:2]"), "return <num>")
@@ -140,11 +163,22 @@ impl ProgramGenerator {
         )
     }
 
-    fn body(&mut self, first: &str, (leaves, acts, inbox): (&[&'static str], &[&'static str], &'static str), last: &str) -> String {
+    fn body(
+        &mut self,
+        first: &str,
+        (leaves, acts, inbox): (&[&'static str], &[&'static str], &'static str),
+        last: &str,
+    ) -> String {
         self.own = vec![("leaf", leaves.to_vec()), ("act", acts.to_vec()), ("inbox", vec![inbox])];
         let odd = if self.random.below(8) == 0 { "if <test>:\n\t<odd>\n" } else { "" };
         let lines = "<line>\n".repeat(self.random.below(5));
-        self.fill(&format!("\t{first}\n\ty, z, l, s, d = 1, 0.5, [2], {{1}}, {{}}\n{}\n", indented(&format!("{lines}{odd}{last}"))), 4)
+        self.fill(
+            &format!(
+                "\t{first}\n\ty, z, l, s, d = 1, 0.5, [2], {{1}}, {{}}\n{}\n",
+                indented(&format!("{lines}{odd}{last}"))
+            ),
+            4,
+        )
     }
 
     fn pick(&mut self, forms: &[&'static str]) -> &'static str {

@@ -57,7 +57,11 @@ fn every_catalogue_text_and_its_successor_give_what_the_release_gave() {
             let saved = json!({"superstep-scenario": 1, "program": program, "graph": case["graph"]});
             folder.write("saved.json", &saved.to_string());
             let report = folder.json("run saved.json --max-supersteps 200");
-            for (key, then) in case["report"].as_object().unwrap() {
+            // These two now take more supersteps, so that a hub sends less.
+            let has_same_counts = program.is_object() || !["triangles", "clustering"].contains(&name);
+            for (key, then) in
+                case["report"].as_object().unwrap().iter().filter(|it| has_same_counts || it.0 == "values")
+            {
                 assert_eq!(&report[key], then, "{key} of {saved}");
             }
         }

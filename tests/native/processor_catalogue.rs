@@ -107,7 +107,8 @@ fn cannons_product_is_the_plain_one() {
         let drawn = draws("randrange(10)", 2 * size, q * q);
         let half = |first: usize| drawn.iter().map(|own| own[first..][..size].to_vec()).collect::<Vec<_>>();
         let [a, b] = [0, size].map(|first| from_blocks(&half(first), n, q));
-        let wanted: Vec<f64> = (0..n * n).map(|at| (0..n).map(|k| a[at / n * n + k] * b[k * n + at % n]).sum()).collect();
+        let wanted: Vec<f64> =
+            (0..n * n).map(|at| (0..n).map(|k| a[at / n * n + k] * b[k * n + at % n]).sum()).collect();
         assert_eq!(from_blocks(&results(&run("bsp-matrix-product", &format!("n={n}"), q * q)), n, q), wanted);
     }
 }
@@ -155,7 +156,8 @@ fn heat_spreads_as_on_one_grid() {
         let mut u = from_blocks(&draws("randrange(100)", n * n, p), n, across);
         for _ in 0..3 {
             let around = [(0, 0), (1, 0), (n - 1, 0), (0, 1), (0, n - 1)];
-            let mean = |at: usize| around.map(|(i, j)| u[(at / n + i) % n * n + (at + j) % n]).iter().sum::<f64>() / 5.0;
+            let mean =
+                |at: usize| around.map(|(i, j)| u[(at / n + i) % n * n + (at + j) % n]).iter().sum::<f64>() / 5.0;
             u = (0..n * n).map(mean).collect();
         }
         let report = run("bsp-stencil", &format!("n={n} blocks={}", across > 1), p);
@@ -204,7 +206,14 @@ const COSTS: [(&str, &str, &str, &str, &str, Bounds); 12] = [
     ("broadcast", "phases=0", "3,64", "1,2,7,16", "⌈log p⌉(ng + L) + L", EXACT),
     ("prefix-sum", "doubling=True", "24,48", "1,2,3,8", "2n/p + ⌈log p⌉(1 + g + L) + L", EXACT),
     ("prefix-sum", "doubling=False", "24,48", "1,2,3,8", "2n/p + (p - 1)(1 + g) + 2L", EXACT),
-    ("sample-sort", "", "576,1152", "3,4,8", "(n/p)⌈log(n/p)⌉ + (p² + 2n/p)⌈log p⌉ + (p² - p + 2n/p)g + 3L", (0.3, 1.0)),
+    (
+        "sample-sort",
+        "",
+        "576,1152",
+        "3,4,8",
+        "(n/p)⌈log(n/p)⌉ + (p² + 2n/p)⌈log p⌉ + (p² - p + 2n/p)g + 3L",
+        (0.3, 1.0),
+    ),
     ("matrix-product", "", "12,24", "4,9,16", "2n³/p + (2n²/√p)g + (√p + 1)L", EXACT),
     ("lu", "", "48", "4,9,16", "2n³/(3p) + 2n²/√p + (n² + 2np)g + (3n + 1)L", (0.8, 1.1)),
     ("fft", "", "64,256", "1,2,8", "(5 log n + 6)n/p + 2(n/p - n/p²)g + 2L", EXACT),

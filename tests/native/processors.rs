@@ -221,7 +221,10 @@ fn a_processor_has_its_part_of_the_graph() {
         main_of("return {v: [(e.target, e.value, bsp.owner(e.target)) for e in out] for v, out in bsp.graph.items()}");
     let by_range = options(|it| (it.workers, it.partition) = (2, Partition::Range));
     let report = source.run(&graph("a c 2, c b 3, d a 1"), &by_range).unwrap();
-    assert_eq!(shown(&report), "0={'a': [('c', 2.0, 1)], 'b': []} 1={'c': [('b', 3.0, 0)], 'd': [('a', 1.0, 0)]}");
+    assert_eq!(
+        shown(&report).replace('"', "'"),
+        "0={'a': [('c', 2.0, 1)], 'b': []} 1={'c': [('b', 3.0, 0)], 'd': [('a', 1.0, 0)]}"
+    );
     assert_eq!((report.graph.vertices, shown(&run("return bsp.graph", 1))), (4, "0=None".into()));
 }
 

@@ -1,7 +1,6 @@
 //! The algorithms as one would write them by hand: serial loops over flat arrays, with no supersteps and no counts.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use superstep_graph::Graph;
@@ -72,59 +71,44 @@ impl Rows {
 
     /// Hops from vertex 0, or `u32::MAX`.
     #[inline(never)]
-    pub fn queue_bfs(&self) -> Vec<u32> {
-        let (mut hops, mut queue) = (vec![u32::MAX; self.degrees.len()], Vec::with_capacity(self.degrees.len()));
+    pub fn bfs_in_rounds(&self) -> Vec<u32> {
+        let (mut hops, mut frontier, mut reached) = (vec![u32::MAX; self.degrees.len()], vec![0], Vec::new());
         hops[0] = 0;
-        queue.push(0u32);
-        let mut head = 0;
-        while let Some(&vertex) = queue.get(head) {
-            let next = hops[vertex as usize] + 1;
-            for &target in &self.ends[self.row(vertex as usize)] {
-                if hops[target as usize] == u32::MAX {
-                    hops[target as usize] = next;
-                    queue.push(target);
+        for round in 1.. {
+            for vertex in frontier.drain(..) {
+                for &target in &self.ends[self.row(vertex as usize)] {
+                    if hops[target as usize] == u32::MAX {
+                        hops[target as usize] = round;
+                        reached.push(target);
+                    }
                 }
             }
-            head += 1;
+            if reached.is_empty() {
+                break;
+            }
+            std::mem::swap(&mut frontier, &mut reached);
         }
         hops
     }
 
-    /// Distances from vertex 0, with a binary heap. Floats that are not negative sort as their bits do.
+    /// Ten rounds, in which each vertex sorts its neighbours' labels and takes the first of the commonest.
     #[inline(never)]
-    pub fn dijkstra(&self) -> Vec<f64> {
-        let (mut distances, mut heap) = (vec![f64::INFINITY; self.degrees.len()], BinaryHeap::new());
-        distances[0] = 0.0;
-        heap.push(Reverse((0u64, 0u32)));
-        while let Some(Reverse((bits, vertex))) = heap.pop() {
-            let (distance, row) = (f64::from_bits(bits), self.row(vertex as usize));
-            if distance > distances[vertex as usize] {
-                continue;
-            }
-            for (&target, weight) in self.ends[row.clone()].iter().zip(&self.weights[row]) {
-                if distance + weight < distances[target as usize] {
-                    distances[target as usize] = distance + weight;
-                    heap.push(Reverse(((distance + weight).to_bits(), target)));
-                }
-            }
-        }
-        distances
-    }
-
-    /// Sweeps until no label falls. A new label is seen at once, so it can cross the whole graph in one sweep.
-    #[inline(never)]
-    pub fn min_label(&self) -> Vec<u32> {
-        let (mut labels, mut fell): (Vec<u32>, _) = ((0..self.degrees.len() as u32).collect(), true);
-        while std::mem::take(&mut fell) {
-            for vertex in 0..labels.len() {
-                let least = self.least_near(vertex, &labels);
-                fell |= least < std::mem::replace(&mut labels[vertex], least);
-            }
+    pub fn label_propagation(&self) -> Vec<u32> {
+        let (mut labels, mut heard): (Vec<u32>, _) = ((0..self.degrees.len() as u32).collect(), Vec::new());
+        for _ in 0..10 {
+            let commonest = |vertex: usize| {
+                heard.clear();
+                let others = self.ends[self.row(vertex)].iter().filter(|&&other| other as usize != vertex);
+                heard.extend(others.map(|&other| labels[other as usize]));
+                heard.sort_unstable();
+                heard.chunk_by(u32::eq).min_by_key(|same| Reverse(same.len())).map_or(labels[vertex], |same| same[0])
+            };
+            labels = (0..labels.len()).map(commonest).collect();
         }
         labels
     }
 
-    /// The same, but a new label is seen only in the next sweep, as in a superstep.
+    /// Sweeps until no label falls. A new label is seen only in the next sweep, as in a superstep.
     #[inline(never)]
     pub fn min_label_in_rounds(&self) -> Vec<u32> {
         let (mut labels, mut before): (Vec<u32>, _) = ((0..self.degrees.len() as u32).collect(), Vec::new());

@@ -82,7 +82,9 @@ impl Column {
             (Self::Typed(tag, bits), Lanes::Some(places)) => {
                 Self::typed(*tag, places.iter().map(|&at| bits[at as usize]).collect())
             }
-            (Self::Mixed(items), Lanes::Some(places)) => Self::of(places.iter().map(|&at| items[at as usize]).collect()),
+            (Self::Mixed(items), Lanes::Some(places)) => {
+                Self::of(places.iter().map(|&at| items[at as usize]).collect())
+            }
             _ => self.clone(),
         }
     }
@@ -110,7 +112,12 @@ impl Column {
             (_, Self::Same(old), Self::Same(new)) if old == new => self,
             (Some(tag), ..) if new.tag() == Some(tag) => {
                 let mut bits = self.into_bits(count);
-                places.iter().enumerate().for_each(|(nth, &at)| bits[at as usize] = new.get(nth).bits);
+                match new {
+                    Self::Typed(_, new) => {
+                        places.iter().zip(new.iter()).for_each(|(&at, &new)| bits[at as usize] = new)
+                    }
+                    _ => places.iter().for_each(|&at| bits[at as usize] = new.get(0).bits),
+                }
                 Self::typed(tag, bits)
             }
             _ => {
@@ -134,6 +141,12 @@ impl Column {
     pub fn select(flags: &Self, [no, yes]: [Self; 2]) -> Self {
         let Self::Typed(_, flags) = flags else { return if flags.get(0).bits == 0 { no } else { yes } };
         match (&no, &yes) {
+            (Self::Same(_), _) | (_, Self::Same(_))
+                if let Some(tag) = no.tag().filter(|&tag| yes.tag() == Some(tag)) =>
+            {
+                let [no, yes] = [no, yes].map(|column| Self::typed(tag, column.into_bits(flags.len())));
+                Self::select(&Self::Typed(Tag::Bool, flags.clone()), [no, yes])
+            }
             (Self::Typed(tag, no), Self::Typed(other, yes)) if tag == other => {
                 let both = flags.iter().zip(no.iter().zip(yes.iter()));
                 Self::typed(*tag, both.map(|(&flag, (&no, &yes))| if flag == 0 { no } else { yes }).collect())

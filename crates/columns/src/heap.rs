@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use crate::column::Column;
 use crate::item::{Tag, Tagged};
 
 /// A batch stops before any one of its calls could be at the general interpreter's limit of steps or of memory.
@@ -10,6 +11,8 @@ const MOST_ITEMS: usize = 1_000_000;
 
 /// A table with more entries than this has an index.
 const SHORT_TABLE: usize = 8;
+
+const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A list, set, dict or record.
 #[derive(Clone, Default)]
@@ -89,10 +92,30 @@ impl BatchHeap {
         Some(Tagged { tag: Tag::Tuple, bits: (start as u64) << 32 | len as u64 })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new_tuple(&mut self, items: &[Tagged]) -> Option<Tagged> {
         self.tuples.extend_from_slice(items);
         self.close_tuple(self.tuples.len() - items.len())
+    }
+
+    /// A tuple for each of `count` lanes, with its entry of each of the `parts`.
+    pub fn new_tuples<'c>(&mut self, count: usize, parts: impl ExactSizeIterator<Item = &'c Column>) -> Option<Column> {
+        let (start, width) = (self.tuples.len(), parts.len());
+        self.reserve(count * (width + 1))?;
+        self.tuples.resize(start + count * width, Tagged::NONE);
+        for (nth, part) in parts.enumerate() {
+            let places = self.tuples[start..].chunks_exact_mut(width).map(|tuple| &mut tuple[nth]);
+            match part {
+                Column::Typed(tag, all) => {
+                    places.zip(all.iter()).for_each(|(place, &bits)| *place = Tagged { tag: *tag, bits })
+                }
+                _ => places.enumerate().for_each(|(lane, place)| *place = part.get(lane)),
+            }
+        }
+        Some(Column::typed(
+            Tag::Tuple,
+            (0..count).map(|lane| ((start + lane * width) as u64) << 32 | width as u64).collect(),
+        ))
     }
 
     #[inline]
@@ -169,7 +192,7 @@ impl BatchHeap {
     }
 
     /// Equal keys have equal hashes. `None` for what cannot be a key, and for NaN, which is found by its identity.
-    #[inline]
+    #[inline(never)]
     fn hash(&self, key: Tagged) -> Option<u64> {
         let bits = match key.tag {
             Tag::Float if key.float().is_nan() => return None,
@@ -177,7 +200,7 @@ impl BatchHeap {
             tag if tag.is_word() => key.bits,
             _ => self.hash_tuple(key, 0)?,
         };
-        Some(bits.wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        Some(bits.wrapping_mul(SCATTER))
     }
 
     fn hash_tuple(&self, key: Tagged, depth: usize) -> Option<u64> {
@@ -195,9 +218,10 @@ impl BatchHeap {
     }
 
     /// The place of `key` in a set or a dict, or else the place in its index where that would go.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, table: &Container, key: Tagged) -> Option<Result<usize, usize>> {
-        let hash = self.hash(key)?;
+        let hash =
+            if matches!(key.tag, Tag::Int | Tag::Text) { key.bits.wrapping_mul(SCATTER) } else { self.hash(key)? };
         if table.index.is_empty() {
             for (place, &known) in table.items.iter().enumerate() {
                 if self.is_same_key(known, key)? {
@@ -231,7 +255,7 @@ impl BatchHeap {
         let len = container.items.len();
         if 2 * len <= container.index.len() {
             container.index[probe] = len as u32;
-        } else if len > SHORT_TABLE {
+        } else if len > SHORT_TABLE || !container.index.is_empty() {
             self.reindex(table)?;
         }
         Some((len - 1, true))
@@ -242,6 +266,28 @@ impl BatchHeap {
         let (place, _) = self.entry(table, key)?;
         self.write(table)?.values.get_mut(place).into_iter().for_each(|old| *old = value);
         Some(())
+    }
+
+    /// A new `Counter` of integers, or of texts.
+    pub fn count_words(&mut self, tag: Tag, words: &[u64]) -> Option<Tagged> {
+        self.reserve(2 * words.len())?;
+        let counter = self.new_container(Tag::Counter, 0, &[])?;
+        let Container { items, values, index, .. } = &mut self.containers[counter.bits as usize];
+        index.resize((3 * words.len()).next_power_of_two().max(2), 0);
+        let (shift, mask) = (u64::BITS - index.len().ilog2(), index.len() - 1);
+        for &bits in words {
+            let mut probe = (bits.wrapping_mul(SCATTER) >> shift) as usize;
+            while index[probe] != 0 && items[index[probe] as usize - 1].bits != bits {
+                probe = (probe + 1) & mask;
+            }
+            if index[probe] == 0 {
+                items.push(Tagged { tag, bits });
+                values.push(Tagged::count(0));
+                index[probe] = items.len() as u32;
+            }
+            values[index[probe] as usize - 1].bits += 1;
+        }
+        Some(counter)
     }
 
     /// Gives the value, or for a set `None`.

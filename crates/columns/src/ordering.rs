@@ -47,7 +47,7 @@ impl BatchHeap {
     }
 
     /// As a container asks it. That takes a NaN for equal to itself alone, which cannot be told here.
-    #[inline]
+    #[inline(never)]
     pub fn equal(&self, a: Tagged, b: Tagged) -> Option<bool> {
         self.equal_within(a, b, 0)
     }

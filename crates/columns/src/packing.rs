@@ -30,7 +30,7 @@ impl BatchHeap {
                 Some(item)
             }
             (Packed::Other(value), _) => self.unpack_part(codec, &codec.pack(value)?),
-            (pair, _) => self.unpack_part(codec, pair),
+            (pair, _) => self.new_tuple(&pair.as_pair()?.map(|(kind, bits)| Tagged { tag: kind.into(), bits })),
         });
         (self.clock, self.has_changed) = (clock, had_changed);
         if frozen {
@@ -52,7 +52,9 @@ impl BatchHeap {
         match packed {
             Packed::Word(kind, bits) => Some(Tagged { tag: (*kind).into(), bits: *bits }),
             Packed::Compound(compound) => self.unpack_compound(codec, compound),
-            Packed::Pair { .. } => self.new_tuple(&packed.as_pair()?.map(|(kind, bits)| Tagged { tag: kind.into(), bits })),
+            Packed::Pair { .. } => {
+                self.new_tuple(&packed.as_pair()?.map(|(kind, bits)| Tagged { tag: kind.into(), bits }))
+            }
             Packed::Other(_) => Some(Tagged::bare(Tag::Opaque)),
         }
     }
@@ -80,7 +82,9 @@ impl BatchHeap {
             let item = self.unpack_part(codec, &part[0])?;
             match (tag, part) {
                 (Tag::Set, _) => self.insert(container, item, Tagged::NONE)?,
-                (_, [_, value]) => self.unpack_part(codec, value).and_then(|value| self.insert(container, item, value))?,
+                (_, [_, value]) => {
+                    self.unpack_part(codec, value).and_then(|value| self.insert(container, item, value))?
+                }
                 _ => self.write(container)?.items.push(item),
             }
         }
@@ -98,7 +102,7 @@ impl BatchHeap {
         Some(PackedColumn::Any(all))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pack(&self, item: Tagged) -> Option<Packed> {
         self.copies.set(self.copies.get().wrapping_add(1));
         self.pack_part(item, 0)

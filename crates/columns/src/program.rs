@@ -27,7 +27,8 @@ impl ColumnProgram {
     pub fn new(module: &Module, graph: &Graph, functions: &[(BatchRole, Object, usize)]) -> Self {
         let (survey, codec) = Survey::of(module, graph);
         let mut compiler = ColumnCompiler::new(module, &survey, &codec);
-        let mut entry = |&(role, function, count)| (role, compiler.entry(function, count, role == BatchRole::SendMsg), count);
+        let mut entry =
+            |&(role, function, count)| (role, compiler.entry(function, count, role == BatchRole::SendMsg), count);
         let entries: Vec<_> = with_stack(|| functions.iter().map(&mut entry).collect());
         let params = module.global("PARAMS").and_then(|params| compiler.constant(params));
         let ColumnCompiler { mut heap, routines, in_lockstep, .. } = compiler;

@@ -130,6 +130,16 @@ impl Term {
         Self::Primitive(primitive, arguments.into())
     }
 
+    /// Its lines and its two items, if it is an inlined function that gives a pair.
+    pub fn as_pair(&self) -> Option<(&[Line], [&Self; 2])> {
+        let Self::After(lines, term) = self else { return None };
+        let Self::Build(Tag::Tuple, parts) = &**term else { return None };
+        let [Part { term: first, spread: Spread::No }, Part { term: second, spread: Spread::No }] = &parts[..] else {
+            return None;
+        };
+        Some((lines, [first, second]))
+    }
+
     /// A new tuple, list or set with the items of `iterable`.
     pub fn collect(tag: Tag, iterable: Self) -> Self {
         Self::Build(tag, vec![Part { term: iterable, spread: Spread::Iterable }])

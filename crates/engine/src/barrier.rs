@@ -8,7 +8,7 @@ use superstep_model::WorkerLoad;
 
 use crate::compute_model::ComputeModel;
 use crate::driver::Shared;
-use crate::mail::{StepMail, Route, add_loads, deliver};
+use crate::mail::{Route, StepMail, add_loads, deliver};
 use crate::outbox::Outbox;
 use crate::topology::Topology;
 use crate::vertices::Vertices;

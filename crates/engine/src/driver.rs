@@ -235,6 +235,9 @@ impl<P: ComputeModel> Driver<P> {
 
     fn end_as(&mut self, status: Status) -> Result<()> {
         self.end = Some(Ok(status));
+        // The report is made next, and can have this room.
+        self.buffers = RouteBuffers::default();
+        self.vertices.blocks.iter_mut().for_each(|block| block.inboxes.messages.shrink_to_fit());
         self.on_end.map_or(Ok(()), |on_end| on_end(self))
     }
 
@@ -281,7 +284,8 @@ impl<P: ComputeModel> Driver<P> {
             observation.traffic.as_mut()
         });
         let sum = |count: fn(&Outbox<P>) -> u64| outboxes.iter().map(count).sum();
-        let (ran, sent) = (sum(|outbox| outbox.ran), sum(|outbox| outbox.sent + outbox.reads.len() as u64 + outbox.counted_reads));
+        let (ran, sent) =
+            (sum(|outbox| outbox.ran), sum(|outbox| outbox.sent + outbox.reads.len() as u64 + outbox.counted_reads));
 
         let rewired = vertices.rewired.clone();
         let rewires = shared.rules.in_edges && outboxes.iter().any(|it| it.rewired || !it.requests.is_empty());

@@ -115,6 +115,18 @@ impl Adjacency {
         self.offsets.get(vertex as usize..vertex as usize + 2).map_or(0, |row| row[1] - row[0])
     }
 
+    /// The degree of each of these vertices.
+    pub fn degrees(&self, vertices: &[u32]) -> Vec<u64> {
+        let follow_on = vertices.iter().zip(vertices.iter().skip(1)).fold(true, |all, (a, b)| all & (a + 1 == *b));
+        match vertices.first().filter(|_| follow_on) {
+            Some(&first) => {
+                let offsets = &self.offsets[first as usize..][..=vertices.len()];
+                offsets.iter().zip(&offsets[1..]).map(|(start, end)| u64::from(end - start)).collect()
+            }
+            None => vertices.iter().map(|&vertex| self.degree(vertex).into()).collect(),
+        }
+    }
+
     pub fn is_weighted(&self) -> bool {
         !self.weights.is_empty()
     }

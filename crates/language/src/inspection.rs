@@ -31,7 +31,8 @@ impl Module {
     /// Where in this module's text a function is written, and its default arguments. `None` for a closure.
     pub fn definition(&self, function: Object) -> Option<(TextRange, &[Object])> {
         let Function(at) = function else { return None };
-        let code = Some(self.machine.code_of(at)).filter(|code| code.source.library.is_none() && code.closure.is_empty())?;
+        let code =
+            Some(self.machine.code_of(at)).filter(|code| code.source.library.is_none() && code.closure.is_empty())?;
         Some((code.definition?, &self.machine.heap.function(at).captured))
     }
 }

@@ -88,8 +88,7 @@ pub use self::module::{LoadOptions, Module, library_modules};
 pub use self::operator::{Operator, Relation};
 pub use self::protocol::quick_arithmetic;
 pub use self::syntax::{
-    with_stack,
     Access, AttributeUse, FunctionDefinition, NameUse, Statement, StatementKind, SyntaxFacts, SyntaxTree,
-    migrate_from_starlark, read_literal,
+    migrate_from_starlark, read_literal, with_stack,
 };
 pub use self::values::KeptObject;

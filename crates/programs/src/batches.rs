@@ -31,7 +31,8 @@ impl BatchProgram for ScriptBatches {
 
     fn call(&self, calls: BatchCalls<'_>) -> Result<BatchEffects, Declined> {
         // Only single calls have a log, for what the top of the file and `init` have printed.
-        let has_lines = calls.context.superstep == 0 && calls.role != BatchRole::Init && !self.script.loaded.init_log.is_empty();
+        let has_lines =
+            calls.context.superstep == 0 && calls.role != BatchRole::Init && !self.script.loaded.init_log.is_empty();
         if has_lines { Err(Declined::SILENTLY) } else { self.columns.call(calls) }
     }
 }
@@ -50,19 +51,26 @@ pub(crate) fn start(script: &Script, graph: &Graph, options: &Options) -> Option
     let Declarations { body, init, combine, .. } = &script.loaded.declared;
     let (model, mut functions) = match body {
         _ if why_never(body.model(), options).is_some() => return None,
-        Body::Pregel(compute) => (BatchModel::Pregel, vec![(Compute, *compute, 2), (Merge, combine.unwrap_or(Object::None), 2)]),
+        Body::Pregel(compute) => {
+            (BatchModel::Pregel, vec![(Compute, *compute, 2), (Merge, combine.unwrap_or(Object::None), 2)])
+        }
         Body::Gas(gas) => (
             BatchModel::Gas { gather_edges: gas.gather_edges, scatter_edges: gas.scatter_edges },
             vec![(Gather, gas.gather, 2), (Merge, gas.merge, 2), (Apply, gas.apply, 2), (Scatter, gas.scatter, 3)],
         ),
         Body::Graphx(it) => (
             BatchModel::Graphx { initial_message: it.initial_message.clone(), direction: it.direction },
-            vec![(Vprog, it.vprog, 3 + usize::from(it.takes_vertex)), (SendMsg, it.send_msg, 1), (Merge, it.merge_msg, 2)],
+            vec![
+                (Vprog, it.vprog, 3 + usize::from(it.takes_vertex)),
+                (SendMsg, it.send_msg, 1),
+                (Merge, it.merge_msg, 2),
+            ],
         ),
         Body::Condition(_) | Body::Processors(_) => return None,
     };
     functions.extend(init.map(|init| (Init, init, 1)));
-    let batches = ScriptBatches { script: script.clone(), columns: ColumnProgram::new(&script.loaded.module, graph, &functions) };
+    let batches =
+        ScriptBatches { script: script.clone(), columns: ColumnProgram::new(&script.loaded.module, graph, &functions) };
     Some(start_in_batches((script.clone(), Arc::new(batches)), model, graph, options))
 }
 

@@ -38,18 +38,10 @@ struct PoolPlace(Mutex<Vec<Box<VirtualMachine>>>);
 
 impl Script {
     /// `printed` is what the top of the file printed.
-    pub(crate) fn new(
-        text: Arc<ParsedText>,
-        module: Module,
-        declared: Declarations,
-        printed: Vec<String>,
-    ) -> Self {
+    pub(crate) fn new(text: Arc<ParsedText>, module: Module, declared: Declarations, printed: Vec<String>) -> Self {
         let (init_log, pool) =
             (InitLog::after_loading(printed), (0..POOL_PLACES).map(|_| PoolPlace::default()).collect());
-        Self {
-            loaded: Arc::new(LoadedProgram { text, module, declared, init_log, pool }),
-            tracer: None,
-        }
+        Self { loaded: Arc::new(LoadedProgram { text, module, declared, init_log, pool }), tracer: None }
     }
 
     /// What `PARAMS` holds.

@@ -134,9 +134,11 @@ impl Source {
             return processors::start(script, main, self.outline(), graph, options);
         }
         let is_batched = !self.interpret && order == MergeOrder::Forwards;
-        is_batched.then(|| batches::start(&script, graph, options)).flatten().unwrap_or_else(|| match self.outline().model {
-            Model::Pregel => start_pregel(script, graph, options, Tuning::INTERPRETED),
-            _ => start_edgewise(script, order, graph, options, Tuning::INTERPRETED),
+        is_batched.then(|| batches::start(&script, graph, options)).flatten().unwrap_or_else(|| {
+            match self.outline().model {
+                Model::Pregel => start_pregel(script, graph, options, Tuning::INTERPRETED),
+                _ => start_edgewise(script, order, graph, options, Tuning::INTERPRETED),
+            }
         })
     }
 }

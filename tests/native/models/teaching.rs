@@ -25,7 +25,7 @@ fn each_slip_is_told_what_to_write() {
         ("vertex.value = total", "return total", "apply sets the value"),
         ("total is not None and ", "", "for a vertex without gather edges"),
         ("return add(edge.source", "vertex.value = 1\n    return add(edge.source", "gather cannot change"),
-        (", edge.value)\n", ", edge.weight)\n", "Write `edge.value`"),
+        (", edge.value)\n", ", edge.src)\n", "Here the ends are `edge.source`"),
         ("vertex.value = total", "vertex.vote_to_halt()", "returning True from scatter"),
         ("return add(vertex", "edge.value = 2\n    return add(vertex", "in compute `edge.value`, can be set"),
     ];

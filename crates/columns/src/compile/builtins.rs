@@ -10,16 +10,26 @@ use crate::tree::{FoldStep, KeyPurpose, Primitive, Term, VertexMethod};
 
 /// The functions that are known here, by module. Those of `math` take and give numbers.
 const KNOWN: [(&str, &str); 5] = [
-    ("builtins", "abs all any bool dict enumerate float int isinstance len list max min pow range reversed round set sorted sum tuple zip"),
+    (
+        "builtins",
+        "abs all any bool dict enumerate float int isinstance len list max min pow range reversed round set sorted sum tuple zip",
+    ),
     ("collections", "Counter defaultdict"),
-    ("math", "atan ceil copysign cos exp fabs floor fmod gcd hypot isclose isfinite isinf isnan isqrt log log10 log1p log2 pow sin sqrt tan tanh trunc"),
+    (
+        "math",
+        "atan ceil copysign cos exp fabs floor fmod gcd hypot isclose isfinite isinf isnan isqrt log log10 log1p log2 pow sin sqrt tan tanh trunc",
+    ),
     ("operator", "add and_ mul or_"),
     ("random", "random"),
 ];
 
 /// The values of these keywords. `None` if there is another.
-pub(super) fn keywords<'a, const N: usize>(arguments: &'a Arguments, names: [&str; N]) -> Option<[Option<&'a Expr>; N]> {
-    let are_known = arguments.keywords.iter().all(|it| it.arg.as_ref().is_some_and(|name| names.contains(&name.as_str())));
+pub(super) fn keywords<'a, const N: usize>(
+    arguments: &'a Arguments,
+    names: [&str; N],
+) -> Option<[Option<&'a Expr>; N]> {
+    let are_known =
+        arguments.keywords.iter().all(|it| it.arg.as_ref().is_some_and(|name| names.contains(&name.as_str())));
     are_known.then(|| names.map(|name| arguments.find_keyword(name).map(|it| &it.value)))
 }
 
@@ -50,7 +60,8 @@ impl<'a> ColumnCompiler<'a> {
             // Every item is worked out, which only a side effect could tell.
             ("any" | "all", [iterable]) => {
                 let start = Term::Constant((name == "all").into());
-                let found = self.pure(|this| this.accumulated(iterable, FoldStep::KeepIf(name == "any"), start, None))?;
+                let found =
+                    self.pure(|this| this.accumulated(iterable, FoldStep::KeepIf(name == "any"), start, None))?;
                 Term::Not(Box::new(Term::Not(Box::new(found))))
             }
             ("list", [iterable]) if as_generator(iterable).is_some() => self.consumed(iterable),
@@ -98,11 +109,15 @@ impl<'a> ColumnCompiler<'a> {
             ("Counter", 0..=1) => Primitive::NewCounter,
             ("bool", 1) => return Some(Term::Not(Box::new(Term::Not(Box::new(given.pop()?))))),
             ("list" | "tuple" | "set", 0..=1) => {
-                let tag = [("list", Tag::List), ("tuple", Tag::Tuple), ("set", Tag::Set)].into_iter().find(|it| it.0 == name)?.1;
+                let tag = [("list", Tag::List), ("tuple", Tag::Tuple), ("set", Tag::Set)]
+                    .into_iter()
+                    .find(|it| it.0 == name)?
+                    .1;
                 return Some(given.pop().map_or(Term::Build(tag, Vec::new()), |iterable| Term::collect(tag, iterable)));
             }
             ("min" | "max" | "add" | "mul" | "and_" | "or_", 2) => {
-                let operators = [("add", Operator::Add), ("mul", Operator::Mul), ("and_", Operator::And), ("or_", Operator::Or)];
+                let operators =
+                    [("add", Operator::Add), ("mul", Operator::Mul), ("and_", Operator::And), ("or_", Operator::Or)];
                 let extreme = if name == "min" { FoldStep::MIN } else { FoldStep::MAX };
                 let step = operators.into_iter().find(|it| it.0 == name).map_or(extreme, |it| FoldStep::Apply(it.1));
                 return Some(Term::Step(step, Box::new(given.try_into().ok()?)));

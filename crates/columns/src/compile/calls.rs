@@ -13,13 +13,18 @@ impl<'a> ColumnCompiler<'a> {
         let (given, keywords) = (&call.arguments.args, &call.arguments.keywords);
         let known = self.known_object(&call.func);
         let term = match (known, &*call.func) {
-            (Some(object), _) if let Some(name) = self.builtin_name(object) => self.call_builtin(name, object, &call.arguments)?,
+            (Some(object), _) if let Some(name) = self.builtin_name(object) => {
+                self.call_builtin(name, object, &call.arguments)?
+            }
             (Some(object), _) => {
                 let positional: Vec<Term> = given.iter().map(|argument| self.term(argument)).collect();
-                let named = |this: &mut Self| keywords.iter().map(|it| Some((it.arg.as_deref()?, this.term(&it.value)))).collect();
+                let named = |this: &mut Self| {
+                    keywords.iter().map(|it| Some((it.arg.as_deref()?, this.term(&it.value)))).collect()
+                };
                 // They are worked out in the order of the parameters.
                 let named: Vec<_> = self.pure::<Option<_>>(named)??;
-                self.call_record(object, &positional, &named).or_else(|| self.call_function(object, positional, named, false))?
+                self.call_record(object, &positional, &named)
+                    .or_else(|| self.call_function(object, positional, named, false))?
             }
             (None, Expr::Attribute(of)) => self.call_method(&of.value, &of.attr, &call.arguments)?,
             (None, function) if keywords.is_empty() => {
@@ -35,10 +40,12 @@ impl<'a> ColumnCompiler<'a> {
     fn apply(&mut self, function: &'a Expr, arguments: Vec<Term>) -> Option<Term> {
         match function {
             _ if let Some(object) = self.known_object(function) => self.call_object(object, arguments),
-            _ if let Some(lambda) = FunctionSyntax::of_lambda(function) => self.inline(lambda, arguments, self.scope.names.len()),
-            Expr::Attribute(of) if &of.attr == "get" && of.value.is_name_expr() && arguments.len() == 1 => {
-                Some(Term::Primitive(Primitive::Get, [vec![self.term(&of.value)], arguments, vec![Term::NONE]].concat()))
+            _ if let Some(lambda) = FunctionSyntax::of_lambda(function) => {
+                self.inline(lambda, arguments, self.scope.names.len())
             }
+            Expr::Attribute(of) if &of.attr == "get" && of.value.is_name_expr() && arguments.len() == 1 => Some(
+                Term::Primitive(Primitive::Get, [vec![self.term(&of.value)], arguments, vec![Term::NONE]].concat()),
+            ),
             Expr::Name(name) => {
                 let local = self.local(&name.id)?;
                 let index = self.scope.inner_functions.iter().rposition(|(known, _)| *known == local)?;
@@ -57,7 +64,8 @@ impl<'a> ColumnCompiler<'a> {
     /// The body of a function that sees the first `visible` names.
     fn inline(&mut self, syntax: FunctionSyntax<'a>, arguments: Vec<Term>, visible: usize) -> Option<Term> {
         let FunctionBody::Expression(body) = syntax.body else { return None };
-        let names = syntax.parameter_names().filter(|names| names.len() == arguments.len() && self.scope.locals < 1000)?;
+        let names =
+            syntax.parameter_names().filter(|names| names.len() == arguments.len() && self.scope.locals < 1000)?;
         let (hidden, mut lines) = (self.scope.names.split_off(visible), Vec::new());
         for (name, argument) in names.into_iter().zip(arguments) {
             let local = self.keep(argument, &mut lines);
@@ -85,8 +93,10 @@ impl<'a> ColumnCompiler<'a> {
         sends_result: bool,
     ) -> Option<Term> {
         let (names, (_, defaults)) = (self.syntax_of(function)?.parameter_names()?, self.module.definition(function)?);
-        let defaults: Vec<_> = defaults.iter().map(|&it| self.constant(it).map_or(Term::Unsupported, Term::Constant)).collect();
-        let (arguments, routine) = (bind(&names, &defaults, &positional, &named)?, self.routine(function, sends_result)?);
+        let defaults: Vec<_> =
+            defaults.iter().map(|&it| self.constant(it).map_or(Term::Unsupported, Term::Constant)).collect();
+        let (arguments, routine) =
+            (bind(&names, &defaults, &positional, &named)?, self.routine(function, sends_result)?);
         self.scope.side_effects += usize::from(!self.routines[routine].is_pure);
         Some(Term::Call(routine, arguments))
     }
@@ -101,7 +111,8 @@ impl<'a> ColumnCompiler<'a> {
     /// Without a `key`, each item is its own.
     pub(super) fn keyed(&mut self, iterable: Term, key: Option<&'a Expr>, purpose: KeyPurpose) -> Option<Term> {
         let (item, start) = (self.new_local(), self.scope.uses.len());
-        let key = key.map_or(Some(Term::Local(item)), |key| self.pure(|this| this.apply(key, vec![Term::Local(item)]))?)?;
+        let key =
+            key.map_or(Some(Term::Local(item)), |key| self.pure(|this| this.apply(key, vec![Term::Local(item)]))?)?;
         // What the key sets is its own, and is gone with it.
         let reads = self.scope.uses.split_off(start).into_iter().filter(|it| it.0 < item && it.1 == LocalUse::Read);
         let mut inputs: Vec<_> = reads.map(|(local, _)| local).collect();

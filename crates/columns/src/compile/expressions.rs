@@ -43,14 +43,19 @@ impl<'a> ColumnCompiler<'a> {
                 Number::Float(float) => Term::Constant((*float).into()),
                 Number::Complex { .. } => return None,
             },
-            Expr::StringLiteral(it) => Term::Constant(Tagged { tag: Tag::Text, bits: self.codec.rank(it.value.to_str())? }),
+            Expr::StringLiteral(it) => {
+                Term::Constant(Tagged { tag: Tag::Text, bits: self.codec.rank(it.value.to_str())? })
+            }
             Expr::Attribute(of) => Term::Attribute(Box::new(self.term(&of.value)), AttributeName::new(&of.attr)),
             Expr::BinOp(it) => Term::step(FoldStep::Apply(operator(it.op)), self.term(&it.left), self.term(&it.right)),
             Expr::UnaryOp(it) if it.op == UnaryOp::Not => Term::Not(Box::new(self.term(&it.operand))),
             Expr::UnaryOp(it) if it.op == UnaryOp::USub => Term::primitive(Primitive::Negate, [self.term(&it.operand)]),
             Expr::BoolOp(it) if it.values.len() <= 32 => {
                 let terms: Vec<Term> = it.values.iter().map(|value| self.term(value)).collect();
-                terms.into_iter().rev().reduce(|rest, first| Term::Either(it.op == BoolOp::Or, Box::new([first, rest])))?
+                terms
+                    .into_iter()
+                    .rev()
+                    .reduce(|rest, first| Term::Either(it.op == BoolOp::Or, Box::new([first, rest])))?
             }
             Expr::Compare(it) => self.comparisons(it)?,
             Expr::If(it) => Term::Choice(Box::new([self.term(&it.test), self.term(&it.body), self.term(&it.orelse)])),
@@ -62,7 +67,8 @@ impl<'a> ColumnCompiler<'a> {
             Expr::Subscript(of) => match &*of.slice {
                 Expr::Slice(slice) if slice.step.is_none() => {
                     let sequence = self.term(&of.value);
-                    let [start, stop] = [&slice.lower, &slice.upper].map(|end| end.as_ref().map_or(Term::NONE, |end| self.term(end)));
+                    let [start, stop] =
+                        [&slice.lower, &slice.upper].map(|end| end.as_ref().map_or(Term::NONE, |end| self.term(end)));
                     Term::primitive(Primitive::Slice, [sequence, start, stop])
                 }
                 index => {
@@ -78,7 +84,9 @@ impl<'a> ColumnCompiler<'a> {
                 Term::Primitive(Primitive::NewDict, pairs.collect::<Option<Vec<_>>>()?.into_flattened())
             }
             Expr::ListComp(_) => self.consumed(expression),
-            Expr::SetComp(it) => self.filled((Term::Build(Tag::Set, Vec::new()), ContainerChange::Add), &it.generators, (None, &it.elt)),
+            Expr::SetComp(it) => {
+                self.filled((Term::Build(Tag::Set, Vec::new()), ContainerChange::Add), &it.generators, (None, &it.elt))
+            }
             Expr::DictComp(it) => {
                 let empty = (Term::primitive(Primitive::NewDict, []), ContainerChange::SetItem);
                 self.filled(empty, &it.generators, (Some(it.key.as_deref()?), &it.value))
@@ -99,7 +107,9 @@ impl<'a> ColumnCompiler<'a> {
     /// The same, where all its items are taken at once. Then a list can stand for a generator too.
     pub(super) fn consumed(&mut self, expression: &'a Expr) -> Term {
         match as_generator(expression) {
-            Some((item, generators)) => self.filled((Term::Build(Tag::List, Vec::new()), ContainerChange::Append), generators, (None, item)),
+            Some((item, generators)) => {
+                self.filled((Term::Build(Tag::List, Vec::new()), ContainerChange::Append), generators, (None, item))
+            }
             None => self.view(expression),
         }
     }
@@ -136,7 +146,10 @@ impl<'a> ColumnCompiler<'a> {
             ([first, second], [middle, right]) => {
                 let (mut lines, middle) = (Vec::new(), self.term(middle));
                 let [left, middle] = [left, middle].map(|term| self.keep(term, &mut lines));
-                let both = [comparison(*first, self.read(left), self.read(middle))?, comparison(*second, self.read(middle), self.term(right))?];
+                let both = [
+                    comparison(*first, self.read(left), self.read(middle))?,
+                    comparison(*second, self.read(middle), self.term(right))?,
+                ];
                 Some(Term::After(lines, Box::new(Term::Either(false, Box::new(both)))))
             }
             _ => None,
@@ -145,7 +158,8 @@ impl<'a> ColumnCompiler<'a> {
 }
 
 fn comparison(op: CmpOp, left: Term, right: Term) -> Option<Term> {
-    let is_singleton = |term: &Term| matches!(term, Term::Constant(Tagged { tag: Tag::None | Tag::Bool | Tag::Member, .. }));
+    let is_singleton =
+        |term: &Term| matches!(term, Term::Constant(Tagged { tag: Tag::None | Tag::Bool | Tag::Member, .. }));
     let relation = match op {
         CmpOp::Eq => Relation::Eq,
         CmpOp::NotEq => Relation::Ne,
@@ -154,7 +168,9 @@ fn comparison(op: CmpOp, left: Term, right: Term) -> Option<Term> {
         CmpOp::Gt => Relation::Gt,
         CmpOp::GtE => Relation::Ge,
         CmpOp::In => return Some(Term::primitive(Primitive::Contains, [left, right])),
-        CmpOp::Is => return (is_singleton(&left) || is_singleton(&right)).then(|| Term::primitive(Primitive::Is, [left, right])),
+        CmpOp::Is => {
+            return (is_singleton(&left) || is_singleton(&right)).then(|| Term::primitive(Primitive::Is, [left, right]));
+        }
         CmpOp::NotIn | CmpOp::IsNot => return Some(Term::Not(Box::new(comparison(op.negate(), left, right)?))),
     };
     Some(Term::Compare(relation, Box::new([left, right])))

@@ -14,12 +14,15 @@ impl ColumnCompiler<'_> {
         if let Some(change) = as_change(&line.action, side_effects) {
             return self.line(Action::Evaluate(change));
         }
-        let Some((total, step, item, reads)) = as_accumulation(&line.action).filter(|_| side_effects == 0) else { return line };
+        let Some((total, step, item, reads)) = as_accumulation(&line.action).filter(|_| side_effects == 0) else {
+            return line;
+        };
         // Those reads and the one write must be all that the line does with its total.
         if self.scope.uses[uses..].iter().filter(|(local, _)| *local == total).count() != reads + 1 {
             return line;
         }
-        let others: Vec<(Local, LocalUse)> = self.scope.uses.drain(uses..).filter(|(local, _)| *local != total).collect();
+        let others: Vec<(Local, LocalUse)> =
+            self.scope.uses.drain(uses..).filter(|(local, _)| *local != total).collect();
         self.scope.uses.extend(others);
         self.accumulate(total, step, item.clone())
     }
@@ -56,7 +59,8 @@ fn as_step<'t>(term: &'t Term, total: &Term) -> Option<(FoldStep, &'t Term)> {
 }
 
 fn as_choice<'t>(test: &Term, [yes, no]: [&'t Term; 2], total: &Term) -> Option<(FoldStep, &'t Term)> {
-    let (when, item) = [(true, yes, no), (false, no, yes)].into_iter().find(|it| it.2 == total).map(|it| (it.0, it.1))?;
+    let (when, item) =
+        [(true, yes, no), (false, no, yes)].into_iter().find(|it| it.2 == total).map(|it| (it.0, it.1))?;
     Some((FoldStep::ReplaceIf(relation_to(test, item, total)?, when), item))
 }
 
@@ -79,23 +83,32 @@ fn as_change(action: &Action, side_effects: usize) -> Option<Term> {
             };
             match (read, &from[..]) {
                 (_, [of, at, ..]) if (of, at) != (container, key) => None,
-                (Primitive::Get, [_, _, first]) => change(ContainerChange::UpdateFrom(*operator), [container, key, item, first]),
-                (Primitive::Index, _) => change(ContainerChange::Update(*operator), [container, key, item, &Term::NONE]),
+                (Primitive::Get, [_, _, first]) => {
+                    change(ContainerChange::UpdateFrom(*operator), [container, key, item, first])
+                }
+                (Primitive::Index, _) => {
+                    change(ContainerChange::Update(*operator), [container, key, item, &Term::NONE])
+                }
                 _ => None,
             }
         }
         Action::If(test, then, otherwise) if side_effects == 2 => {
-            let (test, known, unknown) = if let Term::Not(test) = test { (&**test, otherwise, then) } else { (test, then, otherwise) };
-            let ([known], [unknown], Term::Primitive(Primitive::Contains, asked)) = (&known[..], &unknown[..], test) else {
+            let (test, known, unknown) =
+                if let Term::Not(test) = test { (&**test, otherwise, then) } else { (test, then, otherwise) };
+            let ([known], [unknown], Term::Primitive(Primitive::Contains, asked)) = (&known[..], &unknown[..], test)
+            else {
                 return None;
             };
-            let (Action::Evaluate(Term::Change(ContainerChange::Update(operator), terms)), Action::Assign(places, first)) =
-                (&known.action, &unknown.action)
+            let (
+                Action::Evaluate(Term::Change(ContainerChange::Update(operator), terms)),
+                Action::Assign(places, first),
+            ) = (&known.action, &unknown.action)
             else {
                 return None;
             };
             let [container, key, item, _] = &**terms;
-            let is_same_entry = *places == [Place::Item(container.clone(), key.clone())] && asked.iter().eq([key, container]);
+            let is_same_entry =
+                *places == [Place::Item(container.clone(), key.clone())] && asked.iter().eq([key, container]);
             change(ContainerChange::UpdateOrSet(*operator), [container, key, item, first]).filter(|_| is_same_entry)
         }
         _ => None,

@@ -22,7 +22,11 @@ impl<'a> ColumnCompiler<'a> {
         Action::While(test, body, self.statements(&it.orelse))
     }
 
-    pub(super) fn for_loop(&mut self, iterable: Term, compile: impl FnOnce(&mut Self) -> (Place, Vec<Line>)) -> ForLoop {
+    pub(super) fn for_loop(
+        &mut self,
+        iterable: Term,
+        compile: impl FnOnce(&mut Self) -> (Place, Vec<Line>),
+    ) -> ForLoop {
         let scope = &mut self.scope;
         let (start, exits, side_effects) = (scope.uses.len(), (scope.breaks, scope.returns), scope.side_effects);
         scope.open_loops += 1;
@@ -45,7 +49,9 @@ impl<'a> ColumnCompiler<'a> {
         }
         let is_uniform = |edge| is_repeatable && uses.iter().filter(|(local, _)| *local == edge).count() == 2;
         let broadcast = match place {
-            Place::Local(edge) if scope.side_effects == side_effects + 1 && is_uniform(edge) => as_broadcast(edge, &body),
+            Place::Local(edge) if scope.side_effects == side_effects + 1 && is_uniform(edge) => {
+                as_broadcast(edge, &body)
+            }
             _ => None,
         };
         let index = self.in_lockstep.len() - 1;
@@ -59,7 +65,8 @@ impl<'a> ColumnCompiler<'a> {
         innermost: &mut dyn FnMut(&mut Self) -> Line,
     ) -> Line {
         let Some((first, rest)) = generators.split_first() else { return innermost(self) };
-        let (iterable, outer_names, mut bound) = (self.view(&first.iter), self.scope.names.len(), BoundNames::default());
+        let (iterable, outer_names, mut bound) =
+            (self.view(&first.iter), self.scope.names.len(), BoundNames::default());
         bound.visit_expr(&first.target);
         for name in bound.names {
             let local = self.new_local();
@@ -87,7 +94,8 @@ impl<'a> ColumnCompiler<'a> {
         let mut lines = Vec::new();
         let container = self.keep(empty, &mut lines);
         lines.push(self.comprehension(generators, &mut |this| {
-            let terms = [this.read(container), key.map_or(Term::NONE, |key| this.term(key)), this.term(value), Term::NONE];
+            let terms =
+                [this.read(container), key.map_or(Term::NONE, |key| this.term(key)), this.term(value), Term::NONE];
             this.line(Action::Evaluate(Term::Change(change, Box::new(terms))))
         }));
         Term::After(lines, Box::new(self.read(container)))
@@ -127,7 +135,9 @@ fn as_broadcast(edge: Local, body: &[Line]) -> Option<(Tag, Vec<Line>)> {
     let [vertex, target, message] = &arguments[..] else { return None };
     let list = match target {
         Term::Local(local) if *local == edge => Tag::Neighbors,
-        Term::Attribute(of, name) if **of == Term::Local(edge) && name.member == Some(HostAttribute::Target) => Tag::OutEdges,
+        Term::Attribute(of, name) if **of == Term::Local(edge) && name.member == Some(HostAttribute::Target) => {
+            Tag::OutEdges
+        }
         _ => return None,
     };
     let action = Action::Evaluate(Term::Vertex(VertexMethod::SendToNeighbors, vec![vertex.clone(), message.clone()]));

@@ -25,7 +25,9 @@ impl<'a> ColumnCompiler<'a> {
             if !named.eq(parameters.get(arguments.args.len()..)?.iter().copied().map(Some)) {
                 return None;
             }
-            all.extend(arguments.args.iter().chain(arguments.keywords.iter().map(|it| &it.value)).map(|it| self.term(it)));
+            all.extend(
+                arguments.args.iter().chain(arguments.keywords.iter().map(|it| &it.value)).map(|it| self.term(it)),
+            );
             self.scope.side_effects += usize::from(*method != VertexMethod::Aggregated);
             return Some(Term::Vertex(*method, all));
         }

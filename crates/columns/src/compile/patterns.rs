@@ -27,9 +27,15 @@ impl<'a> ColumnCompiler<'a> {
     /// Whether `subject` matches. The names are bound only once the whole pattern has.
     fn pattern(&mut self, pattern: &'a Pattern, subject: Local, bindings: &mut Vec<Line>) -> Option<Term> {
         self.nested(|this| match pattern {
-            Pattern::MatchValue(it) => Some(Term::Compare(Relation::Eq, Box::new([this.read(subject), this.term(&it.value)]))),
+            Pattern::MatchValue(it) => {
+                Some(Term::Compare(Relation::Eq, Box::new([this.read(subject), this.term(&it.value)])))
+            }
             Pattern::MatchSingleton(it) => {
-                let known = if it.value == Singleton::None { Term::NONE } else { Term::Constant((it.value == Singleton::True).into()) };
+                let known = if it.value == Singleton::None {
+                    Term::NONE
+                } else {
+                    Term::Constant((it.value == Singleton::True).into())
+                };
                 Some(Term::primitive(Primitive::Is, [this.read(subject), known]))
             }
             Pattern::MatchAs(it) => {
@@ -42,15 +48,23 @@ impl<'a> ColumnCompiler<'a> {
             }
             Pattern::MatchOr(it) if it.patterns.len() <= MOST_CASES => {
                 let mut unbound = Vec::new();
-                let all = it.patterns.iter().map(|one| this.pattern(one, subject, &mut unbound)).collect::<Option<Vec<_>>>()?;
+                let all = it
+                    .patterns
+                    .iter()
+                    .map(|one| this.pattern(one, subject, &mut unbound))
+                    .collect::<Option<Vec<_>>>()?;
                 all.into_iter().reduce(|a, b| Term::Either(true, Box::new([a, b]))).filter(|_| unbound.is_empty())
             }
             Pattern::MatchSequence(it) if it.patterns.len() <= MOST_CASES => {
                 let mut test = Term::primitive(Primitive::IsSequenceOf(it.patterns.len()), [this.read(subject)]);
                 for (index, part) in (0..).zip(&it.patterns) {
-                    let (item, mut lines) = (Term::primitive(Primitive::Index, [this.read(subject), Term::int(index)]), Vec::new());
+                    let (item, mut lines) =
+                        (Term::primitive(Primitive::Index, [this.read(subject), Term::int(index)]), Vec::new());
                     let item = this.keep(item, &mut lines);
-                    test = Term::Either(false, Box::new([test, Term::After(lines, Box::new(this.pattern(part, item, bindings)?))]));
+                    test = Term::Either(
+                        false,
+                        Box::new([test, Term::After(lines, Box::new(this.pattern(part, item, bindings)?))]),
+                    );
                 }
                 Some(test)
             }

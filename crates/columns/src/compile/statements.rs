@@ -6,9 +6,7 @@ use super::expressions::operator;
 use super::survey::{FunctionBody, FunctionSyntax};
 use super::{ColumnCompiler, LocalUse};
 use crate::item::{Tag, Tagged};
-use crate::tree::{
-    Action, AttributeName, ContainerChange, FoldStep, Line, Part, Place, Primitive, Term, VertexMethod,
-};
+use crate::tree::{Action, AttributeName, ContainerChange, FoldStep, Line, Part, Place, Primitive, Term, VertexMethod};
 
 impl<'a> ColumnCompiler<'a> {
     pub(super) fn statements(&mut self, statements: &'a [Stmt]) -> Vec<Line> {
@@ -43,7 +41,9 @@ impl<'a> ColumnCompiler<'a> {
                 Action::Break
             }
             Stmt::Continue(_) => Action::Continue,
-            Stmt::Assert(it) => Action::If(self.term(&it.test), Vec::new(), vec![self.line(Action::Evaluate(Term::Unsupported))]),
+            Stmt::Assert(it) => {
+                Action::If(self.term(&it.test), Vec::new(), vec![self.line(Action::Evaluate(Term::Unsupported))])
+            }
             // An exception stops the batch, so no handler runs here.
             Stmt::Try(it) if it.finalbody.is_empty() => {
                 return Some([self.statements(&it.body), self.statements(&it.orelse)].concat());
@@ -136,7 +136,8 @@ impl<'a> ColumnCompiler<'a> {
         let (operator, mut lines) = (operator(*op), Vec::new());
         let step = FoldStep::ApplyInPlace(operator);
         // It changes a list or a set. A number that is written out rules those out, but for `*=`.
-        self.scope.side_effects += usize::from(!target.is_name_expr() || !value.is_number_literal_expr() || op.is_mult());
+        self.scope.side_effects +=
+            usize::from(!target.is_name_expr() || !value.is_number_literal_expr() || op.is_mult());
         let action = match &**target {
             Expr::Name(name) => {
                 let (local, uses) = (self.local(&name.id)?, self.scope.uses.len());
@@ -154,10 +155,12 @@ impl<'a> ColumnCompiler<'a> {
                 Action::Assign(vec![Place::Attribute(self.read(owner), name)], Term::step(step, old, self.term(value)))
             }
             Expr::Subscript(of) => {
-                let (container, key, side_effects) = (self.term(&of.value), self.term(&of.slice), self.scope.side_effects);
+                let (container, key, side_effects) =
+                    (self.term(&of.value), self.term(&of.slice), self.scope.side_effects);
                 let item = self.term(value);
                 if self.scope.side_effects == side_effects {
-                    let change = Term::Change(ContainerChange::Update(operator), Box::new([container, key, item, Term::NONE]));
+                    let change =
+                        Term::Change(ContainerChange::Update(operator), Box::new([container, key, item, Term::NONE]));
                     return Some(vec![self.line(Action::Evaluate(change))]);
                 }
                 let [container, key] = [container, key].map(|term| self.keep(term, &mut lines));
@@ -194,7 +197,8 @@ impl<'a> ColumnCompiler<'a> {
             _ => None::<Vec<Term>>,
         };
         let pair = |term: &Term| <[Term; 2]>::try_from(items(term)?).ok();
-        let written = items(&pairs).filter(|_| is_pure).and_then(|all| all.iter().map(pair).collect::<Option<Vec<_>>>());
+        let written =
+            items(&pairs).filter(|_| is_pure).and_then(|all| all.iter().map(pair).collect::<Option<Vec<_>>>());
         match (pairs, written) {
             (Term::Constant(Tagged::NONE), _) => Vec::new(),
             (_, Some(pairs)) => pairs.into_iter().map(|[id, message]| send(self, id, message)).collect(),
@@ -206,7 +210,8 @@ impl<'a> ColumnCompiler<'a> {
             (pairs, _) => {
                 let looped = self.for_loop(Term::primitive(Primitive::Sequence, [pairs]), |this| {
                     let [pair, id, message] = [(); 3].map(|()| this.new_local());
-                    let (whole, parts) = (this.written(pair), Place::Unpack(vec![this.written(id), this.written(message)]));
+                    let (whole, parts) =
+                        (this.written(pair), Place::Unpack(vec![this.written(id), this.written(message)]));
                     let checked = Term::primitive(Primitive::Sequence, [this.read(pair)]);
                     let (id, message) = (this.read(id), this.read(message));
                     (whole, vec![this.line(Action::Assign(vec![parts], checked)), send(this, id, message)])

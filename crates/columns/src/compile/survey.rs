@@ -28,7 +28,11 @@ pub struct FunctionSyntax<'a> {
 impl<'a> FunctionSyntax<'a> {
     pub fn of_lambda(expression: &'a Expr) -> Option<Self> {
         let lambda = expression.as_lambda_expr()?;
-        Some(Self { range: lambda.range, parameters: lambda.parameters.as_deref(), body: FunctionBody::Expression(&lambda.body) })
+        Some(Self {
+            range: lambda.range,
+            parameters: lambda.parameters.as_deref(),
+            body: FunctionBody::Expression(&lambda.body),
+        })
     }
 
     pub fn of_def(statement: &'a Stmt) -> Option<Self> {
@@ -89,7 +93,13 @@ impl<'a> Survey<'a> {
     }
 
     /// Adds a class to the codec, if its text shows that it has no behaviour of its own.
-    fn admit(&mut self, module: &Module, machine: &mut VirtualMachine, (name, class): (&str, Object), codec: &mut Codec) -> Option<()> {
+    fn admit(
+        &mut self,
+        module: &Module,
+        machine: &mut VirtualMachine,
+        (name, class): (&str, Object),
+        codec: &mut Codec,
+    ) -> Option<()> {
         let own_name = machine.static_attribute(class, "__name__")?;
         let mut written = self.classes.iter().filter(|it| it.name.as_str() == name);
         let syntax = written.next().filter(|_| !self.patches_classes);
@@ -99,14 +109,17 @@ impl<'a> Survey<'a> {
         let mut is_member = |expression: &Expr, library, member| {
             let object = match expression.as_call_expr().map_or(expression, |call| &call.func) {
                 Expr::Name(name) => module.resolve(&name.id),
-                Expr::Attribute(of) => machine.static_attribute(module.resolve(&of.value.as_name_expr()?.id)?, &of.attr),
+                Expr::Attribute(of) => {
+                    machine.static_attribute(module.resolve(&of.value.as_name_expr()?.id)?, &of.attr)
+                }
                 _ => None,
             };
             (object? == module.library_member(library, member)?).then_some(())
         };
         let Some(syntax) = syntax else {
             let made = module.tree().body().iter().filter_map(Stmt::as_assign_stmt);
-            let mut made = made.filter(|it| it.targets.iter().any(|to| to.as_name_expr().is_some_and(|to| to.id == name)));
+            let mut made =
+                made.filter(|it| it.targets.iter().any(|to| to.as_name_expr().is_some_and(|to| to.id == name)));
             is_member(&made.next_back().filter(|_| !self.patches_classes)?.value, "collections", "namedtuple")?;
             return self.admit_record(machine, class, false, codec);
         };
@@ -123,7 +136,9 @@ impl<'a> Survey<'a> {
                 codec.members.extend(members.into_iter().filter_map(|member| machine.to_value(member).ok()));
                 Some(())
             }
-            ([base], []) => is_member(base, "typing", "NamedTuple").and_then(|()| self.admit_record(machine, class, false, codec)),
+            ([base], []) => {
+                is_member(base, "typing", "NamedTuple").and_then(|()| self.admit_record(machine, class, false, codec))
+            }
             ([], [decorator]) => {
                 is_member(&decorator.expression, "dataclasses", "dataclass")?;
                 let keywords = decorator.expression.as_call_expr().map_or(&[][..], |call| &call.arguments.keywords);
@@ -135,7 +150,13 @@ impl<'a> Survey<'a> {
     }
 
     /// Makes instances from numbered arguments, to see which fields they fill and what the others hold.
-    fn admit_record(&mut self, machine: &mut VirtualMachine, class: Object, is_frozen: bool, codec: &mut Codec) -> Option<()> {
+    fn admit_record(
+        &mut self,
+        machine: &mut VirtualMachine,
+        class: Object,
+        is_frozen: bool,
+        codec: &mut Codec,
+    ) -> Option<()> {
         const MOST_FIELDS: i64 = 16;
         let mut make = |count: i64| {
             let made = machine.call(&mut NoEmbedder, class, &(0..count).map(Object::Int).collect::<Vec<_>>());

@@ -26,7 +26,9 @@ fn zip(tag: Tag, a: Column, b: Column, mut f: impl FnMut(u64, u64) -> u64) -> Op
     Some(match (a, b) {
         (Column::Typed(_, a), Column::Same(b)) => over(a, b.bits, true),
         (Column::Same(a), Column::Typed(_, b)) => over(b, a.bits, false),
-        (Column::Typed(_, a), Column::Typed(_, b)) => Column::typed(tag, a.iter().zip(&*b).map(|(&a, &b)| f(a, b)).collect()),
+        (Column::Typed(_, a), Column::Typed(_, b)) => {
+            Column::typed(tag, a.iter().zip(&*b).map(|(&a, &b)| f(a, b)).collect())
+        }
         _ => return None,
     })
 }
@@ -53,7 +55,9 @@ fn as_floats(column: Column) -> Column {
     match column {
         _ if column.tag() == Some(Tag::Float) => column,
         Column::Same(item) => Column::Same(Tagged { tag: Tag::Float, bits: float(item) }),
-        Column::Typed(_, all) => Column::typed(Tag::Float, all.iter().map(|&int| (int as i64 as f64).to_bits()).collect()),
+        Column::Typed(_, all) => {
+            Column::typed(Tag::Float, all.iter().map(|&int| (int as i64 as f64).to_bits()).collect())
+        }
         Column::Mixed(all) => Column::typed(Tag::Float, all.iter().map(|&item| float(item)).collect()),
     }
 }
@@ -64,13 +68,21 @@ fn is_exact(column: &Column) -> bool {
     let is_exact = |item: &Tagged| (item.tag == Tag::Float) | item.tag.is_number() & fits(item.bits);
     match column {
         Column::Same(item) => is_exact(item),
-        Column::Typed(tag, all) => *tag == Tag::Float || tag.is_number() && all.iter().fold(true, |all, &bits| all & fits(bits)),
+        Column::Typed(tag, all) => {
+            *tag == Tag::Float || tag.is_number() && all.iter().fold(true, |all, &bits| all & fits(bits))
+        }
         Column::Mixed(all) => all.iter().fold(true, |all, item| all & is_exact(item)),
     }
 }
 
 impl RunningBatch<'_> {
-    pub(super) fn binary(&mut self, operator: Operator, in_place: bool, (a, b): (Column, Column), roots: &Lanes) -> Option<Column> {
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        in_place: bool,
+        (a, b): (Column, Column),
+        roots: &Lanes,
+    ) -> Option<Column> {
         use Operator::{Add, Div, Mul, Sub};
         let (tags, is_number) = ((a.tag(), b.tag()), |column: &Column| !column.has_tag(|tag| !tag.is_number()));
         if let (Column::Same(a), Column::Same(b), true) = (&a, &b, is_number(&a) && is_number(&b)) {
@@ -91,12 +103,20 @@ impl RunningBatch<'_> {
             }
             Add if tags == (Some(Tag::Int), Some(Tag::Int)) => zip_ints(a, b, i64::overflowing_add),
             Sub if tags == (Some(Tag::Int), Some(Tag::Int)) => zip_ints(a, b, i64::overflowing_sub),
-            _ => Column::build(roots.len(), |lane| self.apply(operator, in_place, (a.get(lane), b.get(lane)), roots.get(lane))),
+            _ => Column::build(roots.len(), |lane| {
+                self.apply(operator, in_place, (a.get(lane), b.get(lane)), roots.get(lane))
+            }),
         }
     }
 
     #[inline]
-    pub(super) fn apply(&mut self, operator: Operator, in_place: bool, (a, b): (Tagged, Tagged), root: usize) -> Option<Tagged> {
+    pub(super) fn apply(
+        &mut self,
+        operator: Operator,
+        in_place: bool,
+        (a, b): (Tagged, Tagged),
+        root: usize,
+    ) -> Option<Tagged> {
         let Some((a, b)) = a.to_object().zip(b.to_object()) else {
             return self.apply_to_containers(operator, in_place, (a, b), root);
         };
@@ -113,21 +133,24 @@ impl RunningBatch<'_> {
     }
 
     pub(super) fn compare(&mut self, relation: Relation, a: &Column, b: &Column, count: usize) -> Option<Column> {
-        let holds = |order| u64::from(relation.holds(order));
-        let [less, equal, greater, unordered] = [Some(-1), Some(0), Some(1), None].map(|it| holds(it.map(|it: i8| it.cmp(&0))));
-        let pick = move |is_less: bool, is_equal: bool, is_greater: bool| {
-            let is_unordered = !(is_less | is_equal | is_greater);
-            u64::from(is_less) & less | u64::from(is_equal) & equal | u64::from(is_greater) & greater | u64::from(is_unordered) & unordered
-        };
+        use Relation::{Eq, Ge, Gt, Le, Lt, Ne};
+        let ((left, right), invert) =
+            (if matches!(relation, Gt | Ge) { (b, a) } else { (a, b) }, u64::from(relation == Ne));
         match (a, b) {
             (Column::Same(a), Column::Same(b)) => Some(Column::Same(self.heap.holds(relation, *a, *b)?.into())),
-            _ if a.tag() == b.tag() && matches!(a.tag(), Some(Tag::Int | Tag::Text)) => {
-                zip(Tag::Bool, a.clone(), b.clone(), |a, b| pick((a as i64) < b as i64, a == b, a as i64 > b as i64))
+            _ if a.tag() == b.tag() && matches!(a.tag(), Some(Tag::Int | Tag::Text)) => match relation {
+                Eq | Ne => zip(Tag::Bool, a.clone(), b.clone(), |a, b| u64::from(a == b) ^ invert),
+                Lt | Gt => zip(Tag::Bool, left.clone(), right.clone(), |a, b| ((a as i64) < b as i64).into()),
+                Le | Ge => zip(Tag::Bool, left.clone(), right.clone(), |a, b| (a as i64 <= b as i64).into()),
+            },
+            _ if is_exact(a) && is_exact(b) => {
+                let (left, right, float) = (as_floats(left.clone()), as_floats(right.clone()), f64::from_bits);
+                match relation {
+                    Eq | Ne => zip(Tag::Bool, left, right, |a, b| u64::from(float(a) == float(b)) ^ invert),
+                    Lt | Gt => zip(Tag::Bool, left, right, |a, b| (float(a) < float(b)).into()),
+                    Le | Ge => zip(Tag::Bool, left, right, |a, b| (float(a) <= float(b)).into()),
+                }
             }
-            _ if is_exact(a) && is_exact(b) => zip(Tag::Bool, as_floats(a.clone()), as_floats(b.clone()), |a, b| {
-                let (a, b) = (f64::from_bits(a), f64::from_bits(b));
-                pick(a < b, a == b, a > b)
-            }),
             _ => Column::build(count, |lane| self.heap.holds(relation, a.get(lane), b.get(lane)).map(Tagged::from)),
         }
     }

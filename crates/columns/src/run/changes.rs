@@ -23,7 +23,13 @@ impl RunningBatch<'_> {
         self.heap.write(container)
     }
 
-    pub(super) fn change(&mut self, frame: &mut LaneFrame<'_>, lanes: &Lanes, change: ContainerChange, mut columns: Vec<Column>) -> Option<()> {
+    pub(super) fn change(
+        &mut self,
+        frame: &mut LaneFrame<'_>,
+        lanes: &Lanes,
+        change: ContainerChange,
+        mut columns: Vec<Column>,
+    ) -> Option<()> {
         (!columns[0].has_tag(|tag| !tag.is_container())).then_some(())?;
         columns.push(Column::Same((change.to_bits() as i64).into()));
         self.changes(frame, lanes, columns)
@@ -39,14 +45,18 @@ impl RunningBatch<'_> {
         for nth in 0..lanes.len() {
             let (container, key, value) = (containers.get(nth), keys.get(nth), values.get(nth));
             match (ContainerChange::from_bits(kinds.get(nth).bits), container.tag) {
-                (ContainerChange::Append, Tag::List) => self.heap.reserve(1).and(self.heap.write(container))?.items.push(value),
+                (ContainerChange::Append, Tag::List) => {
+                    self.heap.reserve(1).and(self.heap.write(container))?.items.push(value)
+                }
                 (ContainerChange::Add, Tag::Set) => _ = self.heap.entry(container, value)?,
                 (ContainerChange::SetItem, Tag::List) => *self.list_item(container, key)? = value,
                 (ContainerChange::Update(operator), Tag::List) => {
                     let old = *self.list_item(container, key)?;
                     *self.list_item(container, key)? = self.updated(operator, old, value)?;
                 }
-                (change, tag) if tag.is_dict() => self.change_entry(change, container, key, (value, firsts.get(nth)))?,
+                (change, tag) if tag.is_dict() => {
+                    self.change_entry(change, container, key, (value, firsts.get(nth)))?
+                }
                 _ => return None,
             }
         }
@@ -62,21 +72,37 @@ impl RunningBatch<'_> {
     /// A container would have to be changed in place for `+=`, and copied for `+`.
     #[inline]
     fn updated(&mut self, operator: Operator, old: Tagged, item: Tagged) -> Option<Tagged> {
-        self.apply(operator, false, (Some(old).filter(|old| old.tag.is_number())?, Some(item).filter(|it| it.tag.is_number())?), 0)
+        if (operator, old.tag, item.tag) == (Operator::Add, Tag::Int, Tag::Int) {
+            return (old.bits as i64).checked_add(item.bits as i64).map(Tagged::from);
+        }
+        self.apply(
+            operator,
+            false,
+            (Some(old).filter(|old| old.tag.is_number())?, Some(item).filter(|it| it.tag.is_number())?),
+            0,
+        )
     }
 
     #[inline]
-    fn change_entry(&mut self, change: ContainerChange, dict: Tagged, key: Tagged, (value, first): (Tagged, Tagged)) -> Option<()> {
+    fn change_entry(
+        &mut self,
+        change: ContainerChange,
+        dict: Tagged,
+        key: Tagged,
+        (value, first): (Tagged, Tagged),
+    ) -> Option<()> {
         let (place, is_new) = self.heap.entry(dict, key)?;
         let old = self.heap.peek(dict).values[place];
         self.heap.write(dict)?.values[place] = match change {
             ContainerChange::SetItem => value,
             ContainerChange::UpdateOrSet(_) if is_new => first,
             ContainerChange::UpdateFrom(operator) if is_new => self.updated(operator, first, value)?,
-            ContainerChange::Update(operator) if is_new => self.missing(dict).and_then(|old| self.updated(operator, old, value))?,
-            ContainerChange::Update(operator) | ContainerChange::UpdateFrom(operator) | ContainerChange::UpdateOrSet(operator) => {
-                self.updated(operator, old, value)?
+            ContainerChange::Update(operator) if is_new => {
+                self.missing(dict).and_then(|old| self.updated(operator, old, value))?
             }
+            ContainerChange::Update(operator)
+            | ContainerChange::UpdateFrom(operator)
+            | ContainerChange::UpdateOrSet(operator) => self.updated(operator, old, value)?,
             ContainerChange::Append | ContainerChange::Add => return None,
         };
         Some(())
@@ -84,7 +110,9 @@ impl RunningBatch<'_> {
 
     /// What a `Counter` or a `defaultdict` gives for a key that it lacks.
     pub(super) fn missing(&mut self, dict: Tagged) -> Option<Tagged> {
-        let tag = [Tag::Int, Tag::Float, Tag::List, Tag::Set].into_iter().find(|&tag| tag as u16 == self.heap.peek(dict).class);
+        let tag = [Tag::Int, Tag::Float, Tag::List, Tag::Set]
+            .into_iter()
+            .find(|&tag| tag as u16 == self.heap.peek(dict).class);
         match (dict.tag, tag) {
             (Tag::Counter, _) => Some(0.into()),
             (Tag::DefaultDict, Some(tag)) if tag.is_number() => Some(Tagged::bare(tag)),
@@ -137,7 +165,9 @@ impl RunningBatch<'_> {
                 let place = self.position(own, item, root)??;
                 self.heap.write(own)?.items.remove(place);
             }
-            (Primitive::Refill, Tag::List | Tag::Set, &[other]) if other.tag == own.tag => self.heap.refill(own, other)?,
+            (Primitive::Refill, Tag::List | Tag::Set, &[other]) if other.tag == own.tag => {
+                self.heap.refill(own, other)?
+            }
             _ => return None,
         }
         Some(Tagged::NONE)

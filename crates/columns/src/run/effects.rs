@@ -36,21 +36,30 @@ pub fn merged(mut effects: Vec<Effect>) -> Vec<Effect> {
             all.append(&mut same);
             continue;
         }
-        let count = same.iter().map(|effect| effect.lanes.len()).sum();
-        let mut order = Vec::with_capacity(count);
-        for (nth, effect) in (0u32..).zip(&same) {
-            order.extend((0u32..).zip(effect.lanes.iter()).map(|(place, lane)| (lane as u32, nth, place)));
+        // A counting sort, which gives each entry its place.
+        let lanes = same.iter().filter_map(|effect| Some(effect.lanes.get(effect.lanes.len().checked_sub(1)?))).max();
+        let mut next = vec![0u32; lanes.map_or(0, |last| last + 1)];
+        same.iter().for_each(|effect| effect.lanes.iter().for_each(|lane| next[lane] += 1));
+        let mut sorted = Vec::new();
+        for (lane, next) in (0..).zip(&mut next) {
+            let start = sorted.len();
+            sorted.resize(start + *next as usize, lane);
+            *next = start as u32;
         }
-        // This sort merges runs that are in order.
-        order.sort_by_key(|(lane, ..)| *lane);
-        let column = |index: usize| match &same[0].columns[index] {
-            Column::Same(first) if same.iter().all(|it| matches!(&it.columns[index], Column::Same(other) if other == first)) => {
-                Column::Same(*first)
-            }
-            _ => Column::of(order.iter().map(|&(_, nth, place)| same[nth as usize].columns[index].get(place as usize)).collect()),
+        let mut take_place = |lane: usize| {
+            next[lane] += 1;
+            next[lane] - 1
+        };
+        let places: Vec<Lanes> =
+            same.iter().map(|effect| Lanes::of(effect.lanes.iter().map(&mut take_place).collect())).collect();
+        let column = |index: usize| {
+            let fill = |all: Column, (effect, places): (&Effect, &Lanes)| {
+                all.with(sorted.len(), places, &effect.columns[index])
+            };
+            same.iter().zip(&places).fold(Column::Same(same[0].columns[index].get(0)), fill)
         };
         let columns = (0..same[0].columns.len()).map(column).collect();
-        all.push(Effect { kind, lanes: Lanes::of(order.iter().map(|(lane, ..)| *lane).collect()), columns });
+        all.push(Effect { kind, lanes: Lanes::of(sorted), columns });
     }
     all
 }
@@ -97,7 +106,10 @@ impl RunningBatch<'_> {
         if self.heap.has_changed && self.state.unpacked_below > 0 {
             let values = value.read(count, &Lanes::All(count));
             let may_have_changed = |tag: Tag| tag == Tag::Tuple || tag.is_container();
-            written.push(Lanes::split(&(0..count).map(|lane| may_have_changed(values.get(lane).tag).into()).collect::<Vec<_>>()).0);
+            written.push(
+                Lanes::split(&(0..count).map(|lane| may_have_changed(values.get(lane).tag).into()).collect::<Vec<_>>())
+                    .0,
+            );
         }
         let lanes = Lanes::union(count, written);
         if !lanes.is_empty() {

@@ -1,6 +1,7 @@
 //! Sums, minima and the like, over each lane's run of items.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use superstep_language::{Operator, Relation};
 
@@ -9,7 +10,7 @@ use super::{LaneFrame, RunningBatch};
 use crate::column::{Column, Runs};
 use crate::item::{Tag, Tagged};
 use crate::lanes::Lanes;
-use crate::tree::{FoldStep, KeyPurpose, Keyed};
+use crate::tree::{FoldStep, KeyPurpose, Keyed, Term};
 
 impl<'a> RunningBatch<'a> {
     /// Takes one item into each total.
@@ -39,7 +40,9 @@ impl<'a> RunningBatch<'a> {
             _ if total == Tagged::NO_TOTAL => Some(item),
             FoldStep::Apply(operator) => self.apply(operator, false, (total, item), root),
             FoldStep::ApplyInPlace(operator) => self.apply(operator, true, (total, item), root),
-            FoldStep::ReplaceIf(relation, when) => Some(if self.heap.holds(relation, item, total)? == when { item } else { total }),
+            FoldStep::ReplaceIf(relation, when) => {
+                Some(if self.heap.holds(relation, item, total)? == when { item } else { total })
+            }
             FoldStep::KeepIf(when) => Some(if self.is_true(total, root)? == when { total } else { item }),
         }
     }
@@ -58,12 +61,23 @@ impl<'a> RunningBatch<'a> {
                 let rest = all[range.clone()].iter().copied();
                 let bits = match (*tag, step) {
                     _ if total.tag != *tag => continue,
-                    (Tag::Float, _) if is_sum => rest.fold(total.float(), |sum, next| sum + f64::from_bits(next)).to_bits(),
-                    (Tag::Int, _) if is_sum => rest.into_iter().try_fold(total.bits as i64, |sum, next| sum.checked_add(next as i64))? as u64,
-                    (Tag::Int | Tag::Text, FoldStep::MIN) => rest.fold(total.bits as i64, |best, next| best.min(next as i64)) as u64,
-                    (Tag::Int | Tag::Text, FoldStep::MAX) => rest.fold(total.bits as i64, |best, next| best.max(next as i64)) as u64,
+                    (Tag::Float, _) if is_sum => {
+                        rest.fold(total.float(), |sum, next| sum + f64::from_bits(next)).to_bits()
+                    }
+                    (Tag::Int, _) if is_sum => {
+                        rest.into_iter().try_fold(total.bits as i64, |sum, next| sum.checked_add(next as i64))? as u64
+                    }
+                    (Tag::Int | Tag::Text, FoldStep::MIN) => {
+                        rest.fold(total.bits as i64, |best, next| best.min(next as i64)) as u64
+                    }
+                    (Tag::Int | Tag::Text, FoldStep::MAX) => {
+                        rest.fold(total.bits as i64, |best, next| best.max(next as i64)) as u64
+                    }
                     (Tag::Float, FoldStep::MIN) => {
-                        rest.fold(total.bits, |best, next| if f64::from_bits(next) < f64::from_bits(best) { next } else { best })
+                        rest.fold(
+                            total.bits,
+                            |best, next| if f64::from_bits(next) < f64::from_bits(best) { next } else { best },
+                        )
                     }
                     _ => continue,
                 };
@@ -80,7 +94,9 @@ impl<'a> RunningBatch<'a> {
             _ if !totals.has_tag(|tag| tag == Tag::Unbound) => Some(totals),
             _ => {
                 let default = default?;
-                Column::build(count, |lane| Some(totals.get(lane)).filter(|it| it.tag != Tag::Unbound).or(Some(default.get(lane))))
+                Column::build(count, |lane| {
+                    Some(totals.get(lane)).filter(|it| it.tag != Tag::Unbound).or(Some(default.get(lane)))
+                })
             }
         }
     }
@@ -91,26 +107,48 @@ impl<'a> RunningBatch<'a> {
         let (mut turns, _) = frame_of_turns(frame, lanes, &runs, &keyed.inputs);
         let all = turns.all();
         turns.write(keyed.item, &all, runs.items.clone());
-        let keys = if all.is_empty() { Column::NONE } else { self.term(&mut turns, &keyed.key, &all)? };
         match &keyed.purpose {
             KeyPurpose::Best(better, default) => {
+                let keys = if all.is_empty() { Vec::new() } else { self.key_parts(&mut turns, &keyed.key)? };
                 let default = self.optional(frame, default.as_ref(), lanes)?;
                 Column::build(count, |lane| match self.best(*better, &keys, runs.range(lane))? {
                     Some(index) => Some(runs.items.get(index)),
                     None => Some(default.as_ref()?.get(lane)),
                 })
             }
-            KeyPurpose::Sort(reverse) => Column::build(count, |lane| {
-                let pairs = runs.range(lane).map(|index| (keys.get(index), runs.items.get(index)));
-                self.sorted(pairs.collect(), *reverse).and_then(|items| self.heap.new_container(Tag::List, 0, &items))
-            }),
+            KeyPurpose::Sort(reverse) => {
+                let keys = if all.is_empty() { Column::NONE } else { self.term(&mut turns, &keyed.key, &all)? };
+                Column::build(count, |lane| {
+                    let pairs = runs.range(lane).map(|index| (keys.get(index), runs.items.get(index)));
+                    self.sorted(pairs.collect(), *reverse)
+                        .and_then(|items| self.heap.new_container(Tag::List, 0, &items))
+                })
+            }
+        }
+    }
+
+    /// The keys as one column, or as two where they are written as pairs of integers or texts.
+    fn key_parts(&mut self, turns: &mut LaneFrame<'a>, key: &'a Term) -> Option<Vec<Column>> {
+        let all = turns.all();
+        let Some((lines, [first, second])) = key.as_pair() else { return Some(vec![self.term(turns, key, &all)?]) };
+        self.lines(turns, lines, all.clone())?;
+        let parts = vec![self.term(turns, first, &all)?, self.term(turns, second, &all)?];
+        match parts.iter().all(|part| matches!(part, Column::Typed(Tag::Int | Tag::Text, _))) {
+            true => Some(parts),
+            false => Some(vec![self.heap.new_tuples(all.len(), parts.iter())?]),
         }
     }
 
     /// The first of these places whose key no other beats.
-    fn best(&self, better: Relation, keys: &Column, mut places: std::ops::Range<usize>) -> Option<Option<usize>> {
+    fn best(&self, better: Relation, keys: &[Column], mut places: Range<usize>) -> Option<Option<usize>> {
         let Some(first) = places.next() else { return Some(None) };
-        let step = |best, next| Some(if self.heap.holds(better, keys.get(next), keys.get(best))? { next } else { best });
+        if let [Column::Typed(_, firsts), Column::Typed(_, seconds)] = keys {
+            let key = |place: usize| (firsts[place] as i64, seconds[place] as i64);
+            let step = |best, next| if better.holds(Some(key(next).cmp(&key(best)))) { next } else { best };
+            return Some(Some(places.fold(first, step)));
+        }
+        let step =
+            |best, next| Some(if self.heap.holds(better, keys[0].get(next), keys[0].get(best))? { next } else { best });
         places.try_fold(first, step).map(Some)
     }
 

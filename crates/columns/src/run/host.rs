@@ -58,14 +58,16 @@ impl<'a> RunningBatch<'a> {
             {
                 Some(Column::Same(1.0.into()))
             }
-            (Column::Typed(Tag::OutEdge, arcs), Some(Value | Weight)) => {
-                Some(Column::typed(Tag::Float, arcs.iter().map(|&arc| outgoing.weight(arc as usize).to_bits()).collect()))
-            }
+            (Column::Typed(Tag::OutEdge, arcs), Some(Value | Weight)) => Some(Column::typed(
+                Tag::Float,
+                arcs.iter().map(|&arc| outgoing.weight(arc as usize).to_bits()).collect(),
+            )),
             (Column::Typed(Tag::InEdge, edges), Some(Source)) => {
                 Some(self.ids(&edges.iter().map(|edge| (edge >> 32) as u32).collect::<Vec<_>>()))
             }
             (Column::Typed(Tag::InEdge, edges), Some(Weight)) => {
-                let (incoming, slots) = (self.program.incoming.get_or_init(|| outgoing.flipped(true)), self.slots(roots)?);
+                let (incoming, slots) =
+                    (self.program.incoming.get_or_init(|| outgoing.flipped(true)), self.slots(roots)?);
                 let weight = |(&edge, &slot): (&u64, &u32)| incoming.weights(slot)[edge as u32 as usize].to_bits();
                 Some(Column::typed(Tag::Float, edges.iter().zip(slots.iter()).map(weight).collect()))
             }
@@ -89,7 +91,13 @@ impl<'a> RunningBatch<'a> {
         known.map(|(_, field)| field)
     }
 
-    pub(super) fn set_attribute(&mut self, roots: &Lanes, owner: &Column, name: &AttributeName, value: Column) -> Option<()> {
+    pub(super) fn set_attribute(
+        &mut self,
+        roots: &Lanes,
+        owner: &Column,
+        name: &AttributeName,
+        value: Column,
+    ) -> Option<()> {
         if owner.tag() == Some(Tag::Vertex) {
             (name.member == Some(HostAttribute::Value) && self.can_set_value()).then_some(())?;
             self.require_lockstep()?;
@@ -162,7 +170,7 @@ impl<'a> RunningBatch<'a> {
                 }
                 self.state.far_value.as_ref().map(|values| values.at(roots))
             }
-            _ => Some(Column::typed(Tag::Int, at_roots(edges.far_ends?, roots).iter().map(|&end| outgoing.degree(end).into()).collect())),
+            _ => Some(Column::typed(Tag::Int, outgoing.degrees(&at_roots(edges.far_ends?, roots)))),
         }
     }
 
@@ -185,7 +193,8 @@ impl<'a> RunningBatch<'a> {
         let (kind, columns) = match method {
             _ if !is_allowed => return None,
             Send | SendFromTriplet => {
-                let (targets, message) = (self.target_slots(frame, &terms[1], lanes)?, self.term(frame, &terms[2], lanes)?);
+                let (targets, message) =
+                    (self.target_slots(frame, &terms[1], lanes)?, self.term(frame, &terms[2], lanes)?);
                 if let (Some(ends), Some(sources)) = (self.calls.edges.far_ends, self.calls.slots) {
                     let is_an_end = |(root, target): (usize, &u32)| ends[root] == *target || sources[root] == *target;
                     frame.roots.at(lanes).iter().zip(&targets).all(is_an_end).then_some(())?;
@@ -206,7 +215,10 @@ impl<'a> RunningBatch<'a> {
             }
             Aggregated => {
                 let index = self.aggregator(frame, &terms[1], lanes)?;
-                return self.heap.constant(&self.program.codec, &self.calls.context.aggregates[index]).map(Column::Same);
+                return self
+                    .heap
+                    .constant(&self.program.codec, &self.calls.context.aggregates[index])
+                    .map(Column::Same);
             }
             VoteToHalt => {
                 self.state.halted.push(frame.roots.at(lanes));
@@ -217,7 +229,8 @@ impl<'a> RunningBatch<'a> {
                 let units = self.term(frame, &terms[1], lanes)?;
                 self.state.work.resize(self.calls.lanes, 0);
                 for (lane, root) in frame.roots.at(lanes).iter().enumerate() {
-                    self.state.work[root] += units.get(lane).as_int().filter(|units| (0..=1 << 39).contains(units))? as u64;
+                    self.state.work[root] +=
+                        units.get(lane).as_int().filter(|units| (0..=1 << 39).contains(units))? as u64;
                 }
                 return Some(Column::NONE);
             }
@@ -241,8 +254,14 @@ impl<'a> RunningBatch<'a> {
     /// The index of the one that `term` names for all lanes.
     fn aggregator(&mut self, frame: &mut LaneFrame<'a>, term: &'a Term, lanes: &Lanes) -> Option<usize> {
         let names = self.term(frame, term, lanes)?;
-        let first = Some(names.get(0)).filter(|first| first.tag == Tag::Text && (1..names.len()).all(|it| names.get(it) == *first))?;
-        let Value::Text(name) = self.program.codec.value(&Packed::Word(WordKind::Text, first.bits)) else { return None };
+        let first = Some(names.get(0)).filter(|first| first.tag == Tag::Text)?;
+        if (1..names.len()).any(|lane| names.get(lane) != first) {
+            // In one turn of a loop over names, all lanes have the same.
+            return self.require_lockstep().and(None);
+        }
+        let Value::Text(name) = self.program.codec.value(&Packed::Word(WordKind::Text, first.bits)) else {
+            return None;
+        };
         self.calls.context.aggregators.iter().position(|aggregator| *aggregator.name == *name)
     }
 

@@ -14,7 +14,12 @@ use crate::lanes::Lanes;
 use crate::tree::{ForLoop, Line, Local, Term};
 
 /// A frame with a lane for each item of `runs`, which belong to these `lanes`. It also gives each one's place among them.
-pub(super) fn frame_of_turns<'a>(frame: &mut LaneFrame<'a>, lanes: &Lanes, runs: &Runs, inputs: &[Local]) -> (LaneFrame<'a>, Lanes) {
+pub(super) fn frame_of_turns<'a>(
+    frame: &mut LaneFrame<'a>,
+    lanes: &Lanes,
+    runs: &Runs,
+    inputs: &[Local],
+) -> (LaneFrame<'a>, Lanes) {
     let (owners, weight) = (runs.owners(lanes.len()), frame.weight.saturating_mul(runs.longest()));
     let mut turns = LaneFrame::new(frame.roots.at(lanes).at(&owners), weight, frame.variables.len());
     inputs.iter().for_each(|&local| turns.variables[local] = Variable::new(frame.read(local, lanes).at(&owners)));
@@ -43,7 +48,8 @@ impl<'a> RunningBatch<'a> {
             false => self.turns_in_lockstep(frame, it, &lanes, &runs),
         }?;
         // The loop has gone over a copy, which is right only if the original has not changed.
-        for column in iterated.iter().filter(|column| self.heap.has_changed && column.has_tag(|tag| tag.is_container())) {
+        for column in iterated.iter().filter(|column| self.heap.has_changed && column.has_tag(|tag| tag.is_container()))
+        {
             let has_changed = |item: Tagged| item.tag.is_container() && self.heap.peek(item).written >= clock;
             if (0..column.len()).any(|lane| has_changed(column.get(lane))) {
                 self.state.line = line;
@@ -93,7 +99,13 @@ impl<'a> RunningBatch<'a> {
     }
 
     /// Gives the lanes that came to the end of their items.
-    fn turns_in_lockstep(&mut self, frame: &mut LaneFrame<'a>, it: &'a ForLoop, lanes: &Lanes, runs: &Runs) -> Option<Lanes> {
+    fn turns_in_lockstep(
+        &mut self,
+        frame: &mut LaneFrame<'a>,
+        it: &'a ForLoop,
+        lanes: &Lanes,
+        runs: &Runs,
+    ) -> Option<Lanes> {
         if runs.offsets.is_none() {
             self.assign(frame, &it.place, lanes, runs.items.clone())?;
             return self.turn(frame, &it.body, lanes);
@@ -101,7 +113,8 @@ impl<'a> RunningBatch<'a> {
         let mut left: Vec<Range<usize>> = (0..lanes.len()).map(|lane| runs.range(lane)).collect();
         let (mut running, mut finished) = (lanes.clone(), Vec::new());
         loop {
-            let (going_on, done) = Lanes::split(&left.iter().map(|items| u64::from(!items.is_empty())).collect::<Vec<_>>());
+            let (going_on, done) =
+                Lanes::split(&left.iter().map(|items| u64::from(!items.is_empty())).collect::<Vec<_>>());
             finished.extend((!done.is_empty()).then(|| running.at(&done)));
             running = running.at(&going_on);
             if running.is_empty() {
@@ -148,7 +161,8 @@ impl<'a> RunningBatch<'a> {
                     frame.write(local, lanes, total);
                 }
                 EffectKind::Change => {
-                    let was_used = |item| Some(self.heap.peek(item)).is_some_and(|it| it.read.get().max(it.written) >= clock);
+                    let was_used =
+                        |item| Some(self.heap.peek(item)).is_some_and(|it| it.read.get().max(it.written) >= clock);
                     if (0..places.len()).any(|nth| was_used(columns[0].get(nth))) {
                         return self.restart_in_lockstep(it.index);
                     }

@@ -79,10 +79,11 @@ struct RunningBatch<'a> {
 struct BatchState {
     line: usize,
     nesting: usize,
-    /// These three are unpacked when they are first read.
+    /// These four are made when they are first read.
     value: Option<Variable>,
     far_value: Option<Column>,
     inbox: Option<Runs>,
+    degrees: Option<Column>,
     value_written: Vec<Lanes>,
     halted: Vec<Lanes>,
     work: Vec<u64>,
@@ -161,7 +162,13 @@ impl<'a> RunningBatch<'a> {
     }
 
     /// Calls a routine for these lanes of `frame`.
-    fn call(&mut self, frame: &mut LaneFrame<'a>, lanes: &Lanes, routine: usize, arguments: Vec<Column>) -> Option<Column> {
+    fn call(
+        &mut self,
+        frame: &mut LaneFrame<'a>,
+        lanes: &Lanes,
+        routine: usize,
+        arguments: Vec<Column>,
+    ) -> Option<Column> {
         let (routine, line) = (&self.program.routines[routine], self.state.line);
         let mut own = LaneFrame::new(frame.roots.at(lanes), frame.weight, routine.locals);
         own.variables.iter_mut().zip(arguments).for_each(|(variable, argument)| *variable = Variable::new(argument));

@@ -33,10 +33,26 @@ impl RunningBatch<'_> {
         }
         match (primitive, arguments) {
             (Primitive::Len, [of]) => self.lengths(roots, of),
-            (Primitive::Abs, [Column::Typed(Tag::Float, all)]) => Some(Column::typed(Tag::Float, all.iter().map(|x| x & !SIGN).collect())),
-            (Primitive::Is, [a, b]) if a.tag().zip(b.tag()).is_some_and(|(a, b)| a != b) => Some(Column::Same(false.into())),
+            (Primitive::Abs, [Column::Typed(Tag::Float, all)]) => {
+                Some(Column::typed(Tag::Float, all.iter().map(|x| x & !SIGN).collect()))
+            }
+            (Primitive::Negate, [Column::Typed(Tag::Int, all)]) if !all.contains(&SIGN) => {
+                Some(Column::typed(Tag::Int, all.iter().map(|int| int.wrapping_neg()).collect()))
+            }
+            (Primitive::NewCounter, [of])
+                if of.tag() == Some(Tag::Inbox)
+                    && let runs = self.items(roots, of)?
+                    && let Column::Typed(tag @ (Tag::Int | Tag::Text), words) = &runs.items =>
+            {
+                Column::build(count, |lane| self.heap.count_words(*tag, &words[runs.range(lane)]))
+            }
+            (Primitive::Is, [a, b]) if a.tag().zip(b.tag()).is_some_and(|(a, b)| a != b) => {
+                Some(Column::Same(false.into()))
+            }
             (Primitive::Is, [a, b]) => Column::build(count, |lane| Some((a.get(lane) == b.get(lane)).into())),
-            (Primitive::Index, [of, at]) => Column::build(count, |lane| self.index(of.get(lane), at.get(lane), roots.get(lane))),
+            (Primitive::Index, [of, at]) => {
+                Column::build(count, |lane| self.index(of.get(lane), at.get(lane), roots.get(lane)))
+            }
             _ => Column::build(count, |lane| call(self, lane)),
         }
     }
@@ -49,18 +65,28 @@ impl RunningBatch<'_> {
             (Abs, [x]) if x.tag == Tag::Float => x.float().abs().into(),
             (Abs, [x]) => x.as_int()?.checked_abs()?.into(),
             (Is, [a, b]) => (a == b).into(),
-            (HasTag(_) | IsOfClass(_) | IsSequenceOf(_), [x]) if matches!(x.tag, Tag::Opaque | Tag::Range) => return None,
+            (HasTag(_) | IsOfClass(_) | IsSequenceOf(_), [x]) if matches!(x.tag, Tag::Opaque | Tag::Range) => {
+                return None;
+            }
             (HasTag(tags), [x]) => (tags >> x.tag as u32 & 1 == 1).into(),
-            (IsOfClass(class), &[x]) => (matches!(x.tag, Tag::Instance | Tag::NamedTuple) && self.heap.peek(x).class == class).into(),
+            (IsOfClass(class), &[x]) => {
+                (matches!(x.tag, Tag::Instance | Tag::NamedTuple) && self.heap.peek(x).class == class).into()
+            }
             (IsSequenceOf(len), &[x]) => (x.tag.is_sequence() && self.len_of(x, root)? == len).into(),
             (Len, &[of]) => Tagged::count(self.len_of(of, root)?),
-            (Contains, &[item, of]) if of.tag == Tag::Set || of.tag.is_dict() => self.heap.find(self.heap.read(of), item)?.is_ok().into(),
+            (Contains, &[item, of]) if of.tag == Tag::Set || of.tag.is_dict() => {
+                self.heap.find(self.heap.read(of), item)?.is_ok().into()
+            }
             (Contains, &[item, of]) => self.position(of, item, root)?.is_some().into(),
             (Index, &[of, at]) => self.index(of, at, root)?,
             (Slice, &[of, start, stop]) if of.tag.is_sequence() => self.slice(of, [start, stop], root)?,
             (Range, _) => {
                 let given = |nth: usize, default| arguments.get(nth).map_or(Some(default), |it: &Tagged| it.as_int());
-                let parts = if let [stop] = arguments { [0, stop.as_int()?, 1] } else { [given(0, 0)?, given(1, 0)?, given(2, 1)?] };
+                let parts = if let [stop] = arguments {
+                    [0, stop.as_int()?, 1]
+                } else {
+                    [given(0, 0)?, given(1, 0)?, given(2, 1)?]
+                };
                 Tagged { tag: Tag::Range, ..self.heap.new_tuple(&parts.map(Tagged::from)).filter(|_| parts[2] != 0)? }
             }
             (NewDict, _) => {
@@ -76,7 +102,9 @@ impl RunningBatch<'_> {
                 let counter = self.heap.new_container(Tag::Counter, 0, &[])?;
                 arguments.iter().try_for_each(|&items| self.count_into(counter, items, root)).map(|()| counter)?
             }
-            (NewRecord(class), _) => self.heap.new_container(record_tag(&self.program.codec, class), class, arguments)?,
+            (NewRecord(class), _) => {
+                self.heap.new_container(record_tag(&self.program.codec, class), class, arguments)?
+            }
             (Sequence, &[Tagged::NONE]) => self.heap.new_tuple(&[])?,
             (Sequence, &[of]) if of.tag.is_sequence() => of,
             (Get, &[of, key, default]) if of.tag.is_dict() => {
@@ -87,18 +115,26 @@ impl RunningBatch<'_> {
                 let all = self.items_of(of, root)?.into_iter();
                 Tagged::count(all.map(|other| self.heap.equal(other, item).map(usize::from)).sum::<Option<_>>()?)
             }
-            (Position, &[of, item]) if of.tag.is_list() || of.tag == Tag::Tuple => Tagged::count(self.position(of, item, root)??),
-            (Copy, &[of]) if of.tag.is_list() => self.items_of(of, root).and_then(|items| self.collected(Tag::List, &items))?,
+            (Position, &[of, item]) if of.tag.is_list() || of.tag == Tag::Tuple => {
+                Tagged::count(self.position(of, item, root)??)
+            }
+            (Copy, &[of]) if of.tag.is_list() => {
+                self.items_of(of, root).and_then(|items| self.collected(Tag::List, &items))?
+            }
             (Copy, &[of]) if of.tag == Tag::Set || of.tag.is_dict() => self.heap.copy_of(of.tag, of)?,
             (MostCommon, &[of, ref most @ ..]) if of.tag == Tag::Counter => self.most_common(of, most.first())?,
-            (SetOperation(operator), &[set, other]) if set.tag == Tag::Set => self.set_operation(operator, set, other, root)?,
-            _ if primitive.is_view() => self.view(primitive, arguments, root).and_then(|items| self.collected(Tag::List, &items))?,
+            (SetOperation(operator), &[set, other]) if set.tag == Tag::Set => {
+                self.set_operation(operator, set, other, root)?
+            }
+            _ if primitive.is_view() => {
+                self.view(primitive, arguments, root).and_then(|items| self.collected(Tag::List, &items))?
+            }
             _ if !primitive.is_pure() => self.mutate(primitive, arguments, root)?,
             _ => return None,
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&mut self, of: Tagged, at: Tagged, root: usize) -> Option<Tagged> {
         if !of.tag.is_dict() {
             let place = place_of(at, self.len_of(of, root).filter(|_| of.tag != Tag::Set)?)?;
@@ -115,8 +151,11 @@ impl RunningBatch<'_> {
     fn slice(&mut self, of: Tagged, ends: [Tagged; 2], root: usize) -> Option<Tagged> {
         let len = self.len_of(of, root)? as i64;
         let clamped = |end: i64| if end < 0 { end + len } else { end }.clamp(0, len) as usize;
-        let end = |nth: usize, default| if ends[nth] == Tagged::NONE { Some(default) } else { ends[nth].as_int() }.map(clamped);
-        let items = (end(0, 0)?..end(1, len)?).map(|index| self.item_at(of, root, index)).collect::<Option<Vec<_>>>()?;
+        let end = |nth: usize, default| {
+            if ends[nth] == Tagged::NONE { Some(default) } else { ends[nth].as_int() }.map(clamped)
+        };
+        let items =
+            (end(0, 0)?..end(1, len)?).map(|index| self.item_at(of, root, index)).collect::<Option<Vec<_>>>()?;
         self.collected(if of.tag.is_tuple() { Tag::Tuple } else { Tag::List }, &items)
     }
 
@@ -182,12 +221,18 @@ impl RunningBatch<'_> {
             Operator::And if !is_larger => {
                 let (others, mut common) = (self.items_of(other, root)?, Vec::new());
                 for item in others {
-                    common.extend(self.heap.find(self.heap.read(set), item)?.ok().map(|place| (Tagged::count(place), item)));
+                    common.extend(
+                        self.heap.find(self.heap.read(set), item)?.ok().map(|place| (Tagged::count(place), item)),
+                    );
                 }
                 self.sorted(common, false)?
             }
             Operator::And | Operator::Sub => {
-                let other = if other.tag == Tag::Set { other } else { self.items_of(other, root).and_then(|all| self.collected(Tag::Set, &all))? };
+                let other = if other.tag == Tag::Set {
+                    other
+                } else {
+                    self.items_of(other, root).and_then(|all| self.collected(Tag::Set, &all))?
+                };
                 let mut kept = Vec::new();
                 for item in self.items_of(set, root)? {
                     let is_shared = self.heap.find(self.heap.read(other), item)?.is_ok();
@@ -201,16 +246,26 @@ impl RunningBatch<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn apply_to_containers(&mut self, operator: Operator, in_place: bool, (a, b): (Tagged, Tagged), root: usize) -> Option<Tagged> {
+    pub(super) fn apply_to_containers(
+        &mut self,
+        operator: Operator,
+        in_place: bool,
+        (a, b): (Tagged, Tagged),
+        root: usize,
+    ) -> Option<Tagged> {
         let tag = if a.tag.is_tuple() { Tag::Tuple } else { Tag::List };
         match (operator, a.tag, b.tag) {
-            (Operator::Add, ..) if in_place && a.tag.is_list() => self.mutate(Primitive::Extend, &[a, b], root).map(|_| a),
+            (Operator::Add, ..) if in_place && a.tag.is_list() => {
+                self.mutate(Primitive::Extend, &[a, b], root).map(|_| a)
+            }
             (Operator::Or, Tag::Set, Tag::Set) if in_place => self.mutate(Primitive::Update, &[a, b], root).map(|_| a),
             (_, Tag::Set, Tag::Set) => {
                 let result = self.set_operation(operator, a, b, root)?;
                 if in_place { self.mutate(Primitive::Refill, &[a, result], root).map(|_| a) } else { Some(result) }
             }
-            (Operator::Add, a_tag, b_tag) if a_tag.is_list() && b_tag.is_list() || a_tag.is_tuple() && b_tag.is_tuple() => {
+            (Operator::Add, a_tag, b_tag)
+                if a_tag.is_list() && b_tag.is_list() || a_tag.is_tuple() && b_tag.is_tuple() =>
+            {
                 let items = [self.items_of(a, root)?, self.items_of(b, root)?].concat();
                 self.collected(tag, &items)
             }

@@ -37,7 +37,9 @@ impl RunningBatch<'_> {
         let result = self.call(&mut frame, &all, routine, arguments)?;
         let mut effects = self.effects(frame)?;
         match role {
-            BatchRole::Init | BatchRole::Gather | BatchRole::Vprog => effects.returned = Some(self.pack(result, count)?),
+            BatchRole::Init | BatchRole::Gather | BatchRole::Vprog => {
+                effects.returned = Some(self.pack(result, count)?)
+            }
             BatchRole::Scatter => effects.chosen = self.split(&all, &result)?.0.into_vec(),
             // The general interpreter tells whether that is a mistake.
             BatchRole::Apply if result.tag() != Some(Tag::None) => return None,
@@ -85,7 +87,8 @@ impl RunningBatch<'_> {
             if lanes.is_empty() {
                 break;
             }
-            let mut next = runs.items.at(&Lanes::of(lanes.iter().map(|lane| (runs.range(lane).start + turn) as u32).collect()));
+            let mut next =
+                runs.items.at(&Lanes::of(lanes.iter().map(|lane| (runs.range(lane).start + turn) as u32).collect()));
             if turn > 0 {
                 let arguments = vec![frame.read(0, &lanes), next];
                 next = self.call(&mut frame, &lanes, routine, arguments)?;

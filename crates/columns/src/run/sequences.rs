@@ -41,7 +41,10 @@ impl RunningBatch<'_> {
         let (outgoing, offsets) = (self.calls.context.outgoing, self.calls.offsets);
         Some(match column.tag() {
             Some(Tag::OutEdges | Tag::Neighbors) => {
-                Column::typed(Tag::Int, self.slots(roots)?.iter().map(|&slot| outgoing.degree(slot).into()).collect())
+                if self.state.degrees.is_none() {
+                    self.state.degrees = Some(Column::typed(Tag::Int, outgoing.degrees(self.calls.slots?)));
+                }
+                self.state.degrees.as_ref()?.at(roots)
             }
             Some(Tag::Inbox) if offsets.is_empty() => Column::Same(Tagged::count(1)),
             _ => Column::build(roots.len(), |lane| self.len_of(column.get(lane), roots.get(lane)).map(Tagged::count))?,
@@ -55,7 +58,9 @@ impl RunningBatch<'_> {
         Some(match of.tag {
             Tag::Tuple => self.heap.tuple(of.bits)[index],
             Tag::Inbox => self.inbox().map(|inbox| inbox.items.get(inbox.range(root).start + index))?,
-            Tag::OutEdges => Tagged { tag: Tag::OutEdge, bits: (context.outgoing.range(self.slot(root)?).start + index) as u64 },
+            Tag::OutEdges => {
+                Tagged { tag: Tag::OutEdge, bits: (context.outgoing.range(self.slot(root)?).start + index) as u64 }
+            }
             Tag::Neighbors => self.ids(&context.outgoing.ends(self.slot(root)?)[index..=index]).get(0),
             Tag::InEdges => in_edge(context.arcs.sources(self.slot(root)?)[index], index),
             Tag::Range => {
@@ -72,7 +77,9 @@ impl RunningBatch<'_> {
         let len = self.len_of(of, root).filter(|len| items.len() + len <= MOST_TURNS)?;
         match of.tag {
             Tag::Tuple => items.extend_from_slice(self.heap.tuple(of.bits)),
-            Tag::Inbox => self.inbox().map(|inbox| items.extend(inbox.range(root).map(|index| inbox.items.get(index))))?,
+            Tag::Inbox => {
+                self.inbox().map(|inbox| items.extend(inbox.range(root).map(|index| inbox.items.get(index))))?
+            }
             tag if tag.is_container() => items.extend_from_slice(&self.heap.peek(of).items),
             _ => (0..len).try_for_each(|index| self.item_at(of, root, index).map(|item| items.push(item)))?,
         }
@@ -99,13 +106,24 @@ impl RunningBatch<'_> {
                 let count = slots.iter().map(|&slot| u64::from(outgoing.degree(slot))).sum::<u64>();
                 let mut arcs = Vec::with_capacity(usize::try_from(count).ok().filter(|&count| count <= MOST_TURNS)?);
                 for &slot in slots.iter() {
-                    arcs.extend(outgoing.range(slot).map(|arc| arc as u64));
+                    let range = outgoing.range(slot);
+                    arcs.extend(range.start as u64..range.end as u64);
                     offsets.push(arcs.len() as u32);
                 }
                 match tag {
                     Tag::OutEdges => Column::typed(Tag::OutEdge, arcs),
                     _ => self.ids(&self.targets(&arcs)),
                 }
+            }
+            (Some(Tag::InEdges), _) => {
+                let mut edges = Vec::new();
+                for &slot in self.slots(roots)?.iter() {
+                    let sources = self.calls.context.arcs.sources(slot);
+                    (edges.len() + sources.len() <= MOST_TURNS).then_some(())?;
+                    edges.extend(sources.iter().enumerate().map(|(index, &source)| in_edge(source, index).bits));
+                    offsets.push(edges.len() as u32);
+                }
+                Column::typed(Tag::InEdge, edges)
             }
             _ => {
                 let mut items = Vec::new();

@@ -56,7 +56,13 @@ impl<'a> RunningBatch<'a> {
         Some(lanes)
     }
 
-    pub(super) fn assign(&mut self, frame: &mut LaneFrame<'a>, place: &'a Place, lanes: &Lanes, value: Column) -> Option<()> {
+    pub(super) fn assign(
+        &mut self,
+        frame: &mut LaneFrame<'a>,
+        place: &'a Place,
+        lanes: &Lanes,
+        value: Column,
+    ) -> Option<()> {
         match place {
             Place::Local(local) => frame.write(*local, lanes, value),
             Place::Item(container, key) => {
@@ -66,6 +72,15 @@ impl<'a> RunningBatch<'a> {
             Place::Attribute(owner, name) => {
                 let owner = self.term(frame, owner, lanes)?;
                 self.set_attribute(&frame.roots.at(lanes), &owner, name, value)?;
+            }
+            Place::Unpack(places) if let Column::Typed(Tag::Tuple, tuples) = &value => {
+                tuples.iter().all(|&tuple| tuple as u32 as usize == places.len()).then_some(())?;
+                for (nth, place) in places.iter().enumerate() {
+                    let part = Column::build(tuples.len(), |lane| {
+                        Some(self.heap.tuples[(tuples[lane] >> 32) as usize + nth])
+                    })?;
+                    self.assign(frame, place, lanes, part)?;
+                }
             }
             Place::Unpack(places) => {
                 let (runs, width) = (self.items(&frame.roots.at(lanes), &value)?, places.len());

@@ -19,7 +19,12 @@ impl<'a> RunningBatch<'a> {
     }
 
     /// The same, for a term that may be left out.
-    pub(super) fn optional(&mut self, frame: &mut LaneFrame<'a>, term: Option<&'a Term>, lanes: &Lanes) -> Option<Option<Column>> {
+    pub(super) fn optional(
+        &mut self,
+        frame: &mut LaneFrame<'a>,
+        term: Option<&'a Term>,
+        lanes: &Lanes,
+    ) -> Option<Option<Column>> {
         term.map_or(Some(None), |term| self.term(frame, term, lanes).map(Some))
     }
 
@@ -45,7 +50,9 @@ impl<'a> RunningBatch<'a> {
                 let value = self.term(frame, term, lanes)?;
                 Some(match self.truth(&frame.roots.at(lanes), &value)? {
                     Column::Same(flag) => Column::Same((flag.bits == 0).into()),
-                    flags => Column::typed(Tag::Bool, flags.into_bits(count).into_iter().map(|flag| flag ^ 1).collect()),
+                    flags => {
+                        Column::typed(Tag::Bool, flags.into_bits(count).into_iter().map(|flag| flag ^ 1).collect())
+                    }
                 })
             }
             Term::Either(when, terms) => {
@@ -58,7 +65,8 @@ impl<'a> RunningBatch<'a> {
             Term::Choice(terms) => {
                 let test = self.term(frame, &terms[0], lanes)?;
                 let (yes, no) = self.split(&frame.roots.at(lanes), &test)?;
-                let (a, b) = (self.at_places(frame, &terms[1], lanes, &yes)?, self.at_places(frame, &terms[2], lanes, &no)?);
+                let (a, b) =
+                    (self.at_places(frame, &terms[1], lanes, &yes)?, self.at_places(frame, &terms[2], lanes, &no)?);
                 Some(Column::interleave((&yes, a), (&no, b)))
             }
             Term::Attribute(owner, name) => {
@@ -70,7 +78,8 @@ impl<'a> RunningBatch<'a> {
                 self.build(*tag, &parts, count)
             }
             Term::Fold(step, parts, default) => {
-                let (parts, roots, mut total) = (self.parts(frame, parts, lanes)?, frame.roots.at(lanes), Column::Same(Tagged::NO_TOTAL));
+                let (parts, roots, mut total) =
+                    (self.parts(frame, parts, lanes)?, frame.roots.at(lanes), Column::Same(Tagged::NO_TOTAL));
                 for part in &parts {
                     total = self.fold(*step, total, part, &roots)?;
                 }
@@ -78,7 +87,8 @@ impl<'a> RunningBatch<'a> {
                 self.or_default(total, count, default)
             }
             Term::Total(local, default) => {
-                let (total, default) = (self.total(frame, *local, lanes)?, self.optional(frame, default.as_deref(), lanes)?);
+                let (total, default) =
+                    (self.total(frame, *local, lanes)?, self.optional(frame, default.as_deref(), lanes)?);
                 self.or_default(total, count, default)
             }
             Term::Keyed(keyed) => self.keyed(frame, keyed, lanes),
@@ -102,7 +112,13 @@ impl<'a> RunningBatch<'a> {
         }
     }
 
-    fn at_places(&mut self, frame: &mut LaneFrame<'a>, term: &'a Term, lanes: &Lanes, places: &Lanes) -> Option<Column> {
+    fn at_places(
+        &mut self,
+        frame: &mut LaneFrame<'a>,
+        term: &'a Term,
+        lanes: &Lanes,
+        places: &Lanes,
+    ) -> Option<Column> {
         if places.is_empty() { Some(Column::NONE) } else { self.term(frame, term, &lanes.at(places)) }
     }
 
@@ -137,8 +153,12 @@ impl<'a> RunningBatch<'a> {
     pub(super) fn truth(&mut self, roots: &Lanes, column: &Column) -> Option<Column> {
         match column {
             _ if column.tag() == Some(Tag::Bool) => Some(column.clone()),
-            Column::Typed(Tag::Int, all) => Some(Column::typed(Tag::Bool, all.iter().map(|&int| u64::from(int != 0)).collect())),
-            Column::Same(item) if item.tag.is_host_list() => self.lengths(roots, column).and_then(|it| self.truth(roots, &it)),
+            Column::Typed(Tag::Int, all) => {
+                Some(Column::typed(Tag::Bool, all.iter().map(|&int| u64::from(int != 0)).collect()))
+            }
+            Column::Same(item) if item.tag.is_host_list() => {
+                self.lengths(roots, column).and_then(|it| self.truth(roots, &it))
+            }
             Column::Same(item) => Some(Column::Same(self.is_true(*item, 0)?.into())),
             _ => Column::build(roots.len(), |lane| self.is_true(column.get(lane), roots.get(lane)).map(Tagged::from)),
         }
@@ -165,6 +185,9 @@ impl<'a> RunningBatch<'a> {
     }
 
     fn build(&mut self, tag: Tag, parts: &[Runs], count: usize) -> Option<Column> {
+        if tag == Tag::Tuple && parts.iter().all(|part| part.offsets.is_none()) {
+            return self.heap.new_tuples(count, parts.iter().map(|part| &part.items));
+        }
         let mut items = Vec::new();
         Column::build(count, |lane| {
             items.clear();
@@ -184,7 +207,8 @@ impl<'a> RunningBatch<'a> {
             }
             Tagged::from_object(self.machine.call(&mut NoEmbedder, function, &objects).ok()?)
         };
-        let results = if arguments.iter().all(Column::is_same) { call(0).map(Column::Same) } else { Column::build(count, call) };
+        let results =
+            if arguments.iter().all(Column::is_same) { call(0).map(Column::Same) } else { Column::build(count, call) };
         self.machine.reset();
         results
     }

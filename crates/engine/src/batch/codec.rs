@@ -104,9 +104,9 @@ impl Codec {
             Packed::Word(kind, bits) => self.word_value(*kind, *bits),
             Packed::Other(value) => (**value).clone(),
             Packed::Compound(compound) => self.compound_value(compound),
-            Packed::Pair { .. } => {
-                Value::Tuple(packed.as_pair().iter().flatten().map(|&(kind, bits)| self.word_value(kind, bits)).collect())
-            }
+            Packed::Pair { .. } => Value::Tuple(
+                packed.as_pair().iter().flatten().map(|&(kind, bits)| self.word_value(kind, bits)).collect(),
+            ),
         }
     }
 
@@ -122,7 +122,9 @@ impl Codec {
         };
         match packed {
             Packed::Word(kind, bits) => of_word((*kind, *bits)),
-            Packed::Pair { .. } => packed.as_pair().iter().flatten().map(|&word| size_of::<Value>() + of_word(word)).sum(),
+            Packed::Pair { .. } => {
+                packed.as_pair().iter().flatten().map(|&word| size_of::<Value>() + of_word(word)).sum()
+            }
             Packed::Other(value) => value.heap_bytes(),
             Packed::Compound(compound) => {
                 let is_record = matches!(compound.form, CompoundForm::Record(_));

@@ -58,7 +58,12 @@ pub(super) struct Applied<P: PackedModel> {
 }
 
 impl<'a, P: PackedModel> EdgePhase<'a, P> {
-    fn new(batches: &'a dyn BatchProgram, phase: &'a ComputePhase<'a>, vertices: &'a Vertices<P>, due: &'a [u32]) -> Self {
+    fn new(
+        batches: &'a dyn BatchProgram,
+        phase: &'a ComputePhase<'a>,
+        vertices: &'a Vertices<P>,
+        due: &'a [u32],
+    ) -> Self {
         let mut this = Self { batches, phase, vertices, due, all_words: None };
         if this.is_dense() {
             let mut all = PackedColumn::with_capacity(vertices.totals.vertices);
@@ -114,13 +119,27 @@ impl<'a, P: PackedModel> EdgePhase<'a, P> {
     }
 
     /// Takes in a batch of `apply` or `vprog`, each call of which is `units` of work.
-    pub fn apply(&self, applied: &mut Applied<P>, slots: &[u32], effects: BatchEffects, units: u64) -> Result<(), Declined> {
+    pub fn apply(
+        &self,
+        applied: &mut Applied<P>,
+        slots: &[u32],
+        effects: BatchEffects,
+        units: u64,
+    ) -> Result<(), Declined> {
         let BatchEffects { new_values, contributions, work, .. } = effects;
-        applied.outbox.partials.extend(fold_contributions(self.context(), self.batches.codec(), slots, &contributions)?);
+        applied.outbox.partials.extend(fold_contributions(
+            self.context(),
+            self.batches.codec(),
+            slots,
+            &contributions,
+        )?);
         applied.outbox.ran += slots.len() as u64;
         self.charge(&mut applied.outbox, slots, |lane, _| units + work.get(lane).unwrap_or(&0));
         applied.updates.extend(new_values.map(|LaneValues { lanes, values }| {
-            (lanes.map_or_else(|| slots.to_vec(), |lanes| lanes.iter().map(|&lane| slots[lane as usize]).collect()), values)
+            (
+                lanes.map_or_else(|| slots.to_vec(), |lanes| lanes.iter().map(|&lane| slots[lane as usize]).collect()),
+                values,
+            )
         }));
         Ok(())
     }
@@ -156,7 +175,11 @@ impl EdgeBatches {
         Self { batches, rules }
     }
 
-    fn try_compute<P: PackedModel>(&self, phase: &ComputePhase<'_>, vertices: &mut Vertices<P>) -> Result<Vec<Outbox<P>>, Declined> {
+    fn try_compute<P: PackedModel>(
+        &self,
+        phase: &ComputePhase<'_>,
+        vertices: &mut Vertices<P>,
+    ) -> Result<Vec<Outbox<P>>, Declined> {
         let (batches, codec) = (&*self.batches, self.batches.codec());
         let due: Vec<u32> = vertices.due().collect();
         let before = EdgePhase::new(batches, phase, vertices, &due);

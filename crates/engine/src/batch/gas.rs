@@ -13,8 +13,11 @@ use superstep_graph::{Adjacency, Arcs};
 use super::edgewise::{Applied, EdgePhase, in_batches};
 use super::merge::{merge_runs, words_or_none};
 use super::words::{WordMerge, post};
-use super::{BatchCalls, BatchEdges, BatchEffects, BatchRole, Declined, EVERY_NEIGHBOR, PackedColumn, PackedModel, WordKind};
+use super::{
+    BatchCalls, BatchEdges, BatchEffects, BatchRole, Declined, EVERY_NEIGHBOR, PackedColumn, PackedModel, WordKind,
+};
 use crate::Edges;
+use crate::block::{BLOCK, has, locate};
 use crate::mail::{TrafficCounter, WorkerSet, counts_by_sets};
 use crate::outbox::Outbox;
 
@@ -56,7 +59,8 @@ struct IncidentEdges {
 impl IncidentEdges {
     fn of(arcs: &Arcs, edges: Edges, slots: &[u32]) -> Self {
         let count = slots.iter().map(|&slot| degree(arcs, edges, slot)).sum();
-        let mut all = Self { offsets: vec![0], near_ends: Vec::with_capacity(count), far_ends: Vec::with_capacity(count) };
+        let mut all =
+            Self { offsets: vec![0], near_ends: Vec::with_capacity(count), far_ends: Vec::with_capacity(count) };
         for &slot in slots {
             far_ends(arcs, edges, slot).into_iter().for_each(|ends| all.far_ends.extend_from_slice(ends));
             all.near_ends.resize(all.far_ends.len(), slot);
@@ -97,7 +101,11 @@ impl GasBatches {
         (slots, incident): (&[u32], &IncidentEdges),
         old: Option<&dyn Fn() -> PackedColumn>,
     ) -> Result<BatchEffects, Declined> {
-        let (role, edges) = if old.is_some() { (BatchRole::Scatter, self.scatter_edges) } else { (BatchRole::Gather, self.gather_edges) };
+        let (role, edges) = if old.is_some() {
+            (BatchRole::Scatter, self.scatter_edges)
+        } else {
+            (BatchRole::Gather, self.gather_edges)
+        };
         let (arcs, count) = (phase.context().arcs, incident.far_ends.len());
         let (values, far_values) = (|| incident.repeat(&phase.values(slots), 0), || phase.values(&incident.far_ends));
         let each_inward = || {
@@ -109,9 +117,13 @@ impl GasBatches {
                 return vec![1f64.to_bits(); count];
             }
             let incoming = (edges != Edges::Out).then(|| self.incoming.get_or_init(|| arcs.outgoing.flipped(true)));
-            let (sides, mut all) = ([incoming, (edges != Edges::In).then_some(&arcs.outgoing)], Vec::with_capacity(count));
+            let (sides, mut all) =
+                ([incoming, (edges != Edges::In).then_some(&arcs.outgoing)], Vec::with_capacity(count));
             for &slot in slots {
-                sides.iter().flatten().for_each(|side| all.extend(side.weights(slot).iter().map(|weight| weight.to_bits())));
+                sides
+                    .iter()
+                    .flatten()
+                    .for_each(|side| all.extend(side.weights(slot).iter().map(|weight| weight.to_bits())));
             }
             all
         };
@@ -132,7 +144,8 @@ impl GasBatches {
             return None;
         }
         let (context, all) = (phase.context(), (0..phase.context().ids.own).collect::<Vec<_>>());
-        let reversed = is_inward(self.gather_edges).map_or(Edges::All, |inward| if inward { Edges::Out } else { Edges::In });
+        let reversed =
+            is_inward(self.gather_edges).map_or(Edges::All, |inward| if inward { Edges::Out } else { Edges::In });
         let is_far_end = |slot: u32| degree(context.arcs, reversed, slot) > 0;
         // Another vertex stands in for one that is no edge's far end, where the call could fail.
         let stand_in = all.iter().copied().find(|&slot| is_far_end(slot))?;
@@ -159,7 +172,8 @@ impl GasBatches {
         let (arcs, placement, combines) = (context.arcs, &*phase.vertices.placement, phase.phase.setup.combines);
         let pulled = match (&by_far_end, phase.batches.known_merge()) {
             (Some(PackedColumn::Words(kind, words)), Some(known)) => {
-                WordMerge::of(known, *kind, 2 * context.num_edges, words.iter().copied()).map(|merge| (merge, *kind, words))
+                WordMerge::of(known, *kind, 2 * context.num_edges, words.iter().copied())
+                    .map(|merge| (merge, *kind, words))
             }
             _ => None,
         };
@@ -169,7 +183,8 @@ impl GasBatches {
             self.read_workers.get_or_init(|| (0..context.ids.own).map(of).collect())
         });
         phase.by_tasks(phase.due, |_, slots| {
-            let (mut applied, mut counter) = (Applied::new(phase.outbox()), TrafficCounter::new(placement, combines, None));
+            let (mut applied, mut counter) =
+                (Applied::new(phase.outbox()), TrafficCounter::new(placement, combines, None));
             for slots in in_batches(slots, |slot| if pulled.is_some() { 0 } else { degree(arcs, edges, slot) }) {
                 let totals = match pulled {
                     Some((merge, kind, words)) => pull(merge, (kind, words), (arcs, edges), slots),
@@ -177,7 +192,12 @@ impl GasBatches {
                 };
                 let (values, argument) = (|| phase.values(slots), || totals.clone());
                 let calls = BatchCalls::of_vertices(BatchRole::Apply, context, slots, &values);
-                phase.apply(&mut applied, slots, phase.batches.call(BatchCalls { argument: Some(&argument), ..calls })?, 1)?;
+                phase.apply(
+                    &mut applied,
+                    slots,
+                    phase.batches.call(BatchCalls { argument: Some(&argument), ..calls })?,
+                    1,
+                )?;
                 phase.charge(&mut applied.outbox, slots, |_, slot| {
                     (degree(arcs, edges, slot) + degree(arcs, self.scatter_edges, slot)) as u64
                 });
@@ -211,20 +231,27 @@ impl GasBatches {
     }
 
     /// `old` has the values of those that are due, from before `apply`.
-    pub fn scatter<P: PackedModel>(&self, phase: &EdgePhase<'_, P>, old: &PackedColumn) -> Result<Vec<Outbox<P>>, Declined> {
+    pub fn scatter<P: PackedModel>(
+        &self,
+        phase: &EdgePhase<'_, P>,
+        old: &PackedColumn,
+    ) -> Result<Vec<Outbox<P>>, Declined> {
         let (arcs, edges) = (phase.context().arcs, self.scatter_edges);
         phase.by_tasks(phase.due, |mut start, slots| {
             let (mut outbox, by_edge) = (phase.outbox(), self.scatters_by_edge.load(Relaxed));
             for slots in in_batches(slots, |slot| if by_edge { degree(arcs, edges, slot) } else { 0 }) {
                 let first = start;
                 start += slots.len();
-                if !self.scatters_by_edge.load(Relaxed) && self.scatter_by_vertex(phase, slots, (old, first), &mut outbox).is_ok() {
+                if !self.scatters_by_edge.load(Relaxed)
+                    && self.scatter_by_vertex(phase, slots, (old, first), &mut outbox).is_ok()
+                {
                     continue;
                 }
                 self.scatters_by_edge.store(true, Relaxed);
                 let incident = IncidentEdges::of(arcs, edges, slots);
                 if !incident.far_ends.is_empty() {
-                    let chosen = self.call_on_edges(phase, (slots, &incident), Some(&|| incident.repeat(old, first)))?.chosen;
+                    let chosen =
+                        self.call_on_edges(phase, (slots, &incident), Some(&|| incident.repeat(old, first)))?.chosen;
                     let ends = |&lane: &u32| (incident.near_ends[lane as usize], incident.far_ends[lane as usize]);
                     signal(&mut outbox, chosen.len(), chosen.iter().map(ends));
                 }
@@ -254,7 +281,11 @@ impl GasBatches {
         let count: usize = senders.clone().map(|slot| degree(arcs, edges, slot)).sum();
         if edges == Edges::Out {
             outbox.sent += count as u64;
-            post(outbox, PackedColumn::Words(WordKind::Bool, vec![1; chosen.len()]), senders.map(|slot| (slot, EVERY_NEIGHBOR)));
+            post(
+                outbox,
+                PackedColumn::Words(WordKind::Bool, vec![1; chosen.len()]),
+                senders.map(|slot| (slot, EVERY_NEIGHBOR)),
+            );
         } else {
             let of = |slot| far_ends(arcs, edges, slot).into_iter().flatten().map(move |&other| (slot, other));
             signal(outbox, count, senders.flat_map(of));
@@ -272,7 +303,12 @@ fn signal<P: PackedModel>(outbox: &mut Outbox<P>, count: usize, ends: impl Itera
 
 /// The totals of `slots`, where each far end gives its entry in `words`.
 #[inline(never)]
-fn pull(merge: WordMerge, (kind, words): (WordKind, &[u64]), (arcs, edges): (&Arcs, Edges), slots: &[u32]) -> PackedColumn {
+fn pull(
+    merge: WordMerge,
+    (kind, words): (WordKind, &[u64]),
+    (arcs, edges): (&Arcs, Edges),
+    slots: &[u32],
+) -> PackedColumn {
     let word = |end: &u32| words[*end as usize];
     let total = |&slot: &u32| {
         let fold = |total: Option<u64>, ends: &[u32]| match (total, ends) {
@@ -282,5 +318,17 @@ fn pull(merge: WordMerge, (kind, words): (WordKind, &[u64]), (arcs, edges): (&Ar
         };
         far_ends(arcs, edges, slot).into_iter().fold(None, fold)
     };
-    words_or_none(kind, slots.iter().map(total))
+    if edges != Edges::In {
+        return words_or_none(kind, slots.iter().map(total));
+    }
+    // A block's rows are quickest to read in their own order.
+    let (mut totals, mut of_block) = (Vec::with_capacity(slots.len()), [None; BLOCK]);
+    for slots in slots.chunk_by(|a, b| locate(*a).0 == locate(*b).0) {
+        let due = slots.iter().fold(0, |due, &slot| due | 1 << locate(slot).1);
+        for (i, sources) in arcs.sources_in(locate(slots[0]).0).filter(|(i, _)| has(due, *i)) {
+            of_block[i] = sources.split_first().map(|(first, rest)| merge.merge(word(first), rest.iter().map(word)));
+        }
+        totals.extend(slots.iter().map(|&slot| of_block[locate(slot).1]));
+    }
+    words_or_none(kind, totals.into_iter())
 }

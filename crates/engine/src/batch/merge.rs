@@ -5,7 +5,10 @@ use std::convert::identity;
 use superstep_base::Result;
 
 use super::words::WordMerge;
-use super::{BatchCalls, BatchProgram, BatchRole, Declined, KnownMerge, MOST_ITEMS, Packed, PackedColumn, PackedModel, WordKind, WordMail};
+use super::{
+    BatchCalls, BatchProgram, BatchRole, Declined, KnownMerge, MOST_ITEMS, Packed, PackedColumn, PackedModel, WordKind,
+    WordMail,
+};
 use crate::block::{BLOCK, Block, bits};
 use crate::driver::Shared;
 use crate::mail::{Delivered, Route, StepMail, deliver_by_route};
@@ -38,7 +41,8 @@ pub(super) fn deliver<P: PackedModel>(
     let blocks = &mut vertices.blocks;
     let unmerged: Vec<usize> = delivered.blocks.iter().copied().filter(|&b| !blocks[b].inboxes.is_combined()).collect();
     let shares = unmerged.chunks(unmerged.len().div_ceil(tuning.tasks(mail_blocks(blocks, &unmerged))).max(1));
-    let (pieces, failure) = (tasks::split_at_indices(blocks, shares.clone().map(|it| it[0])), LowestFailure::new(context.ids));
+    let (pieces, failure) =
+        (tasks::split_at_indices(blocks, shares.clone().map(|it| it[0])), LowestFailure::new(context.ids));
     tasks::map(shares.zip(pieces).collect(), |(mut share, (first, blocks))| {
         while !share.is_empty() {
             let mut messages = 0;
@@ -109,7 +113,10 @@ pub(super) fn merge_runs(
         && let Some(merge) = WordMerge::of(known, *kind, words.len(), words.iter().copied())
     {
         let runs = offsets.windows(2).map(|run| words[run[0] as usize..run[1] as usize].split_first());
-        return Ok(words_or_none(*kind, runs.map(|run| run.map(|(first, rest)| merge.merge(*first, rest.iter().copied())))));
+        return Ok(words_or_none(
+            *kind,
+            runs.map(|run| run.map(|(first, rest)| merge.merge(*first, rest.iter().copied()))),
+        ));
     }
     let argument = || items.clone();
     let calls = BatchCalls::new(BatchRole::Merge, context, offsets.len() - 1);

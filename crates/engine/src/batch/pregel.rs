@@ -166,7 +166,8 @@ impl PregelBatches {
             block.active = if chosen.len() == slots.len() { 0 } else { block.due() };
             block.inboxes.clear();
         }
-        for (index, i) in chosen.iter().filter(|_| chosen.len() < slots.len()).map(|&lane| locate(slots[lane as usize])) {
+        for (index, i) in chosen.iter().filter(|_| chosen.len() < slots.len()).map(|&lane| locate(slots[lane as usize]))
+        {
             share.blocks[index - share.first].active &= !(1 << i);
         }
         let grown = new_values.map_or_else(HeldBytes::default, |values| self.set_values(share, &slots, values));
@@ -177,13 +178,10 @@ impl PregelBatches {
 
         work.resize(slots.len(), 0);
         mail.into_iter().for_each(|mail| send(mail, &slots, context.outgoing, &mut work, outbox));
-        let workers = slots.iter().map(|&slot| shared.worker_of[slot as usize]).zip(work);
-        match offsets.is_empty() {
-            true => workers.for_each(|(worker, units)| charge(&mut outbox.work, worker, units + 2)),
-            false => workers.zip(offsets.windows(2)).for_each(|((worker, units), inbox)| {
-                charge(&mut outbox.work, worker, units + 1 + u64::from(inbox[1] - inbox[0]));
-            }),
-        }
+        let inboxes = offsets.iter().zip(offsets.iter().skip(1)).map(|(start, end)| u64::from(end - start));
+        work.iter_mut().zip(inboxes).for_each(|(units, read)| *units += read);
+        let (own, totals) = (1 + u64::from(offsets.is_empty()), &mut outbox.work[..]);
+        slots.iter().zip(work).for_each(|(&slot, units)| charge(totals, shared.worker_of[slot as usize], units + own));
         outbox.ran += slots.len() as u64;
         Ok(())
     }
@@ -193,7 +191,18 @@ impl PregelBatches {
         let some = new.lanes.map(|lanes| lanes.into_iter().map(|lane| slots[lane as usize]).collect::<Vec<_>>());
         let places = some.as_deref().unwrap_or(slots).iter().map(|&slot| locate(slot));
         let (first, blocks) = (share.first, &mut *share.blocks);
+        let fills_blocks =
+            some.is_none() && slots[slots.len() - 1] as usize + 1 == locate(slots[0]).0 * BLOCK + slots.len();
         match new.values {
+            PackedColumn::Words(kind, words) if fills_blocks => {
+                for (block, words) in blocks[locate(slots[0]).0 - first..].iter_mut().zip(words.chunks(BLOCK)) {
+                    block
+                        .values
+                        .iter_mut()
+                        .zip(words)
+                        .for_each(|(place, &bits)| held.set_word(codec, place, kind, bits));
+                }
+            }
             PackedColumn::Words(kind, words) => places.zip(words).for_each(|((index, i), bits)| {
                 held.set_word(codec, &mut blocks[index - first].values[i], kind, bits);
             }),
@@ -218,7 +227,10 @@ fn batch_size<P: PackedPregel>(share: &BlockRange<'_, P>) -> usize {
 }
 
 /// As [`BatchCalls::offsets`].
-fn inbox_offsets<'a, P: PackedPregel + 'a>(blocks: impl Iterator<Item = &'a Block<P>> + Clone, lanes: usize) -> Vec<u32> {
+fn inbox_offsets<'a, P: PackedPregel + 'a>(
+    blocks: impl Iterator<Item = &'a Block<P>> + Clone,
+    lanes: usize,
+) -> Vec<u32> {
     if blocks.clone().all(|block| block.inboxes.filled == block.due() && block.inboxes.is_combined()) {
         return Vec::new();
     }
@@ -236,37 +248,44 @@ fn inbox_offsets<'a, P: PackedPregel + 'a>(blocks: impl Iterator<Item = &'a Bloc
 }
 
 /// Posts `mail`, and adds each lane's messages to its `work`.
-fn send<P: PackedPregel>(mail: BatchMail, slots: &[u32], outgoing: &Adjacency, work: &mut [u64], outbox: &mut Outbox<P>) {
-    let BatchMail { messages: LaneValues { lanes, mut values }, targets } = as_broadcasts(mail, slots, outgoing);
-    let mut senders: Vec<u32> = match &lanes {
-        Some(lanes) => lanes.iter().map(|&lane| slots[lane as usize]).collect(),
-        None => slots.to_vec(),
+fn send<P: PackedPregel>(
+    mail: BatchMail,
+    slots: &[u32],
+    outgoing: &Adjacency,
+    work: &mut [u64],
+    outbox: &mut Outbox<P>,
+) {
+    let BatchMail { messages: LaneValues { lanes, values }, targets } = as_broadcasts(mail, slots, outgoing);
+    let some = lanes.as_ref().map(|lanes| lanes.iter().map(|&lane| slots[lane as usize]).collect::<Vec<_>>());
+    let senders = some.as_deref().unwrap_or(slots);
+    let counts = match targets.is_empty() {
+        true => outgoing.degrees(senders),
+        false => {
+            let count = |(&sender, &target)| if target == EVERY_NEIGHBOR { outgoing.degree(sender).into() } else { 1 };
+            senders.iter().zip(&targets).map(count).collect()
+        }
     };
-    let lane = |nth: usize| lanes.as_ref().map_or(nth, |lanes| lanes[nth] as usize);
-    let (mut sent, mut has_sinks) = (0, false);
-    for (nth, &sender) in senders.iter().enumerate() {
-        let is_broadcast = targets.get(nth).is_none_or(|&target| target == EVERY_NEIGHBOR);
-        let count = if is_broadcast { outgoing.degree(sender).into() } else { 1 };
-        work[lane(nth)] += count;
-        sent += count;
-        has_sinks |= count == 0;
+    match &lanes {
+        Some(lanes) => lanes.iter().zip(&counts).for_each(|(&lane, count)| work[lane as usize] += count),
+        None => work.iter_mut().zip(&counts).for_each(|(work, count)| *work += count),
     }
-    outbox.sent += sent;
+    outbox.sent += counts.iter().sum::<u64>();
+    outbox.pullable &= targets.is_empty() && (lanes.is_none() || senders.is_sorted_by(|a, b| a < b));
     if !targets.is_empty() {
-        outbox.pullable = false;
-        return post(outbox, values, senders.into_iter().zip(targets));
+        post(outbox, values, senders.iter().copied().zip(targets));
+    } else if counts.contains(&0) {
+        let kept: Vec<u32> = (0..).zip(counts).filter(|(_, count)| *count > 0).map(|(nth, _)| nth).collect();
+        post(outbox, values.at(&kept), kept.iter().map(|&nth| (senders[nth as usize], EVERY_NEIGHBOR)));
+    } else {
+        post(outbox, values, senders.iter().map(|&sender| (sender, EVERY_NEIGHBOR)));
     }
-    if has_sinks {
-        let kept: Vec<u32> = (0..).zip(&senders).filter(|(_, sender)| outgoing.degree(**sender) > 0).map(|it| it.0).collect();
-        (values, senders) = (values.at(&kept), kept.iter().map(|&nth| senders[nth as usize]).collect());
-    }
-    outbox.pullable &= lanes.is_none() || senders.is_sorted_by(|a, b| a < b);
-    post(outbox, values, senders.into_iter().map(|sender| (sender, EVERY_NEIGHBOR)));
 }
 
 /// The same mail as broadcasts, if each sender has sent one word along all its edges. Those can be pulled.
 fn as_broadcasts(mail: BatchMail, slots: &[u32], outgoing: &Adjacency) -> BatchMail {
-    let (Some(lanes), PackedColumn::Words(_, words)) = (&mail.messages.lanes, &mail.messages.values) else { return mail };
+    let (Some(lanes), PackedColumn::Words(_, words)) = (&mail.messages.lanes, &mail.messages.values) else {
+        return mail;
+    };
     let (mut firsts, mut start) = (Vec::new(), 0);
     while start < mail.targets.len() {
         let ends = outgoing.ends(slots[lanes[start] as usize]);

@@ -6,7 +6,7 @@ use superstep_model::{Model, Setup};
 
 use super::compute::{Activations, EdgeModel};
 use crate::simulation::DynamicModel;
-use crate::{Activation, Data, Storable, EdgeProgram, EvaluatedTriplet, GatherCall, Record, ScatterCall, SentMessage};
+use crate::{Activation, Data, EdgeProgram, EvaluatedTriplet, GatherCall, Record, ScatterCall, SentMessage, Storable};
 
 /// A value or a message of the program `P`.
 pub(crate) trait Shown<P>: Data + Storable {

@@ -17,12 +17,12 @@ use self::count::WordCounter;
 use self::delivery::Delivery;
 use self::pull::Broadcasts;
 use self::push::push;
-use crate::{Combiner, Data, Tuning};
 use crate::compute_model::ComputeModel;
 use crate::driver::Shared;
 use crate::placement::Placement;
 use crate::tasks::LowestFailure;
 use crate::vertices::Vertices;
+use crate::{Combiner, Data, Tuning};
 
 pub use self::count::Traffic;
 pub(crate) use self::count::{TrafficCounter, WorkerSet, add_loads, count_aggregates, counts_by_sets};
@@ -120,7 +120,8 @@ pub(crate) fn deliver<P: ComputeModel>(
     step_mail: StepMail<P::Message>,
 ) -> Result<Delivered> {
     let Shared { program, setup, .. } = shared;
-    let in_words = setup.options.words.then(|| WordCounter::of_step_mail(shared, vertices, &step_mail, route.traffic.take()));
+    let in_words =
+        setup.options.words.then(|| WordCounter::of_step_mail(shared, vertices, &step_mail, route.traffic.take()));
     let combiner = program.combiner(setup.options.combiner);
     let Delivered { loads, blocks } = deliver_by_route(shared, vertices, route, step_mail, (combiner, identity))?;
     Ok(Delivered { loads: in_words.unwrap_or(loads), blocks })

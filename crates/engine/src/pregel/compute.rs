@@ -9,8 +9,8 @@ use superstep_model::{Ids, LogLine};
 use super::plain::{BlockRange, run_plain};
 use crate::block::{BLOCK, Block, OwnEdges, bits, has};
 use crate::outbox::{Outbox, charge};
-use crate::vertices::Vertices;
 use crate::tasks::LowestFailure;
+use crate::vertices::Vertices;
 use crate::{Context, Program, Tuning, Vertex, tasks};
 
 /// One superstep may send this many messages, topology requests and log lines, or four for each arc if that is more.
@@ -189,7 +189,9 @@ impl<P: Program> SharedByTasks<'_, P> {
 
 /// Added vertices run after the graph's own, whatever their ids. This sorts what they sent in among the rest.
 pub(crate) fn put_in_sender_order<P: Program>(outboxes: &mut [Outbox<P>], vertices: &Vertices<P>, ids: &Ids) {
-    let Some((all, rest)) = outboxes.split_first_mut().filter(|_| vertices.changed && ids.slots() > ids.own) else { return };
+    let Some((all, rest)) = outboxes.split_first_mut().filter(|_| vertices.changed && ids.slots() > ids.own) else {
+        return;
+    };
     for outbox in rest {
         all.mail.append(&mut outbox.mail);
         all.requests.append(&mut outbox.requests);

@@ -48,7 +48,11 @@ impl<'a> Member<'a> {
             let text = decoders.text_of(file, options.encoding.as_deref())?;
             Limit::BYTES.check(whole.len() as u64 + text.len() as u64)?;
             parts.push((file.name.to_owned(), whole.len()));
-            whole += trimmed(&text);
+            // Spark starts each part with the header. Its line stays, empty, so that the others keep their numbers.
+            let (text, header) =
+                (trimmed(&text), whole.lines().next().filter(|row| !row.contains(|c: char| c.is_ascii_digit())));
+            let repeated = header.filter(|header| text.lines().next() == Some(header)).map_or(0, str::len);
+            whole += &text[repeated..];
             whole.extend((!whole.is_empty() && !whole.ends_with('\n')).then_some('\n'));
         }
         Ok(Self { parts, ..Self::new(files.first().map_or("", |file| file.name), whole.into()) })

@@ -96,7 +96,8 @@ impl CallHost<'_, '_> {
         let (Some((context, _)), EdgeOrigin::Loaded(arc)) = (self.place(), origin) else {
             return Ok(machine.new_dict(&[])?);
         };
-        Ok(machine.to_object(&context.ids.graph.arc_data(self.script.loaded.declared.rules.undirected, arc as usize))?)
+        Ok(machine
+            .to_object(&context.ids.graph.arc_data(self.script.loaded.declared.rules.undirected, arc as usize))?)
     }
 
     pub(super) fn edge_attribute(

@@ -7,13 +7,15 @@ use superstep_scenario::ProgramSpec;
 use super::outline::PageSource;
 
 /// Where the lines of version 1's catalogue are now. Each pair of numbers, then and now, holds until the next.
-const MOVED_LINES: [(&str, &[(usize, usize)]); 6] = [
+const MOVED_LINES: [(&str, &[(usize, usize)]); 8] = [
     ("broadcast", &[(5, 7), (6, 9), (14, 26), (18, 29), (19, 32)]),
+    ("clustering", &[(6, 8), (7, 9), (9, 11), (10, 6), (11, 13), (14, 23), (15, 24), (16, 20), (17, 25)]),
     ("gas-coloring", &[(15, 18)]),
     ("label-propagation", &[(2, 4), (10, 11), (11, 11)]),
     ("pagerank", &[(3, 4)]),
     ("pagerank-ldbc", &[(3, 4)]),
     ("semi-clustering", &[(3, 6), (5, 4), (7, 8), (17, 19), (18, 21), (33, 37), (37, 45), (38, 41), (40, 42)]),
+    ("triangles", &[(9, 8), (10, 10), (11, 15), (12, 11), (14, 26), (16, 22), (17, 28)]),
 ];
 
 pub fn moved_line(program: &str, line: usize) -> usize {

@@ -15,20 +15,21 @@ pub fn length(text: &str) -> Option<usize> {
     text.starts_with('(').then(|| text.bytes().take(LONGEST).position(closes)).flatten().map(|last| last + 1)
 }
 
-/// `line` with a plain word for each of its first two names that is a tuple, so that its separator shows.
+/// `line` with a plain word for each name that is a tuple, so that its separator shows.
 pub fn masked(line: &str) -> Cow<'_, str> {
-    let first = length(line);
-    let rest = &line[first.unwrap_or(0)..];
-    let start = rest
-        .find('(')
-        .filter(|&at| rest[..at].ends_with([' ', '\t', ',', ';', '|']) && !rest[..at].contains(['{', '"']));
-    match (first.map_or("", |_| "t"), start.and_then(|at| Some((at, length(&rest[at..])?)))) {
-        // A line that is one tuple is an edge in brackets.
-        _ if rest.is_empty() => line.into(),
-        (first, Some((at, length))) => [first, &rest[..at], "t", &rest[at + length..]].concat().into(),
-        ("", None) => line.into(),
-        (first, None) => [first, rest].concat().into(),
+    // A line that is one tuple is an edge in brackets.
+    if !line.contains('(') || length(line) == Some(line.len()) {
+        return line.into();
     }
+    let (mut masked, mut rest) = (String::new(), line);
+    while let Some(at) = rest.find(['(', '{', '"'])
+        && (at == 0 || rest[..at].ends_with([' ', '\t', ',', ';', '|']))
+        && let Some(length) = length(&rest[at..])
+    {
+        masked.extend([&rest[..at], "t"]);
+        rest = &rest[at + length..];
+    }
+    (masked + rest).into()
 }
 
 /// Puts together the cells into which commas have cut tuples. `None` if there are no such cells.

@@ -60,7 +60,7 @@ impl Snapshot {
         };
         let agrees = |vertex: &SnapshotVertex| {
             let given = [x, y].map(|axis| data.get(axis, vertex.slot as usize)?.to_string().trim().parse::<f32>().ok());
-            vertex.point.zip(given[0].zip(given[1])).is_none_or(|(point, given)| point == <[f32; 2]>::from(given))
+            vertex.point.is_none_or(|point| point.map(Some) == given)
         };
         self.vertices.iter().all(agrees)
     }

@@ -1,4 +1,4 @@
-"""Times igraph on the graphs that the native benchmark left in a folder, and leaves igraph.json there."""
+"""Times igraph and NetworkX on the graphs that the native benchmark left in a folder, and leaves peers.json there."""
 
 import json
 import math
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import igraph
+import networkx
 
 ROUNDS = 3
 
@@ -23,7 +24,7 @@ def smallest_ids(membership: list[int]) -> list[int]:
     return [smallest.setdefault(component, vertex) for vertex, component in enumerate(membership)]
 
 
-def measure(folder: Path, shape: str, directed: bool) -> dict[str, float]:
+def time_igraph(folder: Path, shape: str, directed: bool) -> dict[str, float]:
     graph = igraph.Graph.Read_Edgelist(str(folder / f"{shape}.txt"), directed=directed)
     graph.es["weight"] = floats(folder / f"{shape}.weights")
     # Each call, and how to read its result as the engine's values.
@@ -45,7 +46,30 @@ def measure(folder: Path, shape: str, directed: bool) -> dict[str, float]:
     return seconds
 
 
+def time_networkx(folder: Path, shape: str, directed: bool) -> dict[str, float]:
+    graph = networkx.DiGraph() if directed else networkx.Graph()
+    ends = (map(int, line.split()) for line in (folder / f"{shape}.txt").read_text().splitlines())
+    graph.add_weighted_edges_from((*pair, weight) for pair, weight in zip(ends, floats(folder / f"{shape}.weights")))
+    components = networkx.weakly_connected_components if directed else networkx.connected_components
+    calls: dict[str, Callable[[], dict[int, float]]] = {
+        "bfs": lambda: networkx.single_source_shortest_path_length(graph, 0),
+        "sssp": lambda: networkx.single_source_dijkstra_path_length(graph, 0),
+        "wcc": lambda: {vertex: least for part in components(graph) for least in [min(part)] for vertex in part},
+    }
+    seconds: dict[str, float] = {}
+    for program, call in calls.items():
+        name, started = f"{shape}.{program}", time.perf_counter()
+        result = call()
+        seconds[name] = time.perf_counter() - started
+        if [result.get(vertex, math.inf) for vertex in range(len(graph))] != floats(folder / name):
+            sys.exit(f"NetworkX's values for {name} differ from the engine's")
+    return seconds
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    figures = measure(folder, "power-law", directed=True) | measure(folder, "grid", directed=False)
-    (folder / "igraph.json").write_text(json.dumps(figures))
+    figures = {
+        peer: measure(folder, "power-law", directed=True) | measure(folder, "grid", directed=False)
+        for peer, measure in {"igraph": time_igraph, "networkx": time_networkx}.items()
+    }
+    (folder / "peers.json").write_text(json.dumps(figures))
