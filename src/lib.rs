@@ -26,6 +26,7 @@ pub use superstep_graph::{DecimalMark, Graph, GraphBuilder, GraphSummary, Id};
 pub use superstep_model::{
     GasSchedule, LogLine, Machine, Options, QueueOrder, Report, Status, Step, WorkerLoad, WorkerLoads,
 };
+pub use superstep_partition::Balance;
 pub use superstep_partition::Partition;
 #[cfg(feature = "script")]
 pub use superstep_programs::Source;

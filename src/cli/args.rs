@@ -8,7 +8,7 @@ use superstep_catalogue::CATALOGUE;
 use superstep_formats::{GraphExport, GraphFormat, ReadOptions};
 use superstep_graph::{DecimalMark, EXAMPLES, Graph, Shape};
 use superstep_model::{Failure, FailurePlan, GasSchedule, Machine, Model, Options, QueueOrder, RecoveryMode};
-use superstep_partition::{MAX_WORKERS, Partition};
+use superstep_partition::{Balance, MAX_WORKERS, Partition};
 use superstep_programs::Source;
 
 use crate::save::{Save, graph_file};
@@ -174,6 +174,9 @@ pub struct PlacementArgs {
     /// hash, range, ldg, fennel, multilevel, or a file in METIS's form
     #[arg(long, value_name = "METHOD", default_value = "hash")]
     pub partition: String,
+    /// What the method evens out: vertices, or edges, which is what work follows
+    #[arg(long, value_name = "WHAT", default_value = "vertices")]
+    pub balance: Balance,
 }
 
 #[derive(Args)]
@@ -181,7 +184,7 @@ pub struct PlacementArgs {
 struct ClusterArgs {
     #[command(flatten)]
     placement: PlacementArgs,
-    /// The cost of one message, or of one word, or of one word
+    /// The cost of one message, or of one word
     #[arg(long = "g", value_name = "X", default_value_t = Machine::default().g, value_parser = price)]
     g: f64,
     /// The cost of one barrier
@@ -191,8 +194,12 @@ struct ClusterArgs {
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// Write values, aggregates or costs (.csv, .json), graph or graph@SUPERSTEP (.graphml, .dot, .json, .csv), or the
-    /// table or blank-table by superstep (.csv, .md, .tex) (repeats)
+    /// How many vertices or groups the summary lists [default: 10]
+    #[arg(long, value_name = "N")]
+    pub top: Option<usize>,
+    /// Write values, aggregates, costs or messages (.csv, .json, or - for CSV on standard output), graph or
+    /// graph@SUPERSTEP (.graphml, .dot, .json, .csv), the table or blank-table by superstep (.csv, .md, .tex), or the
+    /// picture, picture@SUPERSTEP or chart (.svg) (repeats)
     #[arg(long, value_name = "WHAT=FILE", value_parser = Save::parse)]
     pub save: Vec<Save>,
     #[command(flatten)]
@@ -262,6 +269,9 @@ impl PlacementArgs {
     /// A method's name comes before a file's.
     pub fn partition(&self, graph: &Graph) -> Result<Partition> {
         let name = &self.partition;
+        if name == "hash" && self.balance == Balance::Edges {
+            crate::terminal::warn("--balance changes nothing for --partition hash");
+        }
         match name.parse() {
             Err(_) if let Some(scenario) = crate::scenario::at(name.as_ref())? => Ok(scenario.options()?.partition),
             Err(_) if name.contains(['.', '/', '\\']) || Path::new(name).is_file() => {
@@ -298,6 +308,7 @@ impl ScenarioArgs {
         }
         let (mut options, placement) = (Options::default(), &self.cluster.placement);
         (options.workers, options.partition) = (placement.workers.into(), placement.partition(graph)?);
+        options.balance = placement.balance;
         (options.combiner, options.seed, options.max_supersteps) = (!self.no_combiner, self.seed, self.max_supersteps);
         (options.schedule, options.order, options.words) = (self.schedule, self.order, self.words);
         Ok(options)

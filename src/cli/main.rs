@@ -10,6 +10,8 @@ mod info;
 mod input;
 mod output_file;
 mod partition;
+mod picture;
+mod results;
 mod run;
 mod save;
 mod scenario;

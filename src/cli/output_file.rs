@@ -54,6 +54,7 @@ impl Destination {
     fn of(path: &Path) -> io::Result<Self> {
         let stdout = FileIdentity::of_existing("/dev/stdout".as_ref());
         match path.metadata() {
+            _ if path == "-" => return Ok(Self::Stdout),
             Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
             Ok(found) if !found.is_file() => return Ok(Self::Stream),
             Ok(_) if stdout.is_some() && stdout == FileIdentity::of_existing(path) => return Ok(Self::Stdout),
@@ -88,7 +89,7 @@ pub fn check<'a>(outputs: impl IntoIterator<Item = &'a Path>, inputs: &[&Path]) 
     let mut earlier: Vec<(FileIdentity, &Path)> = Vec::new();
     for path in outputs {
         let refuse = |cause: String| Err(cannot_write(path, cause).hint("Save to another file.".to_owned()));
-        let existing = FileIdentity::of_existing(path);
+        let existing = FileIdentity::of_existing(path).filter(|_| path != "-");
         if let Some(input) = inputs.iter().find(|input| existing.is_some() && identity(input) == existing) {
             return refuse(format!("that would overwrite the input {}", input.display()));
         }

@@ -20,6 +20,7 @@ struct PartitionJson<'a> {
     graph: GraphSummary,
     cut: u64,
     imbalance: f64,
+    edge_imbalance: f64,
     assignment: Assignment<'a>,
     seconds: Seconds,
 }
@@ -38,8 +39,8 @@ pub fn partition(args: &PartitionArgs) -> Result<ExitCode> {
     let started = Instant::now();
     let loaded = input::graph(&args.graph)?;
     let (graph, workers, load) = (&loaded.graph, args.placement.workers.into(), started.elapsed());
-    let worker_of = args.placement.partition(graph)?.assign(graph, workers)?;
-    let Quality { cut, imbalance, sizes } = Quality::of(graph, workers, &worker_of)?;
+    let worker_of = args.placement.partition(graph)?.assign_balancing(graph, workers, args.placement.balance)?;
+    let Quality { cut, imbalance, edge_imbalance, sizes } = Quality::of(graph, workers, &worker_of)?;
     let seconds = Seconds { load: load.as_secs_f64(), run: (started.elapsed() - load).as_secs_f64() };
 
     if let Some(path) = &args.save {
@@ -47,14 +48,26 @@ pub fn partition(args: &PartitionArgs) -> Result<ExitCode> {
     }
     if args.json {
         let assignment = Assignment(graph, &worker_of);
-        return crate::print_json(&PartitionJson { graph: graph.summary(), cut, imbalance, assignment, seconds });
+        return crate::print_json(&PartitionJson {
+            graph: graph.summary(),
+            cut,
+            imbalance,
+            edge_imbalance,
+            assignment,
+            seconds,
+        });
     }
     crate::print(|out| {
         let (edges, method) = (graph.summary().edges, &args.placement.partition);
         writeln!(out, "{}: {}", args.graph.name(), input::describe(&loaded))?;
         writeln!(out, "Put on {} by {method}, in {:.3} s", counted(workers, "worker"), seconds.run)?;
         let share = 100.0 * cut as f64 / edges.max(1) as f64;
-        writeln!(out, "Cut {} of {} ({share:.1}%), imbalance {imbalance:.3}", grouped(cut), counted(edges, "edge"))?;
+        writeln!(
+            out,
+            "Cut {} of {} ({share:.1}%), imbalance {imbalance:.3} in vertices and {edge_imbalance:.3} in edges",
+            grouped(cut),
+            counted(edges, "edge")
+        )?;
         writeln!(out, "\n{:>11}{:>11}", "worker", "vertices")?;
         for (worker, &size) in sizes.iter().enumerate().take(SHOWN) {
             writeln!(out, "{worker:>11}{:>11}", grouped(size))?;

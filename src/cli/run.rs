@@ -6,18 +6,17 @@ use std::time::Instant;
 
 use serde::Serialize;
 use superstep_answers::FailureLog;
-use superstep_base::{Result, Value, counted, grouped, listed};
+use superstep_base::{Error, Result, Value, counted, grouped, listed};
 use superstep_cluster::FailureRun;
 use superstep_engine::Simulation;
-use superstep_formats::cut_off_note;
 use superstep_model::{Machine, Model, Report, Status, Step, StepLog};
 
 use crate::args::RunArgs;
 use crate::save::Saver;
 use crate::terminal::{self, Spinner, one_line};
-use crate::{failure_log, input};
+use crate::{failure_log, input, results};
 
-/// The readable summary shows this many supersteps, and this many vertices.
+/// The readable summary shows this many supersteps.
 const SHOWN: usize = 12;
 
 #[derive(Serialize)]
@@ -81,8 +80,11 @@ impl CommandRun {
     }
 }
 
-pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
+pub fn run(RunArgs { top, save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     let mut saver = Saver::new(save, &scenario.files())?;
+    if saver.takes_stdout() && scenario.json {
+        return Err(Error::input("--json and a --save to `-` cannot both have standard output"));
+    }
     let source = input::source(scenario)?;
     let started = Instant::now();
     let loaded = input::graph_for(&source, &scenario.graph)?;
@@ -97,11 +99,14 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     } else {
         CommandRun::FailureRun(Box::new(FailureRun::new(&*start, &plan)?))
     };
-    saver.check(runner.run().setup())?;
+    saver.check(runner.run())?;
     let step_log = runner.finish(&mut saver)?;
     crate::release_memory();
     let (run, failure_log) = (runner.run(), runner.failure_log());
-    let report = source.report(run, step_log.steps.clone(), scenario.machine())?;
+    let mut report = source.report_without_values(run, step_log.steps.clone(), scenario.machine())?;
+    if scenario.json {
+        report.values = run.values();
+    }
     let seconds = Seconds { load: load.as_secs_f64(), run: (started.elapsed() - load).as_secs_f64() };
 
     if report.status == Status::Limit {
@@ -112,7 +117,12 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     if let Some(failure_log) = failure_log {
         failure_log::warn_of_pending(failure_log, report.steps.len());
     }
-    saver.write(run, &step_log, report.machine)?;
+    let is_quiet = saver.takes_stdout();
+    saver.write(&source, run, &step_log, report.machine)?;
+    if is_quiet {
+        report.notes.iter().for_each(terminal::note);
+        return Ok(ExitCode::SUCCESS);
+    }
     if scenario.json {
         let timed = RunJson { report: &report, seconds };
         let Some(failure_log) = failure_log else { return crate::print_json(&timed) };
@@ -120,7 +130,8 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
     }
     crate::print(|out| {
         let outline = source.outline();
-        let processors = (outline.model == Model::Processors).then(|| counted(report.values.len(), "processor"));
+        let processors =
+            (outline.model == Model::Processors).then(|| counted(run.setup().options.workers, "processor"));
         let graph = scenario.graph.graph.as_ref().filter(|_| outline.reads_graph);
         let graph = graph.map(|path| format!("{}: {}", path.display(), input::describe(&loaded)));
         writeln!(out, "{} on {}", scenario.program, listed(processors.into_iter().chain(graph)))?;
@@ -132,7 +143,9 @@ pub fn run(RunArgs { save, scenario, failures }: &RunArgs) -> Result<ExitCode> {
             writeln!(out, "With {}", listed(params))?;
         }
         source.interpreter_note(run).into_iter().try_for_each(|note| writeln!(out, "{}", one_line(&note)))?;
-        summarise(run, &report, failure_log, &seconds, out)
+        summarise(run, &report, failure_log, &seconds, out)?;
+        results::write(&source, run, *top, out)?;
+        report.notes.iter().try_for_each(|note| writeln!(out, "{note}"))
     })
 }
 
@@ -143,7 +156,7 @@ fn summarise(
     seconds: &Seconds,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let Report { steps, values, machine, .. } = report;
+    let Report { steps, machine, .. } = report;
     let ended = if report.status == Status::Halted { "Halted" } else { "Stopped" };
     let calls = |function| {
         format!("{} and {} of {function}", counted(steps.len(), "superstep"), counted(report.updates(), "call"))
@@ -167,14 +180,6 @@ fn summarise(
 
     for (name, value) in &report.aggregators {
         writeln!(out, "Aggregator {name} = {}", exact(value))?;
-    }
-    writeln!(out, "Values{}", cut_off_note(run).map(|note| format!(" ({note})")).unwrap_or_default())?;
-    let width = values.iter().take(SHOWN).map(|(id, _)| one_line(&id.to_string()).chars().count()).max().unwrap_or(0);
-    for (id, value) in values.iter().take(SHOWN) {
-        writeln!(out, "  {:width$}  {}", one_line(&id.to_string()), one_line(&exact(value)))?;
-    }
-    if values.len() > SHOWN {
-        writeln!(out, "  … and {} more: use --json, or --save values=FILE.csv", grouped(values.len() - SHOWN))?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 use superstep_base::{File, Random, Value, test_seed};
 use superstep_graph::{Graph, GraphBuilder};
-use superstep_partition::{MultilevelPhase, Partition, Quality, Walkthrough};
+use superstep_partition::{Balance, MultilevelPhase, Partition, Quality, Walkthrough};
 
 use crate::{assert_travels, graph, options, pagerank};
 
@@ -23,7 +23,7 @@ fn random_edges(n: usize, most: usize, random: &mut Random) -> Vec<(usize, usize
 #[test]
 fn the_cut_counts_records() {
     let graph = build(5, &[(0, 1), (1, 0), (0, 1), (2, 2), (1, 2), (3, 4)]);
-    let Quality { cut, imbalance, sizes } = Quality::of(&graph, 3, &[0, 1, 1, 1, 1]).unwrap();
+    let Quality { cut, imbalance, sizes, .. } = Quality::of(&graph, 3, &[0, 1, 1, 1, 1]).unwrap();
     assert_eq!((cut, imbalance, sizes), (3, 2.4, vec![1, 4, 0]));
 }
 
@@ -86,7 +86,7 @@ fn streaming_follows_the_published_scores() {
     let (graph, n, p) = (graph("clusters:90,degree=6"), 90, 4);
     let alpha = (p as f64).sqrt() * graph.edges().len() as f64 / (n as f64).powf(1.5);
     for (method, limit) in [(Partition::Ldg, 23), (Partition::Fennel, 24)] {
-        let walkthrough = Walkthrough::new(&graph, p, &method).unwrap().unwrap();
+        let walkthrough = Walkthrough::new(&graph, p, &method, Balance::Vertices).unwrap().unwrap();
         assert_travels(&walkthrough);
         let Walkthrough::Stream { capacity, choices } = walkthrough else { panic!() };
         let worker_of = method.assign(&graph, p).unwrap();
@@ -114,7 +114,7 @@ fn streaming_follows_the_published_scores() {
 #[test]
 fn the_levels_nest_and_lead_to_the_assignment() {
     let graph = graph("karate");
-    let walkthrough = Walkthrough::new(&graph, 3, &Partition::Multilevel).unwrap().unwrap();
+    let walkthrough = Walkthrough::new(&graph, 3, &Partition::Multilevel, Balance::Vertices).unwrap().unwrap();
     assert_travels(&walkthrough);
     let Walkthrough::Multilevel(stages) = walkthrough else { panic!() };
     let depth = stages.iter().map(|stage| stage.level).max().unwrap();
@@ -135,7 +135,7 @@ fn the_levels_nest_and_lead_to_the_assignment() {
         }
     }
     assert_eq!(stages.last().unwrap().worker_of, Partition::Multilevel.assign(&graph, 3).unwrap());
-    assert_eq!(Walkthrough::new(&graph, 3, &Partition::Hash), Ok(None));
+    assert_eq!(Walkthrough::new(&graph, 3, &Partition::Hash, Balance::Vertices), Ok(None));
 }
 
 #[test]
@@ -165,5 +165,21 @@ fn partition_files_are_read_or_refused_by_line() {
     ] {
         let said = read(text).unwrap_err().to_string();
         assert!(said.starts_with(start), "{said}");
+    }
+}
+
+#[test]
+fn balancing_edges_evens_out_the_work_of_hubs() {
+    let graph = Graph::built_in("power-law:3000,degree=8").unwrap();
+    for method in [Partition::Range, Partition::Ldg, Partition::Fennel, Partition::Multilevel] {
+        let [by_vertices, by_edges] = Balance::ALL.map(|balance| {
+            let worker_of = method.assign_balancing(&graph, 8, balance).unwrap();
+            let mut arcs = [0.0; 8];
+            graph.edges().flat_map(|(a, b, _)| [a, b]).for_each(|end| arcs[usize::from(worker_of[end])] += 1.0);
+            let imbalance = arcs.into_iter().fold(0.0, f64::max) * 8.0 / arcs.iter().sum::<f64>();
+            assert_eq!(Quality::of(&graph, 8, &worker_of).unwrap().edge_imbalance, imbalance);
+            imbalance
+        });
+        assert!(by_edges < 1.2 && by_edges < by_vertices, "{method:?}: {by_edges} against {by_vertices}");
     }
 }

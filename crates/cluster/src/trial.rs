@@ -33,7 +33,7 @@ impl TrialState {
             false => Err(error),
         };
         Ok(match self {
-            Self::Waiting => Self::Placing(Box::new(Partitioner::new(graph, workers, partition)?)),
+            Self::Waiting => Self::Placing(Box::new(Partitioner::new(graph, workers, partition, options.balance)?)),
             Self::Placing(mut partitioner) => {
                 if partitioner.advance() {
                     return Ok(Self::Placing(partitioner));

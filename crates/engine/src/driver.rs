@@ -121,8 +121,9 @@ impl<P: ComputeModel> Driver<P> {
         tuning: Tuning,
     ) -> Result<Self> {
         let given_graph = program.given_graph().cloned();
-        let partition = if given_graph.is_some() { &Partition::Hash } else { &options.partition };
-        let placement = Placement::new(graph, options.workers, partition)?;
+        // Each processor is the one vertex of its worker.
+        let hashed = given_graph.as_ref().map(|_| options.on_workers(options.workers, Partition::Hash));
+        let placement = Placement::new(graph, hashed.as_ref().unwrap_or(options))?;
         let (rules, model) = (program.rules(), program.model());
         let setup = Setup {
             ids: Ids::new(graph),
@@ -133,6 +134,7 @@ impl<P: ComputeModel> Driver<P> {
             combines: options.combiner && program.combiner(true).is_some(),
             undirected: rules.undirected,
             asynchronous: model == Model::Gas && options.schedule == GasSchedule::Async,
+            has_output: rules.output.is_some(),
             interpreted_lines: InterpretedLines::default(),
         };
         if setup.asynchronous {

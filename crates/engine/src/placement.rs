@@ -2,7 +2,7 @@
 
 use superstep_base::Result;
 use superstep_graph::{Graph, Id};
-use superstep_partition::Partition;
+use superstep_model::Options;
 
 const UNPLACED: u16 = u16::MAX;
 
@@ -15,9 +15,9 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    pub fn new(graph: &Graph, workers: usize, partition: &Partition) -> Result<Self> {
-        let worker_of = partition.assign(graph, workers)?;
-        Ok(Self { workers, next_position: worker_of.len(), worker_of })
+    pub fn new(graph: &Graph, options: &Options) -> Result<Self> {
+        let worker_of = options.assign(graph)?;
+        Ok(Self { workers: options.workers, next_position: worker_of.len(), worker_of })
     }
 
     /// Places an added vertex by hash, unless its id has had a worker before.

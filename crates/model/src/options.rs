@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use superstep_base::{Error, Result, choices};
-use superstep_partition::Partition;
+use superstep_graph::Graph;
+use superstep_partition::{Balance, Partition};
 
 /// How to run a program. Start from the default and set fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +14,9 @@ pub struct Options {
     /// Simulated workers. Real threads are those of the current rayon pool.
     pub workers: usize,
     pub partition: Partition,
+    /// What the partition evens out.
+    #[serde(default)]
+    pub balance: Balance,
     /// Whether to use the program's combiner, if it has one.
     pub combiner: bool,
     pub seed: u64,
@@ -38,6 +42,12 @@ impl Options {
         changed
     }
 
+    /// The worker of each of the graph's vertices.
+    #[doc(hidden)]
+    pub fn assign(&self, graph: &Graph) -> Result<Vec<u16>> {
+        self.partition.assign_balancing(graph, self.workers, self.balance)
+    }
+
     /// The same run on other workers.
     #[doc(hidden)]
     pub fn on_workers(&self, workers: usize, partition: Partition) -> Self {
@@ -56,6 +66,7 @@ impl Default for Options {
         Self {
             workers: 4,
             partition: Partition::Hash,
+            balance: Balance::Vertices,
             combiner: true,
             seed: 0,
             max_supersteps: 10_000,

@@ -43,6 +43,11 @@ pub struct Report {
 impl Report {
     #[doc(hidden)]
     pub fn new(run: &dyn RunState, steps: Vec<Step>, machine: Machine) -> Self {
+        Self { values: run.values(), ..Self::without_values(run, steps, machine) }
+    }
+
+    #[doc(hidden)]
+    pub fn without_values(run: &dyn RunState, steps: Vec<Step>, machine: Machine) -> Self {
         let aggregators = run.setup().aggregators.clone().into_iter().zip(run.aggregates().iter().cloned()).collect();
         Self {
             graph: run.setup().input().summary(),
@@ -50,7 +55,7 @@ impl Report {
             params: Vec::new(),
             warnings: Vec::new(),
             notes: Vec::new(),
-            values: run.values(),
+            values: Vec::new(),
             aggregators,
             steps,
             machine,

@@ -23,6 +23,8 @@ pub struct Setup {
     pub undirected: bool,
     /// Whether a step is one update, with no barrier and no cost. Whatever speaks of supersteps then counts updates.
     pub asynchronous: bool,
+    /// Whether the program has an `output`.
+    pub has_output: bool,
     pub interpreted_lines: InterpretedLines,
 }
 

@@ -22,6 +22,19 @@ pub trait RunState {
     fn result(&self, slot: u32) -> Value;
     /// Each vertex that exists and its result, in vertex order.
     fn values(&self) -> Vec<(Id, Value)>;
+    /// The names of the results' columns: their keys, if all are dicts or records with the same few texts as keys.
+    fn result_columns(&self) -> Vec<String> {
+        const MOST: usize = 64;
+        let keys = |slot| match self.result(slot).plain() {
+            Value::Dict(pairs) if pairs.len() <= MOST => {
+                pairs.iter().map(|(key, _)| matches!(key, Value::Text(_)).then(|| key.to_string())).collect()
+            }
+            _ => None::<Vec<String>>,
+        };
+        let mut all = self.vertices().into_iter().map(keys);
+        let first = all.next().flatten();
+        first.filter(|first| all.all(|keys| keys.as_ref() == Some(first))).unwrap_or_default()
+    }
     /// Each out-edge's target and value.
     fn edges(&self, slot: u32) -> Vec<(u32, Value)>;
     /// Where each of those edges came from.

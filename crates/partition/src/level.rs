@@ -2,6 +2,8 @@
 
 use superstep_graph::Graph;
 
+use crate::Balance;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct LevelEdge {
     pub to: u32,
@@ -13,7 +15,7 @@ pub(super) struct LevelEdge {
 pub(super) struct Level {
     offsets: Vec<u32>,
     edges: Vec<LevelEdge>,
-    /// The graph's own vertices that each vertex stands for.
+    /// What the graph's own vertices that each vertex stands for count for.
     pub sizes: Vec<u32>,
 }
 
@@ -33,7 +35,7 @@ fn by_key(keys: &[u32], count: usize) -> (Vec<u32>, Vec<u32>) {
 
 impl Level {
     /// Parallel edges stay apart. Edges are sorted, so that the order of a file's rows changes nothing.
-    pub fn of(graph: &Graph) -> Self {
+    pub fn of(graph: &Graph, balance: Balance) -> Self {
         let n = graph.num_vertices();
         let arcs = graph.edges().filter(|(a, b, _)| a != b).flat_map(|(a, b, _)| [(a, b), (b, a)]);
         let mut offsets = vec![0u32; n + 2];
@@ -48,7 +50,7 @@ impl Level {
         offsets
             .windows(2)
             .for_each(|ends| edges[ends[0] as usize..ends[1] as usize].sort_unstable_by_key(|edge| edge.to));
-        Self { offsets, edges, sizes: vec![1; n] }
+        Self { offsets, edges, sizes: balance.sizes(graph) }
     }
 
     pub fn len(&self) -> usize {

@@ -1,7 +1,8 @@
 //! Ways to put vertices on workers, and how good the result is.
 //!
-//! Invariant: an assignment depends on the graph, the method and the number of workers alone, natively and in wasm.
+//! Invariant: an assignment depends on the graph, the method, the balance and the number of workers alone, natively and in wasm.
 
+mod balance;
 mod file;
 mod level;
 mod method;
@@ -9,6 +10,7 @@ mod multilevel;
 mod quality;
 mod stream;
 
+pub use balance::Balance;
 pub use method::{MAX_WALKTHROUGH, MAX_WORKERS, Partition, Partitioner, Walkthrough, no_such_worker};
 pub use multilevel::{MultilevelPhase, MultilevelStage};
 pub use quality::Quality;

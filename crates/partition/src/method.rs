@@ -9,7 +9,7 @@ use superstep_graph::{Graph, Names};
 use crate::level::Level;
 use crate::multilevel::Multilevel;
 use crate::stream::{Stream, StreamRule};
-use crate::{MultilevelStage, StreamChoice};
+use crate::{Balance, MultilevelStage, StreamChoice};
 
 pub const MAX_WORKERS: usize = 4096;
 /// A [`Walkthrough`] is made for graphs of up to this many vertices.
@@ -51,7 +51,12 @@ impl Partition {
 
     /// The worker of each vertex, in vertex order.
     pub fn assign(&self, graph: &Graph, workers: usize) -> Result<Vec<u16>> {
-        Ok(Partitioner::new(graph, workers, self)?.finish())
+        Ok(Partitioner::new(graph, workers, self, Balance::Vertices)?.finish())
+    }
+
+    /// The same, with what is to be evened out.
+    pub fn assign_balancing(&self, graph: &Graph, workers: usize, balance: Balance) -> Result<Vec<u16>> {
+        Ok(Partitioner::new(graph, workers, self, balance)?.finish())
     }
 }
 
@@ -76,20 +81,25 @@ enum PartitionerState {
 }
 
 impl Partitioner {
-    pub fn new(graph: &Graph, workers: usize, partition: &Partition) -> Result<Self> {
+    pub fn new(graph: &Graph, workers: usize, partition: &Partition, balance: Balance) -> Result<Self> {
         check_workers(workers)?;
         let (n, p) = (graph.num_vertices() as u64, workers as u64);
-        let stream = |rule| PartitionerState::Stream(Box::new(Stream::new(Level::of(graph), workers, rule)));
+        let stream = |rule| PartitionerState::Stream(Box::new(Stream::new(Level::of(graph, balance), workers, rule)));
         Ok(Self(match (partition, graph.names()) {
             (Partition::Hash, Names::Ints(ids)) => {
                 PartitionerState::Done(ids.iter().map(|id| id.rem_euclid(p as i64) as u16).collect())
             }
             (Partition::Hash, Names::Texts(_)) => PartitionerState::Done((0..n).map(|i| (i % p) as u16).collect()),
-            (Partition::Range, _) => PartitionerState::Done((0..n).map(|i| (i * p / n) as u16).collect()),
+            (Partition::Range, _) => {
+                let sizes = balance.sizes(graph).into_iter().map(u64::from);
+                let total: u64 = sizes.clone().sum();
+                let before = sizes.scan(0, |before, size| Some(std::mem::replace(before, *before + size)));
+                PartitionerState::Done(before.map(|before| (before * p / total) as u16).collect())
+            }
             (Partition::Ldg, _) => stream(StreamRule::Ldg),
             (Partition::Fennel, _) => stream(StreamRule::Fennel),
             (Partition::Multilevel, _) => {
-                PartitionerState::Multilevel(Box::new(Multilevel::new(Level::of(graph), workers)))
+                PartitionerState::Multilevel(Box::new(Multilevel::new(Level::of(graph, balance), workers)))
             }
             (Partition::Explicit(worker_of), _) => {
                 check_assignment(graph, workers, worker_of)?;
@@ -121,7 +131,7 @@ impl Partitioner {
 /// How a method came to its assignment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Walkthrough {
-    /// One choice for each vertex, in vertex order. No worker takes more than `capacity` vertices.
+    /// One choice for each vertex, in vertex order. A worker that has reached `capacity` takes no more.
     Stream { capacity: u32, choices: Vec<StreamChoice> },
     /// From the graph itself to the coarsest level, and back.
     Multilevel(Vec<MultilevelStage>),
@@ -129,11 +139,11 @@ pub enum Walkthrough {
 
 impl Walkthrough {
     /// `None` for a method without steps, and for a graph of more than [`MAX_WALKTHROUGH`] vertices.
-    pub fn new(graph: &Graph, workers: usize, partition: &Partition) -> Result<Option<Self>> {
+    pub fn new(graph: &Graph, workers: usize, partition: &Partition, balance: Balance) -> Result<Option<Self>> {
         if graph.num_vertices() > MAX_WALKTHROUGH {
             return Ok(None);
         }
-        Ok(match Partitioner::new(graph, workers, partition)?.0 {
+        Ok(match Partitioner::new(graph, workers, partition, balance)?.0 {
             PartitionerState::Done(_) => None,
             PartitionerState::Stream(stream) => {
                 Some(Self::Stream { capacity: stream.capacity, choices: stream.choices() })

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use superstep_base::Result;
 use superstep_graph::Graph;
 
+use crate::balance::out_degrees;
 use crate::method::{check_assignment, check_workers};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +13,8 @@ pub struct Quality {
     pub cut: u64,
     /// The fullest worker's vertices over the mean.
     pub imbalance: f64,
+    /// The same for the arcs that leave a worker's vertices, which is what its work follows.
+    pub edge_imbalance: f64,
     /// Each worker's vertices.
     pub sizes: Vec<u32>,
 }
@@ -22,9 +25,13 @@ impl Quality {
         check_assignment(graph, workers, worker_of)?;
         let mut sizes = vec![0; workers];
         worker_of.iter().for_each(|&worker| sizes[usize::from(worker)] += 1);
-        let fullest = f64::from(sizes.iter().copied().max().unwrap_or(0));
-        let imbalance = if worker_of.is_empty() { 1.0 } else { fullest * workers as f64 / worker_of.len() as f64 };
+        let mut arcs = vec![0; workers];
+        worker_of.iter().zip(out_degrees(graph)).for_each(|(&worker, degree)| arcs[usize::from(worker)] += degree);
+        let imbalance = |loads: &[u32]| match loads.iter().copied().max() {
+            Some(fullest @ 1..) => f64::from(fullest) * workers as f64 / f64::from(loads.iter().sum::<u32>()),
+            _ => 1.0,
+        };
         let cut = graph.edges().filter(|&(a, b, _)| worker_of[a] != worker_of[b]).count() as u64;
-        Ok(Self { cut, imbalance, sizes })
+        Ok(Self { cut, imbalance: imbalance(&sizes), edge_imbalance: imbalance(&arcs), sizes })
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! LDG is Stanton and Kliot's (KDD 2012). Fennel is that of Tsourakakis, Gkantsidis, Radunović and Vojnović (WSDM 2014).
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::level::Level;
@@ -20,7 +22,7 @@ pub(super) enum StreamRule {
 pub struct StreamChoice {
     /// Its edges to vertices that are there already.
     pub neighbors: Vec<u32>,
-    /// The vertices that are there already.
+    /// The vertices that are there already, with their edges if those are balanced.
     pub loads: Vec<u32>,
     /// `None` for a worker that is full.
     pub scores: Vec<Option<f64>>,
@@ -35,8 +37,8 @@ pub(super) struct Stream {
     /// Fennel's `α·γ`, with `γ` = 1.5.
     charge: f64,
     loads: Vec<u32>,
-    /// The first of the emptiest workers.
-    emptiest: usize,
+    /// Each worker's load and number.
+    by_load: BTreeSet<(u32, usize)>,
     /// For the current vertex: its edges to each worker, and the workers where that is not 0.
     neighbors: Vec<u32>,
     near: Vec<usize>,
@@ -45,14 +47,15 @@ pub(super) struct Stream {
 
 impl Stream {
     pub fn new(level: Level, workers: usize, rule: StreamRule) -> Self {
-        let (n, p) = (level.len() as u64, workers as u64);
+        let (n, p) = (u64::from(level.total_size()), workers as u64);
         let capacity = match rule {
             StreamRule::Ldg => n.div_ceil(p),
             StreamRule::Fennel => n.div_ceil(p).max(n * 11 / (p * 10)),
         } as u32;
         let charge = 1.5 * (p as f64).sqrt() * (level.arcs() / 2) as f64 / (n as f64 * (n as f64).sqrt());
         let (loads, neighbors) = (vec![0; workers], vec![0; workers]);
-        Self { level, rule, capacity, charge, loads, emptiest: 0, neighbors, near: Vec::new(), worker_of: Vec::new() }
+        let by_load = (0..workers).map(|worker| (0, worker)).collect();
+        Self { level, rule, capacity, charge, loads, by_load, neighbors, near: Vec::new(), worker_of: Vec::new() }
     }
 
     pub fn advance(&mut self) -> bool {
@@ -83,7 +86,9 @@ impl Stream {
         (load < capacity).then(|| match self.rule {
             // Dividing last keeps equal scores equal.
             StreamRule::Ldg => neighbors * (capacity - load) / capacity,
-            StreamRule::Fennel => neighbors - self.charge * load.sqrt(),
+            StreamRule::Fennel => {
+                neighbors - self.charge * f64::from(self.level.sizes[self.worker_of.len()]) * load.sqrt()
+            }
         })
     }
 
@@ -95,17 +100,15 @@ impl Stream {
         }
         // Of the workers without a neighbour, only the emptiest can win.
         let rank = |worker: usize| (self.score(worker), std::cmp::Reverse((self.loads[worker], worker)));
-        self.near.iter().fold(self.emptiest, |best, &worker| if rank(worker) > rank(best) { worker } else { best })
+        let emptiest = self.by_load.first().map_or(0, |(_, worker)| *worker);
+        self.near.iter().fold(emptiest, |best, &worker| if rank(worker) > rank(best) { worker } else { best })
     }
 
     fn place(&mut self, worker: usize) {
         self.near.drain(..).for_each(|near| self.neighbors[near] = 0);
-        let mut least = self.loads[self.emptiest];
-        self.loads[worker] += 1;
+        self.by_load.remove(&(self.loads[worker], worker));
+        self.loads[worker] += self.level.sizes[self.worker_of.len()];
+        self.by_load.insert((self.loads[worker], worker));
         self.worker_of.push(worker as u16);
-        while self.loads[self.emptiest] > least {
-            self.emptiest = (self.emptiest + 1) % self.loads.len();
-            least += u32::from(self.emptiest == 0);
-        }
     }
 }

@@ -14,12 +14,14 @@ mod load;
 mod notes;
 mod params;
 mod processors;
+mod results;
 mod script;
 mod source;
 mod trace;
 
 pub use calls::inbox_text;
 pub use params::Params;
+pub use results::result_part;
 pub use script::Script;
 pub use source::Source;
 pub use superstep_language::{Access, Statement, StatementKind, SyntaxFacts};

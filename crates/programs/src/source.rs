@@ -1,12 +1,15 @@
 //! A program's text, with the user's parameters.
 
+use superstep_answers::ResultColumn;
 use superstep_base::{Error, Result, choices};
-use superstep_catalogue::{CATALOGUE, entry};
+use superstep_catalogue::{CATALOGUE, Look, entry};
 use superstep_engine::{MergeOrder, Simulation, Tuning, in_pool, start_edgewise, start_pregel};
 use superstep_graph::{Graph, GraphBuilder};
 use superstep_model::{Machine, Model, Options, Outline, Report, RunState, Step};
 
 use crate::load::{Body, CheckedProgram};
+use crate::params::catalogue_name;
+use crate::results::{ResultHints, sum_up};
 use crate::{Params, Script, batches, notes, processors};
 
 /// A program written in Python, from the catalogue or your own.
@@ -67,7 +70,23 @@ impl Source {
     /// The report of a run that this has started, and that has ended.
     #[doc(hidden)]
     pub fn report(&self, run: &dyn RunState, steps: Vec<Step>, machine: Machine) -> Result<Report> {
-        let mut report = Report::new(run, steps, machine);
+        let mut report = self.report_without_values(run, steps, machine)?;
+        report.values = run.values();
+        Ok(report)
+    }
+
+    /// What the results of `run` come to, with the `top` rows of each column.
+    #[doc(hidden)]
+    pub fn results(&self, run: &dyn RunState, top: usize) -> Vec<ResultColumn> {
+        let look = catalogue_name(self.file()).and_then(entry).map(|entry| entry.look);
+        let has_source = self.outline().params.iter().any(|(name, _)| name == "source") && look != Some(Look::Labels);
+        sum_up(run, ResultHints { look, has_source }, top)
+    }
+
+    /// On a large graph, the values take more memory than the run.
+    #[doc(hidden)]
+    pub fn report_without_values(&self, run: &dyn RunState, steps: Vec<Step>, machine: Machine) -> Result<Report> {
+        let mut report = Report::without_values(run, steps, machine);
         report.params = self.params(run.setup().input())?;
         report.warnings.extend(self.missed_tolerance(&report.params, run));
         report.notes = self.notes(run);

@@ -37,6 +37,7 @@ pub struct ScenarioFile {
 
     pub workers: usize,
     pub partition: PartitionSpec,
+    pub balance: String,
     pub words: bool,
     pub g: f64,
     #[serde(rename = "L")]
@@ -143,6 +144,7 @@ impl Default for ScenarioFile {
             order: "fifo".into(),
             workers: 4,
             partition: PartitionSpec::Named("hash".into()),
+            balance: "vertices".into(),
             words: false,
             g: 4.0,
             l: 20.0,
@@ -339,7 +341,7 @@ impl ScenarioFile {
         let mut options = Options::default().on_workers(self.workers, partition);
         (options.combiner, options.seed, options.max_supersteps) = (self.combiner, self.seed, self.max_supersteps);
         (options.schedule, options.order) = (self.schedule.parse()?, self.order.parse()?);
-        options.words = self.words;
+        (options.words, options.balance) = (self.words, self.balance.parse()?);
         Ok(options)
     }
 
@@ -347,7 +349,7 @@ impl ScenarioFile {
         let Options { workers, ref partition, combiner, seed, max_supersteps, schedule, order, .. } = *options;
         (self.workers, self.combiner, self.seed, self.max_supersteps) = (workers, combiner, seed, max_supersteps);
         (self.schedule, self.order) = (schedule.name().into(), order.name().into());
-        self.words = options.words;
+        (self.words, self.balance) = (options.words, options.balance.name().into());
         self.partition = match partition {
             Partition::Explicit(worker_of) => PartitionSpec::Listed(worker_of.clone()),
             method => PartitionSpec::Named(method.name().into()),

@@ -6,6 +6,7 @@ mod jobs;
 mod layout;
 mod lesson;
 mod session;
+mod still;
 mod view;
 
 use std::collections::VecDeque;
@@ -18,6 +19,7 @@ use superstep_wire::{GraphChoice, GraphInfo, LayoutStyle, ProgramText, Reply, Re
 
 use crate::layout::GraphLayout;
 use crate::session::Session;
+pub use crate::still::{Still, still};
 
 /// What is shown when a graph has no program that starts.
 const IDLE: &str = "def compute(vertex, messages):\n    pass\n";
@@ -120,9 +122,7 @@ impl Host {
             None => {
                 let loaded = self.load(&scenario.graph)?;
                 self.open = None;
-                let (summary, names, labels) =
-                    (loaded.summary(), loaded.graph.names().clone(), loaded.graph.labels().clone());
-                self.reply(Reply::Graph(Box::new(GraphInfo { summary, names, labels })));
+                self.reply(Reply::Graph(Box::new(graph_info(&loaded))));
                 loaded.graph
             }
         };
@@ -163,6 +163,10 @@ impl Host {
             (self.send)(self.scenario_id, Side::Main, Reply::Reading(share as f32))
         })
     }
+}
+
+fn graph_info(loaded: &Loaded) -> GraphInfo {
+    GraphInfo { summary: loaded.summary(), names: loaded.graph.names().clone(), labels: loaded.graph.labels().clone() }
 }
 
 fn bytes_of(file: &Option<(u32, Vec<u8>)>, wanted: u32) -> Option<&[u8]> {

@@ -16,7 +16,7 @@ use crate::jobs::{Jobs, RunInputs, load};
 use crate::layout::GraphLayout;
 use crate::view::{self, ViewedStep};
 
-const HISTORY_BYTES: usize = 192 << 20;
+pub const HISTORY_BYTES: usize = 192 << 20;
 /// The host reads the page's requests this often.
 const SLICE: Duration = Duration::from_millis(25);
 /// A new run goes on by itself for this long, so that its whole cost chart is usually there at once.
@@ -76,25 +76,7 @@ impl Session {
     }
 
     pub fn info(&self, same_lines: bool) -> RunInfo {
-        let (start, workers) = (self.start(), self.start().setup().options.workers);
-        let worker_of: Vec<u16> =
-            (0..start.setup().graph().num_vertices() as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect();
-        let param = |(name, value): &(String, Value)| {
-            let vertex = start.setup().find(&value.to_string()).filter(|_| name == "source");
-            (name.clone(), vertex.map_or_else(|| value.to_string(), |slot| start.setup().label(slot)))
-        };
-        RunInfo {
-            outline: self.source.outline().clone(),
-            params: self.params.iter().map(param).collect(),
-            aggregators: start.setup().aggregators.clone(),
-            combines: start.setup().combines,
-            asynchronous: start.setup().asynchronous,
-            quality: Quality::of(start.setup().graph(), workers, &worker_of)
-                .expect("the run has started on this partition"),
-            workers,
-            worker_of,
-            lines: (!same_lines).then(|| view::lines::of_graph(start)),
-        }
+        run_info(&self.source, &self.params, self.start(), same_lines)
     }
 
     pub fn receive(&mut self, request: Request) {
@@ -211,6 +193,28 @@ impl Session {
             Request::Table(window) => Reply::Table(view::table(&mut self.history, &window)),
             _ => return None,
         })
+    }
+}
+
+pub fn run_info(source: &Source, params: &[(String, Value)], start: &dyn Simulation, same_lines: bool) -> RunInfo {
+    let workers = start.setup().options.workers;
+    let worker_of: Vec<u16> =
+        (0..start.setup().graph().num_vertices() as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect();
+    let param = |(name, value): &(String, Value)| {
+        let vertex = start.setup().find(&value.to_string()).filter(|_| name == "source");
+        (name.clone(), vertex.map_or_else(|| value.to_string(), |slot| start.setup().label(slot)))
+    };
+    RunInfo {
+        outline: source.outline().clone(),
+        params: params.iter().map(param).collect(),
+        aggregators: start.setup().aggregators.clone(),
+        combines: start.setup().combines,
+        asynchronous: start.setup().asynchronous,
+        quality: Quality::of(start.setup().graph(), workers, &worker_of)
+            .expect("the run has started on this partition"),
+        workers,
+        worker_of,
+        lines: (!same_lines).then(|| view::lines::of_graph(start)),
     }
 }
 

@@ -42,7 +42,7 @@ pub use superstep_model::{
     Step, Straggler, WorkerLoad,
 };
 pub use superstep_partition::{
-    MAX_WALKTHROUGH, MultilevelPhase, MultilevelStage, Partition, Quality, StreamChoice, Walkthrough,
+    Balance, MAX_WALKTHROUGH, MultilevelPhase, MultilevelStage, Partition, Quality, StreamChoice, Walkthrough,
 };
 
 /// Which run a message is about. The second is on the same graph, and is shown beside the main one.

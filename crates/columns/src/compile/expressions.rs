@@ -169,7 +169,8 @@ fn comparison(op: CmpOp, left: Term, right: Term) -> Option<Term> {
         CmpOp::GtE => Relation::Ge,
         CmpOp::In => return Some(Term::primitive(Primitive::Contains, [left, right])),
         CmpOp::Is => {
-            return (is_singleton(&left) || is_singleton(&right)).then(|| Term::primitive(Primitive::Is, [left, right]));
+            return (is_singleton(&left) || is_singleton(&right))
+                .then(|| Term::primitive(Primitive::Is, [left, right]));
         }
         CmpOp::NotIn | CmpOp::IsNot => return Some(Term::Not(Box::new(comparison(op.negate(), left, right)?))),
     };

@@ -181,14 +181,16 @@ impl<'a> RunningBatch<'a> {
         terms: &'a [Term],
         lanes: &Lanes,
     ) -> Option<Column> {
-        use BatchRole::{Apply, Compute, Gather, Init, Scatter, SendMsg, Vprog};
+        use BatchRole::{Apply, Compute, Gather, Init, Merge, Scatter, SendMsg, Vprog};
         use VertexMethod::*;
         let (receiver, count) = (self.term(frame, &terms[0], lanes)?.tag()?, lanes.len());
-        let is_allowed = match (receiver, method, self.calls.role) {
-            (Tag::Triplet, SendFromTriplet | Aggregated, SendMsg) | (Tag::Vertex, _, Compute) => true,
-            (Tag::Vertex, Aggregate | Aggregated | Random | Work, Apply | Vprog) => true,
-            (Tag::Vertex, Aggregated, Gather | Scatter) | (Tag::Vertex, Random, Init) => true,
-            _ => false,
+        let is_allowed = match self.calls.role {
+            SendMsg => receiver == Tag::Triplet && matches!(method, SendFromTriplet | Aggregated),
+            _ if receiver != Tag::Vertex => false,
+            Compute => true,
+            Apply | Vprog => matches!(method, Aggregate | Aggregated | Random | Work),
+            Gather | Scatter => method == Aggregated,
+            Init | Merge => method == Random,
         };
         let (kind, columns) = match method {
             _ if !is_allowed => return None,

@@ -1,6 +1,7 @@
 //! Writes a graph, or the results of a run.
 
 mod cut_off;
+mod messages;
 mod sheet;
 mod snapshot;
 mod tables;
@@ -8,6 +9,7 @@ mod worksheet;
 
 pub(crate) use self::cut_off::STATUS;
 pub use self::cut_off::cut_off_note;
+pub use self::messages::MessageLog;
 pub use self::sheet::write_rows;
 pub use self::snapshot::Snapshot;
 pub use self::worksheet::Worksheet;

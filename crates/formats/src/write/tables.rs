@@ -9,6 +9,7 @@ use superstep_model::{JsonObject, Machine, RunState, StepLog, priced};
 
 use super::cut_off::{STATUS, cut_off_note, unused_key};
 use super::sheet::{cell, csv, name_cell};
+use crate::cells::guarded;
 use crate::{Format, GraphExport, Snapshot, Table};
 
 impl Table {
@@ -28,8 +29,25 @@ impl Table {
             (Self::Graph, Format::Csv) => Snapshot::of_run(last).write(GraphExport::Csv, out),
             (Self::Graph, Format::Json) => Snapshot::of_run(last).write(GraphExport::Json, out),
             (Self::Values, Format::Csv) => {
-                let rows = last.values().into_iter().map(|(id, value)| vec![name_cell(&id), cell(&value)]);
-                csv(&["vertex", "value"], rows, cut_off, out)
+                // Only `output` asks for columns. Any other value is saved whole, so that `--vertices` reads it back.
+                let columns = if last.setup().has_output { last.result_columns() } else { Vec::new() };
+                let has_labels =
+                    last.vertices().into_iter().any(|slot| last.setup().graph().label(slot as usize).is_some());
+                let mut header: Vec<String> =
+                    ["vertex"].into_iter().chain(has_labels.then_some("label")).map(str::to_owned).collect();
+                for name in columns.iter().map(String::as_str).chain(columns.is_empty().then_some("value")) {
+                    header.push(unused_key(name, |key| header.iter().any(|taken| taken == key)));
+                }
+                let row = |slot: u32| {
+                    let label =
+                        has_labels.then(|| guarded(last.setup().graph().label(slot as usize).unwrap_or_default()));
+                    let cells = match last.result(slot).plain() {
+                        Value::Dict(pairs) if !columns.is_empty() => pairs.iter().map(|(_, part)| cell(part)).collect(),
+                        _ => vec![cell(&last.result(slot))],
+                    };
+                    [name_cell(&last.setup().id(slot))].into_iter().chain(label).chain(cells).collect()
+                };
+                csv(&header, last.vertices().into_iter().map(row), cut_off, out)
             }
             (Self::Values, Format::Json) => {
                 let mut values = last.values();
@@ -77,7 +95,7 @@ struct CostRow<'a, S> {
     status: Option<&'a str>,
 }
 
-fn json(value: &impl Serialize, mut out: impl Write) -> io::Result<()> {
+pub(super) fn json(value: &impl Serialize, mut out: impl Write) -> io::Result<()> {
     serde_json::to_writer(&mut out, value)?;
     writeln!(out)?;
     out.flush()

@@ -35,7 +35,7 @@ pub(super) fn unload(split: &mut Split<'_>) {
     }
 }
 
-/// Gives each empty part the least connected vertex that another can give up. All sizes must be 1.
+/// Gives each empty part the least connected vertex that another can give up.
 pub(super) fn fill_empty(split: &mut Split<'_>) {
     let empty: Vec<u16> = split.parts().filter(|&part| split.loads[usize::from(part)] == 0).collect();
     if empty.is_empty() {
@@ -45,7 +45,9 @@ pub(super) fn fill_empty(split: &mut Split<'_>) {
     loosest.sort_by_key(|&vertex| split.inside(vertex));
     let mut loosest = loosest.into_iter();
     for part in empty {
-        if let Some(vertex) = loosest.find(|&vertex| split.loads[usize::from(split.part[vertex])] > 1) {
+        if let Some(vertex) =
+            loosest.find(|&vertex| split.loads[usize::from(split.part[vertex])] > split.level.sizes[vertex])
+        {
             split.shift(vertex, part);
         }
     }

@@ -117,7 +117,7 @@ impl Multilevel {
     }
 
     fn refine(&mut self) {
-        let (n, p) = (self.hierarchy.vertices() as u64, self.workers as u64);
+        let (n, p) = (u64::from(self.hierarchy.coarsest().total_size()), self.workers as u64);
         let (level, is_last) = (self.hierarchy.coarsest(), self.hierarchy.depth() == 0);
         let even = n.div_ceil(p) as u32;
         // Large groups cannot be balanced exactly. Finer levels restore the balance.

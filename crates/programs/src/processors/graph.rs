@@ -19,7 +19,7 @@ pub(super) struct PartitionedGraph {
 
 impl PartitionedGraph {
     pub fn new(graph: &Graph, undirected: bool, options: &Options) -> Result<Self> {
-        let owners = options.partition.assign(graph, options.workers)?;
+        let owners = options.assign(graph)?;
         let mut parts = vec![Vec::new(); options.workers];
         (0..).zip(&owners).for_each(|(position, &owner)| parts[usize::from(owner)].push(position));
         Ok(Self { graph: graph.clone(), undirected, owners, parts })

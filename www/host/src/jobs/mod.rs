@@ -119,7 +119,14 @@ impl Jobs {
             }
 
             AnyQuery::TracePartitioner(query) => answer(query, |_| {
-                at_once(move |_| Walkthrough::new(&inputs.graph, inputs.options.workers, &inputs.options.partition))
+                at_once(move |_| {
+                    Walkthrough::new(
+                        &inputs.graph,
+                        inputs.options.workers,
+                        &inputs.options.partition,
+                        inputs.options.balance,
+                    )
+                })
             }),
             AnyQuery::ReadPartition(query) => answer(query, |query| {
                 at_once(move |_| {

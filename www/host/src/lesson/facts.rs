@@ -101,7 +101,7 @@ fn look_up(words: &[&str], scenario: &ScenarioFile, history: &mut History) -> Op
 }
 
 fn cut(run: &dyn Simulation) -> Option<u64> {
-    let worker_of = run.setup().options.partition.assign(run.setup().graph(), run.setup().options.workers).ok()?;
+    let worker_of = run.setup().options.assign(run.setup().graph()).ok()?;
     Some(Quality::of(run.setup().graph(), run.setup().options.workers, &worker_of).ok()?.cut)
 }
 

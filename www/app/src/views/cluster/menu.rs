@@ -1,7 +1,7 @@
 //! The picker of the cluster: how many workers, and how vertices get onto them.
 
 use leptos::prelude::*;
-use superstep_wire::{MAX_WORKERS, Partition, counted, grouped};
+use superstep_wire::{Balance, MAX_WORKERS, Partition, counted, grouped};
 
 use crate::state::{App, MOST_SUPERSTEPS, StageTab, WorkersPage};
 use crate::store::ItemKind;
@@ -26,13 +26,14 @@ pub fn about(partition: &Partition) -> &'static str {
     }
 }
 
-/// `12 of 78 edges are cut, and the imbalance is 1.03.`
+/// The cut and both imbalances, as a sentence.
 pub fn quality(app: App) -> Option<String> {
     let (info, edges) = (app.run().info.get()?, counted(app.run().graph.get()?.summary.graph.edges, "edge"));
     Some(format!(
-        "It cuts {} of {edges}, with an imbalance of {:.2}.",
+        "It cuts {} of {edges}, with an imbalance of {:.2} in vertices and {:.2} in edges.",
         grouped(info.quality.cut),
-        info.quality.imbalance
+        info.quality.imbalance,
+        info.quality.edge_imbalance
     ))
 }
 
@@ -68,6 +69,9 @@ pub fn cluster_menu(app: App) -> impl IntoView {
         {number_field("Workers", 1..=MAX_WORKERS as u64, Signal::derive(move || options.read().workers as u64), move |workers| app.set_workers(workers as usize))}
         {select_field("Partition", partitions, Signal::derive(move || options.get().partition), move |partition| {
             app.change(|scenario| scenario.options.partition = partition)
+        })}
+        {switch("Balance edges, not vertices", Signal::derive(move || options.read().balance == Balance::Edges), move |on| {
+            app.change(|scenario| scenario.options.balance = if on { Balance::Edges } else { Balance::Vertices })
         })}
         <p class="note">{move || about(&options.read().partition)} " " {move || quality(app)}</p>
         <p class="note">"Workers change what a run costs, and never its result."</p>

@@ -73,6 +73,7 @@ fn methods(app: App, trials: &[Trial]) -> impl IntoView + use<> {
                 <th scope="row"><label><input type="radio" name="partition" prop:checked=is_open on:change=pick /> " " {title(partition).to_owned()}</label></th>
                 <td>{grouped(quality.cut)}</td>
                 <td>{format!("{:.2}", quality.imbalance)}</td>
+                <td>{format!("{:.2}", quality.edge_imbalance)}</td>
                 <td class:best=is_best>{amount(cost)}</td>
                 <td class="bar">{super::cost_lab::stack(sums, machine, most)}</td>
             </tr>
@@ -80,9 +81,9 @@ fn methods(app: App, trials: &[Trial]) -> impl IntoView + use<> {
     };
     view! {
         <table aria-label="Partitions">
-            <thead><tr>{["Method", "Cut edges", "Imbalance", "Total cost", ""].map(|title| view! { <th scope="col">{title}</th> })}</tr></thead>
+            <thead><tr>{["Method", "Cut edges", "Imbalance", "In edges", "Total cost", ""].map(|title| view! { <th scope="col">{title}</th> })}</tr></thead>
             <tbody>{trials.iter().map(row).collect_view()}</tbody>
         </table>
-        <p class="note">"Imbalance is the fullest worker's vertices over the mean. The smallest cut is not always the cheapest run." {(!app.cluster().plan.read().failures.is_empty()).then_some(" These runs have no failures.")}</p>
+        <p class="note">"Imbalance is the fullest worker's vertices over the mean, or its edges. Work follows the edges. The smallest cut is not always the cheapest run." {(!app.cluster().plan.read().failures.is_empty()).then_some(" These runs have no failures.")}</p>
     }
 }
