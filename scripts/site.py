@@ -14,9 +14,9 @@ from pathlib import Path
 from . import threaded, tools
 from .process import ROOT, output, run
 
-SCRIPTS = ["main", "bridge", "worker", "signals"]
+SCRIPTS = ["main", "bridge", "worker", "signals", "decoders"]
 # The page and its threads must share one copy of each.
-SHARED_MODULES = ["app", "host", "signals"]
+SHARED_MODULES = ["app", "host", "signals", "decoders", "workbook"]
 
 
 def bundle(*arguments: str | Path) -> None:
@@ -44,7 +44,9 @@ def prepare(_: Path) -> None:
 
 
 def host(stage: Path) -> None:
-    threaded.build("host", "host" if os.environ["TRUNK_PROFILE"] == "release" else "host-dev", stage)
+    is_release = os.environ["TRUNK_PROFILE"] == "release"
+    threaded.build("host", "host" if is_release else "host-dev", stage)
+    threaded.build("workbook", "page" if is_release else "page-dev", stage, threads=False)
 
 
 def assets(stage: Path) -> None:

@@ -1,4 +1,4 @@
-"""Builds a crate as a wasm module with threads, which Trunk cannot: that takes other compiler flags than the page's."""
+"""Builds the engine's wasm modules. Trunk cannot, since threads take other compiler flags than the page's."""
 
 from __future__ import annotations
 
@@ -21,15 +21,16 @@ THREADS: Env = {
 }
 
 
-def cargo(command: str, name: str, profile: str, *args: str) -> None:
+def cargo(command: str, name: str, profile: str, *args: str, threads: bool = True) -> None:
     which = ["--package", f"superstep-{name}", "--target", WASM, "--profile", profile]
-    run("cargo", command, "--locked", *which, "--target-dir", "target", *args, env=wasm_rust() | THREADS)
+    env = wasm_rust() | (THREADS if threads else {})
+    run("cargo", command, "--locked", *which, "--target-dir", "target", *args, env=env)
 
 
-def build(name: str, profile: str, into: Path) -> None:
-    """Leaves NAME.js, NAME_bg.wasm and the pool's worker in the folder."""
+def build(name: str, profile: str, into: Path, threads: bool = True) -> None:
+    """Leaves NAME.js and NAME_bg.wasm, and with threads the pool's worker, in the folder."""
     # Cargo would skip link-time optimisation for a crate that its manifest made an rlib too.
-    cargo("rustc", name, profile, "--lib", "--crate-type=cdylib")
+    cargo("rustc", name, profile, "--lib", "--crate-type=cdylib", threads=threads)
     built = ROOT / "target" / WASM / profile / f"superstep_{name}.wasm"
     bound = built.with_suffix(".bound")
     script = bound / f"{name}.js"

@@ -177,8 +177,12 @@ impl<'a> Saver<'a> {
                 SaveContent::Messages(format) => self.messages.write(format, cut_off_note(last).as_deref(), out),
                 SaveContent::Picture(Some(when)) if when > last.supersteps() => Err(too_late(when)),
                 SaveContent::Picture(when) => {
-                    let svg =
-                        picture::svg(source, self.start.as_deref().unwrap_or(last), when.map(|it| it.checked_sub(1)));
+                    let svg = picture::svg(
+                        source,
+                        self.start.as_deref().unwrap_or(last),
+                        when.map(|it| it.checked_sub(1)),
+                        machine,
+                    );
                     out.write_all(svg.map_err(|error| io::Error::other(error.to_string()))?.as_bytes())
                 }
                 SaveContent::Chart => {

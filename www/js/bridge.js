@@ -35,3 +35,34 @@ export function decode(blob) {
   reader.readAsText(blob, "utf-8");
   return new Promise((done) => reader.addEventListener("loadend", () => done(reader.result)));
 }
+
+/**
+ * @param {FileSystemDirectoryEntry} folder
+ * @returns {Promise<File[]>}
+ */
+async function filesIn(folder) {
+  const reader = folder.createReader();
+  /** @type {Promise<File>[]} */
+  const files = [];
+  // A reader gives a part of the entries at a time.
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const entries = await new Promise((done, fail) => reader.readEntries(done, fail));
+    if (entries.length === 0) return Promise.all(files);
+    for (const entry of /** @type {FileSystemFileEntry[]} */ (entries)) {
+      if (entry.isFile) files.push(new Promise((done, fail) => entry.file(done, fail)));
+    }
+  }
+}
+
+/**
+ * The files of a drop, with those of its folders.
+ * @param {DataTransfer} data
+ */
+export async function droppedFiles(data) {
+  const files = [...data.items].map((item) => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? filesIn(/** @type {FileSystemDirectoryEntry} */ (entry)) : (item.getAsFile() ?? []);
+  });
+  return (await Promise.all(files)).flat();
+}

@@ -1,6 +1,7 @@
 // The web worker that holds the engine. It hands messages to the host, and gives it time between them.
 
 import { hold } from "./channel.js";
+import { prepareFor } from "./decoders.js";
 import init, { EngineHost, initThreadPool } from "./host.js";
 import { died, openChannel } from "./signals.js";
 
@@ -57,7 +58,10 @@ async function handle(host, message) {
   if (message.kind === "file") {
     // If the file has gone, the host says so when it is asked for it.
     const bytes = await message.file.arrayBuffer().catch(() => null);
-    if (bytes) host.attach(message.key, new Uint8Array(bytes));
+    if (!bytes) return host;
+    // The same goes for a workbook whose reader cannot be fetched.
+    await prepareFor(new Uint8Array(bytes)).catch(() => {});
+    host.attach(message.key, new Uint8Array(bytes));
   } else if (message.kind === "request") {
     host.receive(message.bytes);
     if (!awake) wakeUp.port2.postMessage(null);

@@ -6,7 +6,7 @@ use leptos::html::ElementType;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, Element, File, HtmlCanvasElement, HtmlElement, HtmlInputElement, ResizeObserver};
+use web_sys::{Blob, DataTransfer, Element, File, HtmlCanvasElement, HtmlElement, HtmlInputElement, ResizeObserver};
 
 #[wasm_bindgen(raw_module = "./bridge.js")]
 extern "C" {
@@ -49,6 +49,8 @@ extern "C" {
     pub fn download_file(name: &str, file: &File);
     #[wasm_bindgen(js_name = downloadCanvas)]
     pub fn download_canvas(name: &str, canvas: &HtmlCanvasElement);
+    #[wasm_bindgen(js_name = droppedFiles)]
+    fn dropped_files(data: &DataTransfer) -> js_sys::Promise;
     async fn decode(blob: &Blob) -> JsValue;
 }
 
@@ -92,12 +94,22 @@ pub fn size_of<E: ElementType<Output: JsCast + Clone + AsRef<Element>> + 'static
     Memo::new(move |_| size.get())
 }
 
-/// The file that was picked. The input is cleared, so that the same file can be picked again.
-pub fn picked(event: &web_sys::Event) -> Option<File> {
+/// The files that were picked. The input is cleared, so that the same can be picked again.
+pub fn all_picked(event: &web_sys::Event) -> Vec<File> {
     let input = event_target::<HtmlInputElement>(event);
-    let file = input.files()?.get(0);
+    let files = input.files().map(|list| (0..list.length()).filter_map(|nth| list.get(nth)).collect());
     input.set_value("");
-    file
+    files.unwrap_or_default()
+}
+
+pub fn picked(event: &web_sys::Event) -> Option<File> {
+    all_picked(event).pop()
+}
+
+/// With the files that stand in a dropped folder. Call it while the event is being handled.
+pub fn dropped(data: &DataTransfer) -> impl Future<Output = Vec<File>> + use<> {
+    let files = JsFuture::from(dropped_files(data));
+    async { files.await.iter().flat_map(js_sys::Array::from).map(JsCast::unchecked_into).collect() }
 }
 
 async fn read<T>(

@@ -1,6 +1,7 @@
 //! The page. A gesture changes `state`, the engine's host answers, and `views` and `draw` show the answer.
 
 mod browser;
+mod bundle;
 mod draw;
 mod migration;
 mod narration;

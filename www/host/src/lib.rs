@@ -12,10 +12,10 @@ mod view;
 use std::collections::VecDeque;
 
 use superstep_base::{Error, File, Result};
-use superstep_formats::{Loaded, probe_format, read};
+use superstep_formats::{Decoders, Loaded};
 use superstep_graph::Graph;
 use superstep_language::{library_modules, migrate_from_starlark};
-use superstep_wire::{GraphChoice, GraphInfo, LayoutStyle, ProgramText, Reply, Request, Scenario, Side};
+use superstep_wire::{GraphChoice, GraphInfo, LayoutStyle, Model, ProgramText, Reply, Request, Scenario, Side};
 
 use crate::layout::GraphLayout;
 use crate::session::Session;
@@ -23,6 +23,11 @@ pub use crate::still::{Still, still};
 
 /// What is shown when a graph has no program that starts.
 const IDLE: &str = "def compute(vertex, messages):\n    pass\n";
+
+#[cfg(target_arch = "wasm32")]
+const DECODERS: Decoders = browser::DECODERS;
+#[cfg(not(target_arch = "wasm32"))]
+const DECODERS: Decoders = Decoders::LIBRARIES;
 
 struct OpenScenario {
     choice: GraphChoice,
@@ -80,8 +85,9 @@ impl Host {
                 self.scenario_id = scenario_id;
                 if let Err(error) = self.open(&scenario, known_failure) {
                     let GraphChoice { name, file, read, .. } = &scenario.graph;
-                    let seen =
-                        file.and_then(|key| probe_format(File { name, bytes: bytes_of(&self.file, key)? }, read).ok());
+                    let seen = file.and_then(|key| {
+                        DECODERS.probe_format(File { name, bytes: bytes_of(&self.file, key)? }, read).ok()
+                    });
                     self.reply(Reply::Refused(error, seen));
                 }
             }
@@ -138,9 +144,7 @@ impl Host {
         };
         if let Some(session) = session {
             let earlier = self.open.take();
-            let same_lines = earlier
-                .as_ref()
-                .is_some_and(|open| open.session.start().setup().symmetric() == session.start().setup().symmetric());
+            let same_lines = earlier.as_ref().is_some_and(|open| lines_key(&open.session) == lines_key(&session));
             self.reply(Reply::Opened(session.info(same_lines)));
             let mut layout =
                 earlier.map_or_else(|| GraphLayout::new(&graph, scenario.graph.drawn.is_some()), |open| open.layout);
@@ -159,10 +163,16 @@ impl Host {
         };
         let bytes = bytes_of(&self.file, key)
             .ok_or_else(|| Error::input(format!("{} cannot be read: open it again", choice.name)))?;
-        read(File { name: &choice.name, bytes }, None, &choice.read, &mut |share| {
+        DECODERS.read(File { name: &choice.name, bytes }, None, &choice.read, &mut |share| {
             (self.send)(self.scenario_id, Side::Main, Reply::Reading(share as f32))
         })
     }
+}
+
+/// Two runs on one graph with the same key draw the same lines.
+fn lines_key(session: &Session) -> Option<bool> {
+    let setup = session.start().setup();
+    (setup.model != Model::Processors).then(|| setup.symmetric())
 }
 
 fn graph_info(loaded: &Loaded) -> GraphInfo {

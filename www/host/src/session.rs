@@ -6,10 +6,10 @@ use superstep_base::{Error, Result, Value};
 use superstep_debug::History;
 use superstep_engine::{Simulation, in_pool, threads_used};
 use superstep_graph::Graph;
-use superstep_model::{Outline, Status};
+use superstep_model::{Model, Outline, Status};
 use superstep_partition::Quality;
 use superstep_programs::Source;
-use superstep_wire::{Cell, End, Reply, Request, RunInfo, RunProgress, Scenario, View};
+use superstep_wire::{Cell, End, Frame, ProcessorStep, Reply, Request, RunInfo, RunProgress, Scenario, View};
 use web_time::Instant;
 
 use crate::jobs::{Jobs, RunInputs, load};
@@ -139,6 +139,7 @@ impl Session {
         let known = known.min(self.history.supersteps() as usize);
         let last = self.history.end().is_some_and(Result::is_ok).then(|| self.history.last());
         let missed_tolerance = last.and_then(|last| self.source.missed_tolerance(&self.params, &*last));
+        let interpreter_note = self.source.interpreter_note(self.history.start());
         let (end, step_log) = (self.end(), self.history.step_log());
         let aggregates =
             step_log.aggregates.iter().skip(known).map(|values| values.iter().map(Cell::from).collect()).collect();
@@ -149,6 +150,7 @@ impl Session {
             aggregates,
             end,
             missed_tolerance,
+            interpreter_note,
             running,
             threads_used: threads_used(),
         }));
@@ -167,7 +169,9 @@ impl Session {
     /// The states that colour scales are fitted to: all of a small run, and last of all the furthest.
     fn scale_states(&mut self) -> Vec<Box<dyn Simulation>> {
         let (supersteps, mut states) = (self.history.supersteps(), Vec::new());
-        if u64::from(supersteps) * u64::from(self.start().setup().slots()) < SMALL_RUN {
+        if self.start().setup().model != Model::Processors
+            && u64::from(supersteps) * u64::from(self.start().setup().slots()) < SMALL_RUN
+        {
             self.history.visit(0..=supersteps, |state| states.push(state.fork()));
         }
         states.push(self.history.last());
@@ -180,11 +184,20 @@ impl Session {
         self.viewed.insert(ViewedStep::new(&mut self.history, superstep, earlier))
     }
 
+    fn failing_after(&mut self, frame: &Frame) -> Option<ProcessorStep> {
+        let supersteps = self.history.supersteps();
+        let is_last = frame.processors.is_some() && frame.superstep == supersteps.checked_sub(1);
+        let error = self.history.end().filter(|_| is_last)?.clone().err()?;
+        let can_replay = self.history.foreseen(supersteps).is_none();
+        Some(view::processors::failing(&*self.history.last(), &error, can_replay))
+    }
+
     fn answer(&mut self, request: Request, layout: &mut GraphLayout) -> Option<Reply> {
         Some(match request {
             Request::Show(view) => {
                 let scale_states = self.scale_states();
-                Reply::Frame(Box::new(view::frame(self.view_step(&view), &scale_states, view.field, layout)))
+                let frame = view::frame(self.view_step(&view), &scale_states, view.field, layout);
+                Reply::Frame(Box::new(Frame { failing: self.failing_after(&frame), ..frame }))
             }
             Request::Inspect { view, vertex } => {
                 self.view_step(&view);
@@ -198,8 +211,7 @@ impl Session {
 
 pub fn run_info(source: &Source, params: &[(String, Value)], start: &dyn Simulation, same_lines: bool) -> RunInfo {
     let workers = start.setup().options.workers;
-    let worker_of: Vec<u16> =
-        (0..start.setup().graph().num_vertices() as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect();
+    let worker_of = view::worker_of(start);
     let param = |(name, value): &(String, Value)| {
         let vertex = start.setup().find(&value.to_string()).filter(|_| name == "source");
         (name.clone(), vertex.map_or_else(|| value.to_string(), |slot| start.setup().label(slot)))
@@ -210,7 +222,7 @@ pub fn run_info(source: &Source, params: &[(String, Value)], start: &dyn Simulat
         aggregators: start.setup().aggregators.clone(),
         combines: start.setup().combines,
         asynchronous: start.setup().asynchronous,
-        quality: Quality::of(start.setup().graph(), workers, &worker_of)
+        quality: Quality::of(start.setup().input(), workers, &worker_of)
             .expect("the run has started on this partition"),
         workers,
         worker_of,

@@ -20,7 +20,7 @@ pub struct Still {
 
 /// Runs from `start` to the end. The frame is that of `superstep`, or of the last if there is none such.
 pub fn still(source: &Source, start: Box<dyn Simulation>, superstep: Option<u32>) -> Result<Still> {
-    let graph = start.setup().graph().clone();
+    let graph = start.setup().input().clone();
     let info = run_info(source, &source.params(start.setup().input())?, &*start, false);
     let (mut layout, mut arrangement) = (GraphLayout::new(&graph, false), Arrangement::default());
     layout.restyle(None, &*start);

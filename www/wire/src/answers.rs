@@ -1,7 +1,7 @@
 //! Parts of queries and of their answers that only the page and the host use.
 
 use serde::{Deserialize, Serialize};
-use superstep_answers::{FailureLog, Fit, Prediction, TimingSample};
+use superstep_answers::{FailureLog, Fit, Prediction, ResultColumn, TimingSample};
 use superstep_base::Value;
 use superstep_formats::{Format, GraphExport, Table, WorksheetExport};
 use superstep_model::Machine;
@@ -44,6 +44,14 @@ pub enum CostPart {
     Work,
     Sent,
     Received,
+}
+
+/// What a run has found.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub columns: Vec<ResultColumn>,
+    /// Sentences that the result should be read with.
+    pub notes: Vec<String>,
 }
 
 /// A run with failures.

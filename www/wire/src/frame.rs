@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use superstep_base::{TypedForm, Value};
 use superstep_catalogue::Look;
 
-use crate::Point;
+use crate::{Point, ProcessorDetails, ProcessorStep};
 
 /// Which superstep to look at, and at which part of each value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -197,6 +197,10 @@ pub struct Frame {
     pub decisions: Vec<(String, String)>,
     /// Who printed, and what: the first lines, and the number of all.
     pub log: (Vec<(String, String)>, usize),
+    /// For a processor program.
+    pub processors: Option<ProcessorStep>,
+    /// The superstep after this one, if that is where a processor program fails.
+    pub failing: Option<ProcessorStep>,
 }
 
 /// A message as the inspector lists it.
@@ -208,10 +212,12 @@ pub struct InspectedMessage {
     /// That vertex's worker, if it is another.
     pub worker: Option<u16>,
     pub payload: String,
+    /// An edge's attributes, in brief.
+    pub data: String,
 }
 
-/// One vertex in one superstep.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// One vertex, or one processor, in one superstep.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Inspection {
     pub vertex: u32,
     pub superstep: Option<u32>,
@@ -231,6 +237,9 @@ pub struct Inspection {
     pub log: Vec<String>,
     /// Its latest values, each with the superstep that set it, and whether earlier ones are left out.
     pub history: (Vec<(Option<u32>, String)>, bool),
+    /// Its attributes, in brief.
+    pub data: Vec<(String, String)>,
+    pub processor: Option<ProcessorDetails>,
 }
 
 /// A part of the table. Column `s` is the state at the start of superstep `s`.

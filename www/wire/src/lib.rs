@@ -6,6 +6,7 @@ mod answers;
 mod bulk;
 mod frame;
 mod lesson;
+mod processors;
 pub mod query;
 mod scenario;
 
@@ -18,17 +19,20 @@ use superstep_graph::{GraphSummary, Labels};
 pub use answers::*;
 pub use frame::*;
 pub use lesson::*;
+pub use processors::*;
 pub use scenario::*;
 
 // The types that these messages hold, for the page, which depends on no other crate for them.
 pub use superstep_answers::{
-    AwakeReason, BarrierDigest, Breakpoint, BreakpointOutcome, BreakpointReport, CallSite, Cause, Chain, ChainLink,
-    CheckpointSize, Comparison, Conditions, Convergence, CostSums, Diagnosis, Dialect, Dialects, Divergence,
-    EdgePlacement, ErrorCurve, ExpectedCost, FailureRisk, Finding, FindingKind, Hit, JobProgress, Lane, LineCount,
-    NamedVertex, NeighborAction, Question, Recovery, Rerun, RunCost, SeedRun, Smallest, Spread, Study, StudyPoint,
-    StudySeries, Trace, Trial, Unfinished, Variable, Variation, VertexCut,
+    AwakeReason, BarrierDigest, Breakpoint, BreakpointOutcome, BreakpointReport, CallSite, Cause, CellWriter, Chain,
+    ChainLink, CheckpointSize, Comparison, Conditions, Convergence, CostSums, Diagnosis, Dialect, Dialects, Divergence,
+    EdgePlacement, ErrorCurve, ExpectedCost, FailureRisk, Finding, FindingKind, HistogramBin, Hit, JobProgress, Lane,
+    LineCount, NamedVertex, NeighborAction, Question, Recovery, Rerun, ResultColumn, ResultRow, RunCost, SeedRun,
+    Smallest, Spread, Study, StudyPoint, StudySeries, Trace, Trial, Unfinished, Variable, Variation, VertexCut,
 };
-pub use superstep_base::{Error, File, Remedy, Result, TracebackFrame, Value, abridged, counted, grouped, listed};
+pub use superstep_base::{
+    Error, File, Remedy, Result, TracebackFrame, Value, abridged, counted, grouped, listed, processor_list,
+};
 pub use superstep_catalogue::Look;
 pub use superstep_formats::{
     Column, Columns, Doubt, ENCODINGS, Format, GraphExport, GraphFormat, LoadSummary, Loaded, ReadOptions, Reading,
@@ -38,8 +42,8 @@ pub use superstep_graph::{
     EXAMPLES, Example, Generator, Graph, Names, Point, Shape, Sketch, SketchEdge, SketchVertex, json_value,
 };
 pub use superstep_model::{
-    CallOrder, Failure, FailurePlan, GasSchedule, Machine, Model, Options, Outline, QueueOrder, RecoveryMode, Status,
-    Step, Straggler, WorkerLoad,
+    CallOrder, Failure, FailurePlan, GasSchedule, ListCell, Machine, Model, Options, Outline, QueueOrder, RecoveryMode,
+    Status, Step, Straggler, TransferKind, WorkerLoad,
 };
 pub use superstep_partition::{
     Balance, MAX_WALKTHROUGH, MultilevelPhase, MultilevelStage, Partition, Quality, StreamChoice, Walkthrough,
@@ -183,6 +187,8 @@ pub struct RunProgress {
     pub end: Option<End>,
     /// A sentence, if the run has ended short of its `tolerance`.
     pub missed_tolerance: Option<String>,
+    /// A sentence, if calls have gone to the general interpreter.
+    pub interpreter_note: Option<String>,
     pub running: bool,
     pub threads_used: u32,
 }

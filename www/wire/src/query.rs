@@ -4,10 +4,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AwakeReason, Breakpoint, BreakpointReport, CallSite, Chain, ChainLink, Comparison, Convergence, CostShare,
-    Diagnosis, Dialects, EdgePlacement, Export, FailureOutcome, FailurePlan, Finding, Hit, Lesson, LineCount, Marking,
-    Measurement, Partition, ProgramText, Question, Rerun, Sketch, Smallest, Spread, Straggler, Study, Trace, Trial,
-    Variation, VertexCut, VertexOutcome, Walkthrough,
+    AwakeReason, Breakpoint, BreakpointReport, CallSite, CellWriter, Chain, ChainLink, Comparison, Convergence,
+    CostShare, Diagnosis, Dialects, EdgePlacement, Export, FailureOutcome, FailurePlan, Finding, Hit, Lesson,
+    LineCount, ListCell, Marking, Measurement, Partition, ProgramText, Question, Rerun, Results, Sketch, Smallest,
+    Spread, Straggler, Study, Trace, Trial, Variation, VertexCut, VertexOutcome, Walkthrough,
 };
 
 /// A question, tied to the type of its answer.
@@ -53,6 +53,9 @@ queries! {
     /// One link of a chain again, with more of its causes.
     RankCauses { question: Question } -> ChainLink;
     ExplainWaking { vertex: u32, superstep: u32 } -> AwakeReason;
+    FindWriter { pid: u32, cell: ListCell, superstep: u32, after_barrier: bool } -> CellWriter;
+    /// Of a run that has ended.
+    SumUpResults -> Results;
     /// `None` if the run makes no such call.
     TraceCall { site: CallSite } -> Option<Trace>;
     CountLines { superstep: u32 } -> Vec<LineCount>;
@@ -112,4 +115,8 @@ pub enum VertexFilter {
     Hitting(Breakpoint, Option<u32>),
     /// The vertices behind a part of a superstep's cost.
     Causing(CostShare),
+    /// The vertices whose result, in this column, is that of the vertex in this slot.
+    SameResult(String, u32),
+    /// Those whose result is in a bin of this column's histogram. The last bin holds its upper end too.
+    InBin { column: String, from: f64, to: f64, is_last: bool },
 }

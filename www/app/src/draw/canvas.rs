@@ -91,7 +91,9 @@ pub fn drawing(app: App, side: Side, theme: Memo<Theme>) -> impl IntoView {
         false,
     );
     Effect::new(move || {
-        if let Some(format) = app.display().print.get().filter(|_| side == Side::Main) {
+        if let Some(format) =
+            app.display().print.get().filter(|_| side == Side::Main && !untrack(|| app.draws_processors()))
+        {
             app.display().print.set(None);
             surface.change(|renderer| save_scene("picture", format, |platform| renderer.export(platform)));
         }

@@ -18,7 +18,7 @@ pub fn scene_input(app: App, side: Side, theme: Theme) -> Option<SceneInput> {
         Side::Second if app.debug().is_on(Panel::Cuts) => (app.run(), app.playback().shown.get()),
         Side::Second => (app.second_run(), app.second_position()),
     };
-    let info = run.info.get()?;
+    let info = run.info.get().filter(|_| !app.draws_processors())?;
     let partitioning = app.cluster().placing.get().map(|own| if side == Side::Main { own } else { edge_cut(&info) });
     let is_still = media("(prefers-reduced-motion: reduce)");
     Some(SceneInput {
@@ -29,7 +29,7 @@ pub fn scene_input(app: App, side: Side, theme: Theme) -> Option<SceneInput> {
         frame: run.frame.get()?,
         position,
         look: app.look(),
-        selected: app.display().selected.get(),
+        selected: app.display().selected.get().filter(|_| !app.has_processors()),
         workers: worker_highlights(app, side, position, run.step(position)),
         highlighted: app.debug().highlighted(),
         chain: app.debug().chain.answer.get(),

@@ -1,12 +1,14 @@
 //! The one sentence that says what just happened, and why the run goes on or ends.
 
 mod edgewise;
+mod processors;
 
 use superstep_wire::{End, Recovery, RecoveryMode, Step, StepFacts, VertexSample, abridged, counted, grouped, listed};
 
 use crate::state::Beat;
 
 pub use self::edgewise::{gas, graphx};
+pub use self::processors::processors;
 
 /// The middle part is stressed.
 pub type Sentence = [String; 3];

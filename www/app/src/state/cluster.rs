@@ -77,7 +77,7 @@ impl ClusterState {
 impl App {
     /// What `h` counts.
     pub fn traffic_unit(self) -> &'static str {
-        if self.scenario().read().options.words { "word" } else { "message" }
+        if self.scenario().read().options.words || self.has_processors() { "word" } else { "message" }
     }
 
     /// A hand-made partition is folded onto fewer workers, and unfolds when they come back.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use superstep_scenario::GraphText;
-use superstep_wire::{Error, GraphChoice, Reply, Request, Scenario, Side, View, decode, encode, is_drawn};
+use superstep_wire::{Error, GraphChoice, Model, Reply, Request, Scenario, Side, View, decode, encode, is_drawn};
 use wasm_bindgen::prelude::*;
 
 use super::queries::PendingQueries;
@@ -136,8 +136,9 @@ impl App {
             reply if side == Side::Second => self.take_second_reply(reply),
             Reply::Reading(share) if is_latest => run.reading.set(Some(share)),
             Reply::Refused(error, seen) if is_latest => {
-                self.refused_file()
-                    .set(self.connection().sent.get_value().zip(seen).map(|(scenario, seen)| (scenario.graph, seen)));
+                self.refused_file().set(self.connection().sent.get_value().map(|it| (it.graph, seen)).filter(
+                    |(graph, seen)| seen.is_some() || graph.file.is_some() && !error.fault().remedies.is_empty(),
+                ));
                 self.restore_graph(error);
             }
             Reply::Reading(_) | Reply::Refused(..) | Reply::Migrated(_) => {}
@@ -150,6 +151,12 @@ impl App {
             }
             Reply::Opened(info) => {
                 self.connection().has_frame.set(false);
+                // A slot is a processor in one run, and a vertex in the other.
+                if run.info.read().is_some() && self.has_processors() != (info.outline.model == Model::Processors) {
+                    self.display().selected.set(None);
+                    self.debug().forget_vertices();
+                    run.frame.set(None);
+                }
                 run.take_info(info);
                 self.accept(is_latest);
                 self.connection().resubscribe.notify();
@@ -195,7 +202,8 @@ impl App {
             }
         }
         // What a program added has other slots in the next run.
-        let own = self.run().graph.get().map_or(0, |graph| graph.names.count() as u32);
+        let vertices = self.run().graph.get().map_or(0, |graph| graph.names.count() as u32);
+        let own = self.run().processors().unwrap_or(vertices);
         self.display().selected.update(|selected| *selected = selected.filter(|vertex| *vertex < own));
         self.debug().forget_from(own);
         // The slots of a file that is read another way are other vertices.

@@ -37,6 +37,8 @@ pub enum Highlight {
     Share(CostShare),
     /// None, since it is all the workers that pay for this superstep's barrier.
     Barrier(u32),
+    /// Those behind a part of the result.
+    Result(VertexFilter),
     Vertices(Arc<Hit>),
 }
 
@@ -81,7 +83,7 @@ impl DebugState {
 
     pub fn highlighted(&self) -> Option<Arc<Hit>> {
         match self.highlight.get()? {
-            Highlight::Matching(_) | Highlight::Share(_) => self.matching.answer.get(),
+            Highlight::Matching(_) | Highlight::Share(_) | Highlight::Result(_) => self.matching.answer.get(),
             Highlight::Barrier(_) => None,
             Highlight::Vertices(hit) => Some(hit),
         }
@@ -156,7 +158,7 @@ impl App {
         if self.debug().stepping.get() {
             self.debug().stepped_to.get()
         } else {
-            pointed.map(|(line, _)| line).or_else(taught)
+            pointed.map(|(line, _)| line).or_else(taught).or_else(|| self.processor_line())
         }
     }
 
@@ -171,6 +173,7 @@ impl App {
         let filter = move || match debug.highlight.get()? {
             Highlight::Matching(test) => Some(VertexFilter::Hitting(test, self.playback().shown.get().superstep())),
             Highlight::Share(share) => Some(VertexFilter::Causing(share)),
+            Highlight::Result(filter) => Some(filter),
             Highlight::Barrier(_) | Highlight::Vertices(_) => None,
         };
         self.drive_query(debug.matching, move || filter().map(|filter| FilterVertices { filter }));

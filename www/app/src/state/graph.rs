@@ -8,6 +8,7 @@ use web_sys::File;
 
 use super::{App, Panel};
 use crate::browser::{start_of, text_of};
+use crate::bundle::bundle;
 use crate::narration::capital;
 
 /// The host keeps a file's bytes, its text and the graph within the 2 GB that wasm gives it.
@@ -41,6 +42,21 @@ impl App {
     pub fn swap_graph(self, graph: GraphChoice) {
         self.chose_graph().set_value(true);
         self.change(|scenario| scenario.set_graph(graph));
+    }
+
+    /// Programs and lessons are opened one by one. The other files make one graph together.
+    pub fn open_files(self, files: Vec<File>) {
+        let is_own = |file: &File| [".py", ".md"].iter().any(|ending| file.name().to_lowercase().ends_with(ending));
+        let (own, mut graph): (Vec<_>, Vec<_>) = files.into_iter().partition(is_own);
+        if graph.len() > 1 {
+            graph.retain(|file| !file.name().starts_with(['.', '_']));
+            graph.sort_by_key(File::name);
+        }
+        match graph.len() {
+            0 | 1 => graph.into_iter().for_each(|file| self.open_file(file)),
+            _ => bundle(&graph).map_or_else(|error| self.notice().set(Some(error)), |file| self.open_file(file)),
+        }
+        own.into_iter().for_each(|file| self.open_file(file));
     }
 
     /// Opens a program, a lesson, a scenario or a graph.

@@ -8,6 +8,7 @@ use superstep_wire::{Error, GraphChoice, MAX_WORKERS, Partition, Result, Scenari
 use super::undo::Recording;
 use super::{App, LessonPlace, ProgramOrigin, graph_title};
 use crate::browser::download_file;
+use crate::bundle::ARCHIVE_TYPE;
 use crate::migration::migrate_scenario;
 use crate::store::{Item, ItemKind, SaveState, drawing};
 
@@ -131,6 +132,9 @@ impl App {
         self.downloaded().write().push(item.digest.clone());
         spawn_local(async move {
             match self.store().file(&item).await {
+                Ok(file) if file.type_() == ARCHIVE_TYPE && !item.name.ends_with(".tar") => {
+                    download_file(&format!("{}.tar", item.name), &file);
+                }
                 Ok(file) => download_file(&item.file_name(), &file),
                 Err(error) => self.notice().set(Some(error)),
             }

@@ -13,6 +13,7 @@ mod graph_editing;
 mod items;
 mod memory;
 mod playback;
+mod processors;
 mod program;
 mod queries;
 mod recovery;
@@ -25,7 +26,9 @@ mod teaching;
 mod undo;
 
 use leptos::prelude::*;
-use superstep_wire::{Error, GraphChoice, LayoutStyle, Look, Machine, Model, Options, ProgramText, Reading, Scenario};
+use superstep_wire::{
+    Error, GraphChoice, LayoutStyle, ListCell, Look, Machine, Model, Options, ProgramText, Reading, Scenario,
+};
 
 use self::cluster::ClusterState;
 use self::connection::Connection;
@@ -99,6 +102,8 @@ impl Startup {
 pub struct DisplayState {
     pub tab: RwSignal<StageTab>,
     pub selected: RwSignal<Option<u32>>,
+    /// Of the selected processor.
+    pub selected_cell: RwSignal<Option<ListCell>>,
     /// Asks for the selected vertex to be brought into view.
     pub reveal: Trigger,
     /// For these three, `None` leaves the choice to the page.
@@ -160,7 +165,7 @@ app_state! {
     /// The file whose summary is to be shown.
     pub summarized_file: RwSignal<Option<u32>>,
     /// A file that could not be read, with what could be seen of it, so that it can be tried another way.
-    pub refused_file: RwSignal<Option<(GraphChoice, Reading)>>,
+    pub refused_file: RwSignal<Option<(GraphChoice, Option<Reading>)>>,
     /// An error that is not the program's.
     pub notice: RwSignal<Option<Error>>,
     /// Something that the user should know, and that is no error.
@@ -252,6 +257,7 @@ impl App {
     /// Selects a vertex, and brings it into view.
     pub fn select(self, vertex: u32) {
         self.display().selected.set(Some(vertex));
+        self.display().selected_cell.set(None);
         self.graph_editing().chosen.set(Some(untrack(|| self.run().name(vertex))));
         self.display().reveal.notify();
     }

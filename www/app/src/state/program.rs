@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use superstep_scenario::{CATALOGUE, Entry};
-use superstep_wire::{GraphChoice, Options, ProgramText};
+use superstep_wire::{GraphChoice, Options, Partition, ProgramText};
 
 use super::undo::Recording;
 use super::{App, Position, ScalingForm};
@@ -11,11 +11,12 @@ use crate::store::{Item, ItemId, ItemKind, Store, digest, preference, set_prefer
 const OPEN_DRAFT_KEY: &str = "superstep.open-draft";
 
 /// Each with its title, its file's name and its text.
-pub const TEMPLATES: [(&str, &str, &str); 4] = [
+pub const TEMPLATES: [(&str, &str, &str); 5] = [
     ("Empty program", "my-program.py", include_str!("../../templates/empty.py")),
     ("Send and count", "in-degree.py", include_str!("../../templates/in-degree.py")),
     ("Aggregator and master", "rumour.py", include_str!("../../templates/rumour.py")),
     ("Change the graph", "reshape.py", include_str!("../../templates/reshape.py")),
+    ("Processors", "ring.py", include_str!("../../templates/ring.py")),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,11 +64,19 @@ impl App {
         self.go(Position::START);
         // A study belongs to its program.
         self.cluster().scaling.set(ScalingForm::default());
+        let is_dealt = !matches!(self.scenario().read_untracked().options.partition, Partition::Explicit(_));
+        let starts_processors = origin.entry().is_some_and(|entry| entry.name.starts_with("bsp-"))
+            && is_dealt
+            && self.scenario().read_untracked().options.workers < Options::default().workers;
         self.change(|scenario| {
             scenario.program = program;
             scenario.params.retain(|(name, _)| name == "source");
             // A lesson may have lowered it, for a program that never ends.
             scenario.options.max_supersteps = scenario.options.max_supersteps.max(Options::default().max_supersteps);
+            // Two processors show little, and some of these programs need a square number.
+            if starts_processors {
+                scenario.options.workers = Options::default().workers;
+            }
             if origin.entry().is_some() && !self.chose_graph().get_value() {
                 scenario.set_graph(GraphChoice::built_in(origin.default_graph()));
                 scenario.params.clear();

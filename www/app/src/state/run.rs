@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use superstep_wire::{
-    Arrangement, Cell, EdgeLines, End, Error, Frame, GraphInfo, Inspection, Outline, RunInfo, RunProgress, Step,
+    Arrangement, Cell, EdgeLines, End, Error, Frame, GraphInfo, Inspection, Model, Outline, RunInfo, RunProgress, Step,
     Straggler, TablePage,
 };
 
@@ -36,6 +36,7 @@ pub struct RunData {
     pub aggregates: RwSignal<Vec<Vec<Cell>>>,
     pub end: RwSignal<Option<End>>,
     pub missed_tolerance: RwSignal<Option<String>>,
+    pub interpreter_note: RwSignal<Option<String>>,
     pub running: RwSignal<bool>,
     pub frame: Latest<Frame>,
     pub inspection: Latest<Inspection>,
@@ -91,6 +92,7 @@ impl RunData {
         self.aggregates.update(|all| continued(all, progress.first, progress.aggregates));
         self.end.set(progress.end);
         self.missed_tolerance.set(progress.missed_tolerance);
+        self.interpreter_note.set(progress.interpreter_note);
         self.running.set(progress.running);
         self.threads_used.set(progress.threads_used);
     }
@@ -135,7 +137,15 @@ impl RunData {
         })
     }
 
+    /// Their number, if the slots are processors.
+    pub(super) fn processors(&self) -> Option<u32> {
+        self.info.get().filter(|info| info.outline.model == Model::Processors).map(|info| info.workers as u32)
+    }
+
     pub fn name(&self, slot: u32) -> String {
+        if self.processors().is_some() {
+            return slot.to_string();
+        }
         let (Some(graph), frame) = (self.graph.get(), self.frame.get()) else { return String::new() };
         match (slot as usize).checked_sub(graph.names.count()) {
             Some(added) => frame.and_then(|frame| Some(frame.added.get(added)?.name.clone())).unwrap_or_default(),
@@ -147,12 +157,16 @@ impl RunData {
     pub fn title(&self, slot: u32) -> String {
         self.graph
             .get()
+            .filter(|_| self.processors().is_none())
             .and_then(|graph| graph.labels.get(slot as usize).map(str::to_owned))
             .unwrap_or_else(|| self.name(slot))
     }
 
     /// The slot of the vertex that a person would call `name`.
     pub fn find(&self, name: &str) -> Option<u32> {
+        if let Some(count) = untrack(|| self.processors()) {
+            return name.trim().trim_start_matches(['P', 'p']).parse().ok().filter(|pid| *pid < count);
+        }
         let GraphInfo { names, labels, .. } = &*self.graph.get_untracked()?;
         let added = || {
             let index = self.frame.get_untracked()?.added.iter().position(|added| added.name == name.trim())?;

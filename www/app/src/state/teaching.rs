@@ -16,7 +16,7 @@ macro_rules! lessons {
 }
 
 /// Each with its name and its Markdown, in the order of teaching.
-pub const LESSONS: [(&str, &str); 11] = lessons![
+pub const LESSONS: [(&str, &str); 14] = lessons![
     "supersteps",
     "halting",
     "shortest-paths",
@@ -27,7 +27,10 @@ pub const LESSONS: [(&str, &str); 11] = lessons![
     "partitioning",
     "failures",
     "topology",
-    "gas"
+    "gas",
+    "inner-product",
+    "broadcast",
+    "sample-sort"
 ];
 /// The name of a lesson from a file, until it has been read and stored. It then goes by its item's id.
 const OWN: &str = "own";

@@ -85,7 +85,7 @@ pub fn log(app: App) -> impl IntoView {
                 <section aria-label="Log">
                     <h2>"Log"</h2>
                     <ul class="log" tabindex="0">{lines.into_iter().map(line).collect_view()}</ul>
-                    {(more > 0).then(|| view! { <p class="note">{format!("And {} more. Click a vertex for its own.", grouped(more))}</p> })}
+                    {(more > 0).then(|| view! { <p class="note">{format!("And {} more. Click a {} for its own.", grouped(more), app.subject())}</p> })}
                 </section>
             }
         })

@@ -10,9 +10,10 @@ use wasm_bindgen::prelude::*;
 use super::debug::{debug_menu, stepper, sync_editor_marks};
 use super::items::confirm_deletion;
 use super::params::params;
-use super::parts::{close_menus, fault, menu};
+use super::parts::{close_menus, fault, menu, with_code};
 use super::traceback::traceback;
 use crate::browser::{Editor, download, picked};
+use crate::narration::capital;
 use crate::state::{App, Position, ProgramOrigin, TEMPLATES};
 
 pub fn code(app: App) -> impl IntoView {
@@ -79,13 +80,14 @@ pub fn code(app: App) -> impl IntoView {
     view! {
         <section class="code" aria-label="Code">
             <div class="heading">
-                <h2>"Each vertex runs"</h2>
+                <h2>"Each " {move || app.subject()} " runs"</h2>
                 {menu("quiet right", "New", templates(app))}
                 {menu("quiet right", "File", file_menu(app))}
                 {debug_menu(app)}
             </div>
             <div class="editor" node_ref=parent on:focusin=list_modules />
             {move || problem.get().map(shown)}
+            {move || app.run().interpreter_note.get().filter(|_| app.run().problem().is_none()).map(|text| view! { <p class="note speed">{with_code(&capital(&text))} "."</p> })}
             <Show when=move || app.debug().stepping.get() fallback=move || params(app)>{stepper(app)}</Show>
         </section>
     }

@@ -32,8 +32,9 @@ pub fn export_menu(app: App) -> impl IntoView {
     let graph = move |format: GraphExport| {
         button("this graph", format.title(), move || {
             let points = app.run().arrangement.get().map(|arrangement| arrangement.points.clone()).unwrap_or_default();
+            let has_values = !has_no_run() && !app.has_processors();
             let with_values = Export::Graph { after: app.playback().shown.get().superstep(), format, points };
-            save("graph", format.extension(), if has_no_run() { Export::Loaded(format) } else { with_values });
+            save("graph", format.extension(), if has_values { with_values } else { Export::Loaded(format) });
         })
     };
     let table = move |format: WorksheetExport| {

@@ -9,7 +9,7 @@ use super::export::export_menu;
 use super::graph::graph_menu;
 use super::share::share_menu;
 use super::teach::{leave_button, teach_menu};
-use crate::browser::{follow_media, media, picked};
+use crate::browser::{all_picked, follow_media, media};
 use crate::state::{App, Panel, ProgramOrigin};
 use crate::store::{ItemKind, preference, set_preference};
 
@@ -29,7 +29,7 @@ pub fn header(app: App) -> impl IntoView {
             {teach_menu(app)}
             <label class="button">
                 "Open graph"
-                <input class="unseen" type="file" aria-label="Open graph" on:change=move |event| _ = picked(&event).map(|file| app.open_file(file)) />
+                <input class="unseen" type="file" multiple aria-label="Open graph" on:change=move |event| app.open_files(all_picked(&event)) />
             </label>
             {export_menu(app)}
             {share_menu(app)}
@@ -87,7 +87,7 @@ fn program_picker(app: App) -> impl IntoView {
         (!options.is_empty()).then(|| view! { <optgroup label="Your programs">{options}</optgroup> })
     };
     let model = |name: &str| {
-        [("gas-", Model::Gas), ("graphx-", Model::Graphx)]
+        [("gas-", Model::Gas), ("graphx-", Model::Graphx), ("bsp-", Model::Processors)]
             .into_iter()
             .find(|(start, _)| name.starts_with(start))
             .map_or(Model::Pregel, |(_, model)| model)
@@ -96,8 +96,13 @@ fn program_picker(app: App) -> impl IntoView {
         let entries = CATALOGUE.iter().enumerate().filter(|(_, entry)| model(entry.name) == wanted);
         view! { <optgroup label=label>{entries.map(|(i, entry)| option(ProgramOrigin::Catalogue(i), entry.name.into(), entry.title.into())).collect_view()}</optgroup> }
     };
-    let groups =
-        [(Model::Pregel, "Pregel"), (Model::Gas, "Gather-Apply-Scatter"), (Model::Graphx, "GraphX")].map(group);
+    let groups = [
+        (Model::Pregel, "Pregel"),
+        (Model::Gas, "Gather-Apply-Scatter"),
+        (Model::Graphx, "GraphX"),
+        (Model::Processors, "Classic BSP, on processors"),
+    ]
+    .map(group);
     let given = move || {
         (app.origin().get() == ProgramOrigin::Given)
             .then(|| option(ProgramOrigin::Given, String::new(), app.scenario().read().program.file.clone()))

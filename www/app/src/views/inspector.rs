@@ -1,16 +1,24 @@
 //! One vertex in one superstep: what it read, what it sent, and what became of it.
 
 use leptos::prelude::*;
+use superstep_scenario::CATALOGUE;
 use superstep_wire::{Breakpoint, InspectedMessage, Inspection, Marks, Model, abridged, counted, grouped, listed};
 
 use super::debug::awake;
-use crate::state::{App, Beat, Panel, Position};
+use super::processors;
+use crate::narration::capital;
+use crate::state::{App, Beat, Panel, Position, ProgramOrigin};
+
+fn is_inspecting(app: App) -> bool {
+    app.run().inspection.read().is_some() && app.display().selected.read().is_some() && !app.debug().is_on(Panel::Edit)
+}
 
 pub fn inspector(app: App) -> impl IntoView {
     let inspection = move || app.run().inspection.get().filter(|_| app.display().selected.read().is_some());
-    let (is_open, asks_awake) = (Memo::new(move |_| inspection().is_some()), RwSignal::new(false));
+    let (is_open, asks_awake) = (Memo::new(move |_| is_inspecting(app)), RwSignal::new(false));
     view! {
-        <Show when=move || is_open.get() && !app.debug().is_on(Panel::Edit) fallback=move || overview(app)>
+        <Show when=move || is_open.get() && app.has_processors()>{processors::inspector(app)}</Show>
+        <Show when=move || is_open.get() && !app.has_processors()>
             <section aria-label="Inspector">
                 {move || inspection().map(|inspection| outcome(app, &inspection))}
                 {questions(app, asks_awake)}
@@ -44,7 +52,7 @@ fn questions(app: App, asks_awake: RwSignal<bool>) -> impl IntoView {
     }
 }
 
-fn overview(app: App) -> impl IntoView {
+pub fn overview(app: App) -> impl IntoView {
     let further = move |name: &str| match app.model() {
         Model::Gas => Some((Panel::Schedules, "Run it under both schedules")),
         Model::Graphx => Some((Panel::Cuts, "See the vertex cut that GraphX would make")),
@@ -57,7 +65,30 @@ fn overview(app: App) -> impl IntoView {
         let text = app.origin().get().entry().map(|entry| view! { <h2>"What to watch"</h2> <p>{entry.watch}</p> });
         view! { {text} {further(&app.scenario().read().program.file).map(link)} }
     };
-    view! { <section class="overview" hidden=move || app.debug().panel.read().is_some() || app.teaching().name.read().is_some()>{watch} <h2>"Vertex"</h2> <p class="note">"Click one to see what it read, what it sent, and why it ran."</p></section> }
+    let is_hidden =
+        move || is_inspecting(app) || app.debug().panel.read().is_some() || app.teaching().name.read().is_some();
+    let (subject, hint) = (
+        move || app.subject(),
+        move || match app.has_processors() {
+            true => "Click a lane for its locals and its log, or a cell to ask who wrote it.",
+            false => "Click one to see what it read, what it sent, and why it ran.",
+        },
+    );
+    let open_processors = move |_| {
+        let index = CATALOGUE.iter().position(|entry| entry.name == "bsp-inner-product");
+        index.into_iter().for_each(|index| app.choose_program(ProgramOrigin::Catalogue(index)));
+    };
+    view! {
+        <section class="overview" hidden=is_hidden>
+            {watch}
+            <h2>{move || capital(subject())}</h2>
+            <p class="note">{hint}</p>
+            <Show when=move || app.origin().get() == ProgramOrigin::FIRST && !app.is_embedded()>
+                <h2>"No graph"</h2>
+                <p><button class="link" on:click=open_processors>"Classic BSP: processors, put, get and sync"</button></p>
+            </Show>
+        </section>
+    }
 }
 
 fn describe_call(model: Model, Inspection { marks, read: (read, count), superstep, .. }: &Inspection) -> String {
@@ -99,19 +130,20 @@ fn describe_call(model: Model, Inspection { marks, read: (read, count), superste
     format!("{why}{then}.")
 }
 
-fn message_list(
+pub fn message_list(
     app: App,
     title: &'static str,
     word: &'static str,
     (some, count): &(Vec<InspectedMessage>, usize),
 ) -> impl IntoView + use<> {
-    let row = |InspectedMessage { vertex, name, worker, payload }: &InspectedMessage| {
+    let row = |InspectedMessage { vertex, name, worker, payload, data }: &InspectedMessage| {
         let vertex = *vertex;
         let select = move |_| app.select(vertex);
         view! {
             <li>
                 <span>{word} " " <button class="link" on:click=select>{abridged(name, 24)}</button> {worker.map(|worker| format!(" · worker {worker}"))}</span>
                 <b>{payload.clone()}</b>
+                {(!data.is_empty()).then(|| view! { <small class="note">{data.clone()}</small> })}
             </li>
         }
     };
@@ -155,6 +187,8 @@ fn home(app: App, vertex: u32, worker: u16) -> impl IntoView {
 
 fn details(app: App, inspection: &Inspection) -> impl IntoView + use<> {
     let ((history, is_cut), is_gas) = (&inspection.history, app.model() == Model::Gas);
+    let attribute =
+        |(name, value): &(String, String)| view! { <li><span>{name.clone()}</span> <b>{value.clone()}</b></li> };
     let past = |(superstep, value): &(Option<u32>, String)| {
         let position = superstep.map_or(Position::START, |superstep| Position::at(superstep, Beat::Compute));
         let title = superstep.map_or("Its first value".to_owned(), |superstep| format!("After superstep {superstep}"));
@@ -165,7 +199,8 @@ fn details(app: App, inspection: &Inspection) -> impl IntoView + use<> {
         {inspection.combined.clone().map(|merged| view! { <ul class="rows"><li><span>{if app.model() == Model::Pregel { "combined into" } else { "merged into" }}</span> <b>{merged}</b></li></ul> })}
         {(!inspection.triplets.is_empty()).then(|| view! { <h2>"Triplets"</h2> <ul class="rows" tabindex="0">{inspection.triplets.iter().map(|text| view! { <li>{text.clone()}</li> }).collect_view()}</ul> })}
         {message_list(app, if is_gas { "Signalled" } else { "Sent" }, "to", &inspection.sent)}
-        {(inspection.sent.1 == 0).then(|| message_list(app, "Edges", "to", &inspection.edges))}
+        {(inspection.sent.1 == 0 || inspection.edges.0.iter().any(|edge| !edge.data.is_empty())).then(|| message_list(app, "Edges", "to", &inspection.edges))}
+        {(!inspection.data.is_empty()).then(|| view! { <h2>"Data"</h2> <ul class="rows" tabindex="0">{inspection.data.iter().map(attribute).collect_view()}</ul> })}
         {(!inspection.log.is_empty()).then(|| view! { <h2>"Printed"</h2> <pre class="log">{inspection.log.join("\n")}</pre> })}
         {(history.len() > 1).then(|| view! { <h2>"History"</h2> <ol class="history">{is_cut.then(|| view! { <li>"…"</li> })} {history.iter().map(past).collect_view()}</ol> })}
     }

@@ -18,6 +18,8 @@ mod panel;
 mod params;
 mod parts;
 mod plot;
+mod processors;
+mod result;
 mod share;
 mod stage;
 mod table;
@@ -45,7 +47,9 @@ pub fn page(app: App) -> impl IntoView {
     let dropped = move |event: DragEvent| {
         event.prevent_default();
         dropping.set(false);
-        event.data_transfer().and_then(|data| data.files()?.get(0)).into_iter().for_each(|file| app.open_file(file));
+        if let Some(files) = event.data_transfer().map(|data| crate::browser::dropped(&data)) {
+            leptos::task::spawn_local(async move { app.open_files(files.await) });
+        }
     };
     let zoom = teach::zoom(app);
     let is_wide = move || {
@@ -71,6 +75,9 @@ pub fn page(app: App) -> impl IntoView {
                     {teach::lesson(app)}
                     {panel::panel(app)}
                     {inspector::inspector(app)}
+                    {result::result(app)}
+                    {processors::overview(app)}
+                    {inspector::overview(app)}
                     {aggregators::aggregators(app)}
                     {aggregators::log(app)}
                 </aside>
@@ -84,7 +91,7 @@ pub fn page(app: App) -> impl IntoView {
             </main>
             <Show when=move || dropping.get()>
                 <div class="drop" on:drop=dropped on:dragleave=move |_| dropping.set(false)>
-                    <p>"Drop a graph, a .py program, a scenario or a lesson"</p>
+                    <p>"Drop a graph with its table of vertices, a .py program, a scenario or a lesson"</p>
                 </div>
             </Show>
         </div>

@@ -3,19 +3,20 @@
 use leptos::prelude::*;
 
 use super::debug::offer;
-use super::graph::file_summary;
+use super::graph::{file_summary, remedies};
 use super::items::storage_notice;
 use super::parts::fault;
 use crate::narration::capital;
 use crate::state::{App, Panel};
 
 pub fn notices(app: App) -> impl IntoView {
-    let error_notice = move |error| {
+    let error_notice = move |error: superstep_wire::Error| {
         view! {
             <div class="notice problem" role="alert">
                 <div>
                     {fault(&error)}
-                    <button class="small" hidden=move || app.refused_file().read().is_none() || app.debug().is_on(Panel::Reading) on:click=move |_| app.debug().panel.set(Some(Panel::Reading))>"Read it another way"</button>
+                    {app.refused_file().read().is_some().then(|| remedies(app, error.fault().remedies.clone()))}
+                    <button class="small" hidden=move || !matches!(*app.refused_file().read(), Some((_, Some(_)))) || app.debug().is_on(Panel::Reading) on:click=move |_| app.debug().panel.set(Some(Panel::Reading))>"Read it another way"</button>
                 </div>
                 <button class="close" aria-label="Dismiss" on:click=move |_| { app.notice().set(None); app.refused_file().set(None); } />
             </div>

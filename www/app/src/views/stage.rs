@@ -8,8 +8,9 @@ use web_sys::{HtmlInputElement, KeyboardEvent};
 use super::cluster::{page_picker, summary, workers};
 use super::notices::notices;
 use super::parts::{menu, select_field, switch, with_code};
+use super::processors;
 use super::table::table;
-use crate::draw::{drawing, read_theme};
+use crate::draw::{drawing, processor_drawing, read_theme};
 use crate::state::{App, Highlight, Panel, Position, RunData, StageTab};
 
 const TABS: [(StageTab, &str); 3] =
@@ -23,8 +24,9 @@ pub fn stage(app: App) -> impl IntoView {
     });
     let is_summarized = move || app.run().graph.get().is_some_and(|graph| !is_drawn(&graph.summary.graph));
     let on = move |tab| app.display().tab.get() == tab;
+    let has_drawing = move || on(StageTab::Graph) && !app.draws_processors();
     let tab = move |(tab, name): (StageTab, &'static str)| {
-        view! { <button role="tab" aria-selected=move || on(tab).to_string() on:click=move |_| app.display().tab.set(tab)>{name}</button> }
+        view! { <button role="tab" aria-selected=move || on(tab).to_string() on:click=move |_| app.display().tab.set(tab)>{move || if tab == StageTab::Graph && app.draws_processors() { "Processors" } else { name }}</button> }
     };
     view! {
         <section class="stage" aria-label="Stage">
@@ -32,11 +34,14 @@ pub fn stage(app: App) -> impl IntoView {
                 <div role="tablist">{TABS.map(tab)}</div>
                 <span class="gap" />
                 <Show when=move || !on(StageTab::Workers) fallback=move || page_picker(app)>{field_picker(app)} {find(app)}</Show>
-                <Show when=move || on(StageTab::Graph)>{view_menu(app)}</Show>
+                <Show when=has_drawing>{view_menu(app)}</Show>
                 {app.is_embedded().then(|| view! { <a href=app.full_page_address() hidden=move || app.full_page_address().read().is_none() target="_blank" rel="noopener">"Open in Superstep"</a> })}
             </div>
-            <div class="panel" role="tabpanel" aria-label="Drawing" hidden=move || !on(StageTab::Graph) || is_summarized()>{drawings(app, theme)} {legend(app, theme)}</div>
-            <Show when=move || on(StageTab::Graph) && is_summarized()>{summary(app)}</Show>
+            <div class="panel" role="tabpanel" aria-label="Drawing" hidden=move || !has_drawing() || is_summarized()>{drawings(app, theme)} {legend(app, theme)}</div>
+            <Show when=move || app.draws_processors()>
+                <div class="panel" role="tabpanel" aria-label="Processors" hidden=move || !on(StageTab::Graph)>{processor_drawing(app, theme)} {processors::legend()}</div>
+            </Show>
+            <Show when=move || has_drawing() && is_summarized()>{summary(app)}</Show>
             <Show when=move || on(StageTab::Table)>{table(app)}</Show>
             <Show when=move || on(StageTab::Workers)>{workers(app)}</Show>
             {highlight(app)}
@@ -118,6 +123,7 @@ fn find(app: App) -> impl IntoView {
             .run()
             .graph
             .get_untracked()
+            .filter(|_| !untrack(|| app.has_processors()))
             .filter(|graph| graph.labels.count() > 0 || input.value().parse::<i64>().is_err());
         let alike = || {
             graph
@@ -128,11 +134,16 @@ fn find(app: App) -> impl IntoView {
             app.select(vertex);
             _ = input.blur();
         } else {
-            input.set_custom_validity(&format!("No vertex is called “{}”.", input.value().trim()));
+            input.set_custom_validity(&format!(
+                "No {} is called “{}”.",
+                untrack(|| app.subject()),
+                input.value().trim()
+            ));
             input.report_validity();
         }
     };
-    view! { <input id="find" type="search" aria-label="Find a vertex" placeholder="Find a vertex" autocomplete="off" on:keydown=look_up /> }
+    let label = move || format!("Find a {}", app.subject());
+    view! { <input id="find" type="search" aria-label=label placeholder=label autocomplete="off" on:keydown=look_up /> }
 }
 
 fn field_picker(app: App) -> impl IntoView {

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use superstep_wire::{Marks, Request, TablePage, TableRow, TableWindow};
 
 use crate::browser::size_of;
+use crate::narration::capital;
 use crate::state::{App, Beat, Position};
 
 /// The rows, or the columns. The style sheet has the same sizes.
@@ -157,7 +158,7 @@ fn part(app: App, rows: &TablePage, [across, down]: [Range<usize>; 2], current: 
     };
     view! {
         <table aria-label="Each vertex's value after each superstep" aria-rowcount={rows.all_rows + 1}>
-            <thead><tr><th scope="col">"Vertex"</th> {rows.columns.clone().filter(is_near).map(heading).collect_view()}</tr></thead>
+            <thead><tr><th scope="col">{move || capital(app.subject())}</th> {rows.columns.clone().filter(is_near).map(heading).collect_view()}</tr></thead>
             <tbody>{(rows.first_row..).zip(&rows.rows).filter(|(index, _)| down.contains(index)).map(row).collect_view()}</tbody>
         </table>
     }

@@ -25,6 +25,7 @@ fn current_sentence(app: App) -> Option<Sentence> {
         Some(Beat::Compute) if let Some(recovery) = recovery => {
             narration::failure(&recovery, app.cluster().plan.read().recovery)
         }
+        beat if let Some(step) = &frame.processors => narration::processors(beat, step, end.as_ref()),
         Some(beat) => match (app.model(), app.step_shown()?) {
             (Model::Pregel | Model::Processors, step) => narration::beat(beat, &frame.facts, &step, end.as_ref()),
             (Model::Gas, step) => narration::gas(beat, &frame.facts, app.is_async(), step.superstep + 1, end.as_ref()),

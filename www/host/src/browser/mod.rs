@@ -1,6 +1,7 @@
 //! The host as `worker.js` sees it, and the crash reports that its threads send to the page.
 
 mod allocator;
+mod decoders;
 mod heap;
 
 use superstep_wire::{decode, encode};
@@ -8,6 +9,7 @@ use wasm_bindgen::prelude::*;
 // Linking it is what exports `initThreadPool`.
 use wasm_bindgen_rayon as _;
 
+pub use self::decoders::DECODERS;
 use crate::Host;
 
 #[wasm_bindgen(raw_module = "./signals.js")]

@@ -25,7 +25,7 @@ async fn report_superstep(superstep: u32) {
 pub async fn export(export: Export) -> Result<String> {
     match export {
         Export::Loaded(format) => {
-            history(|history| text(|out| Snapshot::of_graph(history.start().setup().graph()).write(format, out)))
+            history(|history| text(|out| Snapshot::of_graph(history.start().setup().input()).write(format, out)))
         }
         Export::Graph { after, format, points } => {
             let state = history(|history| history.state(after.map_or(0, |superstep| superstep.saturating_add(1))));

@@ -3,6 +3,7 @@
 mod cluster;
 mod export;
 mod models;
+mod results;
 mod share;
 mod shrink;
 mod teaching;
@@ -94,10 +95,22 @@ impl Jobs {
             AnyQuery::ExplainValue(query) => answer(query, |query| debugger.why(query.question)),
             AnyQuery::RankCauses(query) => answer(query, |query| debugger.causes(query.question)),
             AnyQuery::ExplainWaking(query) => answer(query, |query| debugger.why_awake(query.vertex, query.superstep)),
+            AnyQuery::FindWriter(query) => {
+                answer(query, |query| debugger.writer(query.pid, query.cell, query.superstep, query.after_barrier))
+            }
+            AnyQuery::SumUpResults(query) => {
+                answer(query, |_| at_once(move |history| Ok(results::sum_up(&inputs.source, &*history.last()))))
+            }
             AnyQuery::TraceCall(query) => answer(query, |query| debugger.trace(query.site)),
             AnyQuery::CountLines(query) => answer(query, |query| debugger.line_counts(Some(query.superstep))),
             AnyQuery::FilterVertices(query) => answer(query, |query| match query.filter {
                 VertexFilter::Hitting(breakpoint, superstep) => debugger.filter(breakpoint, superstep),
+                VertexFilter::SameResult(column, slot) => {
+                    at_once(move |history| Ok(results::same_as(&*history.last(), &column, slot)))
+                }
+                VertexFilter::InBin { column, from, to, is_last } => {
+                    at_once(move |history| Ok(results::in_bin(&*history.last(), &column, from..to, is_last)))
+                }
                 VertexFilter::Causing(share) => at_once(move |history| Ok(share::vertices(history, share))),
             }),
             AnyQuery::ListHits(query) => answer(query, |query| debugger.hits(query.breakpoints, query.superstep)),

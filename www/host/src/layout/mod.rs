@@ -11,10 +11,11 @@ use std::time::Duration;
 use superstep_base::Random;
 use superstep_engine::Simulation;
 use superstep_graph::Graph;
-use superstep_wire::{Arrangement, EdgeLines, LayoutStyle, Point, is_drawn};
+use superstep_wire::{Arrangement, EdgeLines, LayoutStyle, Model, Point, is_drawn};
 use web_time::Instant;
 
 use self::component::Component;
+use crate::view::worker_of;
 
 /// The shape of the space that a drawing usually gets.
 const ASPECT: f32 = 1.75;
@@ -89,14 +90,14 @@ impl GraphLayout {
             LayoutStyle::Own
         };
         let style = style.unwrap_or(usual);
-        let worker_of = || (0..count as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect();
-        let groups = (style == LayoutStyle::ByWorker).then(|| (start.setup().options.workers, worker_of()));
+        let groups = (style == LayoutStyle::ByWorker).then(|| (start.setup().options.workers, worker_of(start)));
         if style != self.style || groups != self.groups {
             self.fixed = match style {
                 LayoutStyle::Own | LayoutStyle::ByWorker => self.graph.points().to_vec(),
                 LayoutStyle::Force => Vec::new(),
                 LayoutStyle::Circle => simple::circle(count),
                 LayoutStyle::Grid => simple::grid(count),
+                LayoutStyle::Layers(_) if start.setup().model == Model::Processors => Vec::new(),
                 LayoutStyle::Layers(source) => simple::layers(start, source),
             };
             (self.style, self.groups, self.shown_at) = (style, groups, None);

@@ -10,6 +10,7 @@ use superstep_partition::Quality;
 use superstep_scenario::ScenarioFile;
 use superstep_wire::ProgramText;
 
+use crate::DECODERS;
 use crate::jobs::load;
 
 const HISTORY_BYTES: usize = 32 << 20;
@@ -21,7 +22,10 @@ fn run(scenario: &ScenarioFile) -> Result<History> {
     let (file, text) = scenario.program.resolve()?;
     let source = load(&ProgramText { file, text }, &scenario.params())?;
     let mut history = History::new(
-        source.start(&scenario.load_graph(superstep_formats::load)?.graph, &scenario.options()?)?,
+        source.start(
+            &scenario.load_graph(|file, options| DECODERS.read(file, None, options, &mut |_| {}))?.graph,
+            &scenario.options()?,
+        )?,
         HISTORY_BYTES,
     );
     while history.extend() {}
@@ -76,7 +80,7 @@ fn look_up(words: &[&str], scenario: &ScenarioFile, history: &mut History) -> Op
         ["updates"] => count(steps.iter().map(|step| step.ran).sum::<u64>() + updates as u64),
         ["total"] => amount(scenario.machine().total(&steps)),
         ["vertices"] => count(last.vertices().len() as u64),
-        ["edges"] => count(last.setup().graph().summary().edges as u64),
+        ["edges"] => count(last.setup().input().summary().edges as u64),
         ["workers"] => count(scenario.workers as u64),
         ["g"] => amount(scenario.g),
         ["L"] => amount(scenario.l),
@@ -101,8 +105,8 @@ fn look_up(words: &[&str], scenario: &ScenarioFile, history: &mut History) -> Op
 }
 
 fn cut(run: &dyn Simulation) -> Option<u64> {
-    let worker_of = run.setup().options.assign(run.setup().graph()).ok()?;
-    Some(Quality::of(run.setup().graph(), run.setup().options.workers, &worker_of).ok()?.cut)
+    let worker_of = run.setup().options.assign(run.setup().input()).ok()?;
+    Some(Quality::of(run.setup().input(), run.setup().options.workers, &worker_of).ok()?.cut)
 }
 
 fn recomputed(start: &dyn Simulation, scenario: &ScenarioFile) -> Option<u64> {

@@ -3,10 +3,15 @@
 use superstep_base::{TypedForm, TypedValue, Value};
 use superstep_catalogue::Look;
 use superstep_engine::Simulation;
+use superstep_programs::result_part;
 
 const SAMPLE: u32 = 200;
 const MOST_FIELDS: usize = 12;
 const LENGTH: &str = "len()";
+/// The name of an attribute follows it.
+const DATA: &str = "data: ";
+/// What `output` gives, or with a name after it, one of its columns.
+const OUTPUT: &str = "output";
 
 fn sample(state: &dyn Simulation) -> impl Iterator<Item = (u32, Value)> {
     (0..state.setup().slots())
@@ -34,7 +39,8 @@ fn fields_of(value: &Value) -> Option<Vec<String>> {
     Some(keys.into_iter().chain([LENGTH.to_owned()]).collect())
 }
 
-/// The names, keys and indices that the values of these states have, and the one to draw unless the user picks another.
+/// The names, keys and indices that the values of these states have, the outputs of the first state, and the graph's
+/// attributes. With them comes the one to draw unless the user picks another.
 pub fn fields(states: &[&dyn Simulation]) -> (Vec<String>, String) {
     let (mut fields, mut long) = (Vec::new(), false);
     for (_, value) in states.iter().flat_map(|state| sample(*state)) {
@@ -49,7 +55,29 @@ pub fn fields(states: &[&dyn Simulation]) -> (Vec<String>, String) {
     fields.sort_by_key(|field| field == LENGTH);
     // A whole value is best while it fits in a vertex.
     let first = fields.first().filter(|_| long).cloned().unwrap_or_default();
+    let [last, ..] = states else { return (fields, first) };
+    if last.setup().has_output && last.status().is_some() {
+        let columns = last.result_columns();
+        fields.extend(columns.is_empty().then(|| OUTPUT.to_owned()));
+        fields.extend(columns.iter().take(MOST_FIELDS).map(|name| format!("{OUTPUT}: {name}")));
+    }
+    fields.extend(
+        last.setup().graph().vertex_attributes().names().take(4 * MOST_FIELDS).map(|name| format!("{DATA}{name}")),
+    );
     (fields, first)
+}
+
+/// One of the [`fields`] of a vertex. An output is blank until the run has ended.
+pub fn read(state: &dyn Simulation, slot: u32, field: &str) -> Value {
+    let attributes = state.setup().graph().vertex_attributes();
+    let attribute = field.strip_prefix(DATA).and_then(|name| attributes.names().position(|other| other == name));
+    let output = field.strip_prefix(OUTPUT).filter(|_| state.setup().has_output);
+    match (attribute, output.and_then(|rest| rest.strip_prefix(": ").or(rest.is_empty().then_some("")))) {
+        (Some(column), _) => attributes.get(column, slot as usize).unwrap_or_default(),
+        (_, Some(name)) if state.status().is_some() => result_part(state.result(slot), name),
+        (_, Some(_)) => Value::None,
+        _ => part(state.value(slot), field),
+    }
 }
 
 /// The part of `value` called `field`. A value without parts is drawn whole.
@@ -76,8 +104,8 @@ pub fn part(value: Value, field: &str) -> Value {
 
 /// A guess from the values at the end of the run.
 pub fn look(last: &dyn Simulation, field: &str) -> Look {
-    let values: Vec<(u32, Value)> = sample(last).map(|(slot, value)| (slot, part(value, field))).collect();
-    let is_own_id = |slot: u32| part(last.value(slot), field) == last.setup().id(slot).into();
+    let values: Vec<(u32, Value)> = sample(last).map(|(slot, _)| (slot, read(last, slot, field))).collect();
+    let is_own_id = |slot: u32| read(last, slot, field) == last.setup().id(slot).into();
     // A label is the id of a vertex that has this label itself.
     let is_label =
         |value: &Value| matches!(value, Value::Int(_)) && last.setup().find(&value.to_string()).is_some_and(is_own_id);

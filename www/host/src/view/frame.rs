@@ -1,11 +1,11 @@
 //! The picture of one superstep.
 
 use superstep_base::Value;
-use superstep_engine::{Simulation, Traffic};
+use superstep_engine::{Record, Simulation, Traffic};
 use superstep_model::Model;
 use superstep_wire::{AddedVertex, Cell, Frame, Marks, StepFacts, VertexSample, WorkerQueues, is_drawn};
 
-use super::{ViewedStep, field, lines, mail, vertex_title};
+use super::{ViewedStep, field, lines, mail, processors, vertex_title};
 use crate::layout::GraphLayout;
 
 const MOST_INBOXES: usize = 2000;
@@ -21,6 +21,9 @@ pub fn frame(
     layout: &mut GraphLayout,
 ) -> Frame {
     let ViewedStep { before, after, record, .. } = viewed;
+    if after.setup().model == Model::Processors {
+        return processors::frame(viewed);
+    }
     let last = &**scale_states.last().unwrap_or(after);
     let (before, after, slots) = (&**before, &**after, 0..last.setup().slots());
     let (fields, first_field) = field::fields(&[last, after, before]);
@@ -30,7 +33,7 @@ pub fn frame(
         slots
             .clone()
             .take_while(|_| is_drawn)
-            .map(|slot| Cell::from(&field::part(state.value(slot), &field)))
+            .map(|slot| Cell::from(&field::read(state, slot, &field)))
             .collect::<Vec<_>>()
     };
     let (old, new) = (cells(before), cells(after));
@@ -79,8 +82,6 @@ pub fn frame(
         (all.iter().copied().take(MOST_QUEUED).collect(), all.len())
     };
     let names = after.setup().aggregators.clone();
-    let who = |vertex: &Option<_>| vertex.as_ref().map_or("master".into(), ToString::to_string);
-    let log = record.log.iter().take(MOST_LOG_LINES).map(|line| (who(&line.vertex), line.text.clone()));
     let lines = (after.reshaped() && is_drawn).then(|| lines::between(before, after));
     let added = if is_drawn { layout.place_added(last, lines.as_ref()) } else { &[] };
     let added = added.iter().zip(last.setup().graph().num_vertices() as u32..last.setup().slots());
@@ -93,7 +94,7 @@ pub fn frame(
         look: field::look(last, &field),
         inboxes,
         decisions: record.set_by_master.iter().map(|&i| (names[i].clone(), record.seen[i].brief(60))).collect(),
-        log: (log.collect(), record.log.len()),
+        log: log(record),
         messages,
         gathers,
         payloads,
@@ -110,7 +111,14 @@ pub fn frame(
         field,
         lines: lines.map(Into::into),
         added,
+        ..Frame::default()
     }
+}
+
+pub fn log(record: &Record) -> (Vec<(String, String)>, usize) {
+    let who = |vertex: &Option<_>| vertex.as_ref().map_or("master".into(), ToString::to_string);
+    let lines = record.log.iter().take(MOST_LOG_LINES).map(|line| (who(&line.vertex), line.text.clone()));
+    (lines.collect(), record.log.len())
 }
 
 fn queues(ViewedStep { before, record, .. }: &ViewedStep) -> Vec<WorkerQueues> {

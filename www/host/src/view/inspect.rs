@@ -1,12 +1,12 @@
 //! One vertex in one superstep.
 
-use superstep_base::{Value, counted};
+use superstep_base::{Value, abridged, counted};
 use superstep_debug::History;
 use superstep_engine::EvaluatedTriplet;
-use superstep_model::Model;
+use superstep_model::{EdgeOrigin, Model};
 use superstep_wire::{InspectedMessage, Inspection};
 
-use super::{ViewedStep, vertex_title};
+use super::{ViewedStep, processors, vertex_title};
 
 const MOST_LISTED: usize = 100;
 /// The history looks back this many supersteps, and shows this many values.
@@ -14,6 +14,9 @@ const LOOK_BACK: u32 = 200;
 const MOST_VALUES: usize = 8;
 
 pub fn inspect(viewed: &mut ViewedStep, history: &mut History, vertex: u32) -> Option<Inspection> {
+    if viewed.after.setup().model == Model::Processors {
+        return processors::inspect(viewed, vertex);
+    }
     let superstep = viewed.superstep;
     if let Some(earlier) = superstep.and_then(|superstep| superstep.checked_sub(1)) {
         viewed.earlier.get_or_insert_with(|| history.watch(earlier).record);
@@ -27,6 +30,7 @@ pub fn inspect(viewed: &mut ViewedStep, history: &mut History, vertex: u32) -> O
             name: vertex_title(&**after, other),
             worker: after.worker(other).filter(|other| Some(*other) != worker),
             payload: payload.brief(120),
+            data: String::new(),
         };
         let first: Vec<_> = all.take(MOST_LISTED).map(entry).collect();
         let count = first.len() + all.count();
@@ -73,7 +77,18 @@ pub fn inspect(viewed: &mut ViewedStep, history: &mut History, vertex: u32) -> O
     );
     let texts =
         |value: Value| (value.brief(60), if value.as_f64().is_some() { value.to_string() } else { value.brief(2000) });
+    let (graph, mut edges) =
+        (after.setup().graph(), list(&mut after.edges(vertex).iter().map(|(target, value)| (*target, value))));
+    for (edge, origin) in edges.0.iter_mut().zip(after.edge_origins(vertex)) {
+        if let EdgeOrigin::Loaded(arc) = origin {
+            let pairs = attributes(&graph.arc_data(after.setup().undirected, arc as usize));
+            edge.data = pairs.iter().map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join(", ");
+        }
+    }
+    let is_own = (vertex as usize) < graph.num_vertices();
     Some(Inspection {
+        data: if is_own { attributes(&graph.vertex_data(vertex as usize)) } else { Vec::new() },
+        processor: None,
         vertex,
         superstep,
         name: after
@@ -87,7 +102,7 @@ pub fn inspect(viewed: &mut ViewedStep, history: &mut History, vertex: u32) -> O
         after: texts(after.value(vertex)),
         combined: merged.map(|merged| merged.brief(120)),
         triplets: triplets.collect(),
-        edges: list(&mut after.edges(vertex).iter().map(|(target, value)| (*target, value))),
+        edges,
         log: record
             .log
             .iter()
@@ -99,6 +114,12 @@ pub fn inspect(viewed: &mut ViewedStep, history: &mut History, vertex: u32) -> O
         read,
         sent,
     })
+}
+
+fn attributes(data: &Value) -> Vec<(String, String)> {
+    let Value::Dict(pairs) = data else { return Vec::new() };
+    let text = |value: &Value| if let Value::Text(text) = value { abridged(text, 120) } else { value.brief(120) };
+    pairs.iter().take(MOST_LISTED).map(|(name, value)| (text(name), text(value))).collect()
 }
 
 fn values(history: &mut History, vertex: u32, until: u32) -> (Vec<(Option<u32>, String)>, bool) {

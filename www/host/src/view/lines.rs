@@ -2,6 +2,7 @@
 
 use superstep_base::Value;
 use superstep_engine::Simulation;
+use superstep_model::Model;
 use superstep_wire::{Cell, EdgeLines, is_drawn};
 
 /// Weights are left out of drawings with more lines.
@@ -25,8 +26,16 @@ fn collect(all: impl Iterator<Item = ([u32; 2], u8, Value)>) -> EdgeLines {
 
 /// The graph before any change.
 pub fn of_graph(start: &dyn Simulation) -> EdgeLines {
-    if !is_drawn(&start.setup().graph().summary()) {
+    let graph = start.setup().input();
+    if !is_drawn(&graph.summary()) {
         return EdgeLines::default();
+    }
+    if start.setup().model == Model::Processors {
+        let kind = |record| if graph.is_two_way(record) { 0 } else { EdgeLines::DIRECTED };
+        let line = |(record, (a, b, weight)): (_, (usize, usize, _))| {
+            ([a as u32, b as u32], kind(record), Value::Float(weight))
+        };
+        return collect(graph.edges().enumerate().map(line));
     }
     let kind = if start.setup().symmetric() { 0 } else { EdgeLines::DIRECTED };
     let arcs = (0..start.setup().slots())

@@ -5,11 +5,13 @@ mod frame;
 mod inspect;
 pub mod lines;
 pub mod mail;
+pub mod processors;
 mod table;
 
 use superstep_base::Value;
 use superstep_debug::{History, ReplayedStep};
 use superstep_engine::{Record, Simulation, VertexStatus};
+use superstep_model::Model;
 use superstep_wire::Marks;
 
 pub use self::frame::frame;
@@ -19,6 +21,18 @@ pub use self::table::table;
 /// A vertex's label, or else its name.
 pub fn vertex_title(state: &dyn Simulation, slot: u32) -> String {
     state.setup().graph().label(slot as usize).map_or_else(|| state.setup().id(slot).to_string(), str::to_owned)
+}
+
+/// The worker of each of the graph's own vertices. A processor program's slots are not those.
+pub fn worker_of(start: &dyn Simulation) -> Vec<u16> {
+    let setup = start.setup();
+    match setup.model {
+        Model::Processors => {
+            let count = setup.input().num_vertices();
+            setup.options.assign(setup.input()).unwrap_or_else(|_| vec![0; count])
+        }
+        _ => (0..setup.graph().num_vertices() as u32).map(|slot| start.worker(slot).unwrap_or(0)).collect(),
+    }
 }
 
 /// The superstep that the page is looking at.

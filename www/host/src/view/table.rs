@@ -33,7 +33,7 @@ pub fn table(history: &mut History, window: &TableWindow) -> TablePage {
             );
             // Under `async`, only the first in the queue counts as active, and the table has no room to tell the rest apart.
             let marks = Marks(marks.0 | if state.setup().asynchronous { Marks::ACTIVE } else { 0 });
-            rows[i].cells.push((field::part(value.clone(), &field).brief(40), marks));
+            rows[i].cells.push((field::read(state, shown[i], &field).brief(40), marks));
         }
         earlier = now;
     });

@@ -28,6 +28,9 @@ fn master(app: App, frame: &Frame) -> String {
         return "has no program that starts.".into();
     }
     let Some(superstep) = frame.superstep else { return "is about to start superstep 0 on every worker.".into() };
+    if frame.processors.is_some() {
+        return format!("waits until every processor has finished superstep {superstep}.");
+    }
     let (active, waiting) =
         (counted(frame.facts.active.count, "active vertex"), counted(frame.facts.waiting, "waiting message"));
     let verdict = match app.run().end.get().filter(|_| superstep as usize + 1 == app.run().supersteps()) {

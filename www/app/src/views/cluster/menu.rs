@@ -47,9 +47,14 @@ pub fn cluster_menu(app: App) -> impl IntoView {
             .map(|partition| (partition.clone(), title(partition.name()).to_owned()))
             .collect()
     });
+    let reads_graph = move || !app.has_processors() || app.run().outline.read().reads_graph;
+    let choice = move || {
+        let workers = counted(options.read().workers, if app.has_processors() { "processor" } else { "worker" });
+        if reads_graph() { format!("{workers} · {}", title(options.read().partition.name())) } else { workers }
+    };
     let summary = view! {
         <span class="kind">"Cluster"</span>
-        <span class="choice">{move || format!("{} · {}", counted(options.read().workers, "worker"), title(options.read().partition.name()))}</span>
+        <span class="choice">{choice}</span>
     };
     let item = move |(page, title): (WorkersPage, &'static str)| {
         let open = move |_| {
@@ -67,6 +72,7 @@ pub fn cluster_menu(app: App) -> impl IntoView {
     ];
     let panel = view! {
         {number_field("Workers", 1..=MAX_WORKERS as u64, Signal::derive(move || options.read().workers as u64), move |workers| app.set_workers(workers as usize))}
+        <Show when=reads_graph>
         {select_field("Partition", partitions, Signal::derive(move || options.get().partition), move |partition| {
             app.change(|scenario| scenario.options.partition = partition)
         })}
@@ -74,8 +80,11 @@ pub fn cluster_menu(app: App) -> impl IntoView {
             app.change(|scenario| scenario.options.balance = if on { Balance::Edges } else { Balance::Vertices })
         })}
         <p class="note">{move || about(&options.read().partition)} " " {move || quality(app)}</p>
+        </Show>
+        <Show when=move || !app.has_processors()>
         <p class="note">"Workers change what a run costs, and never its result."</p>
         {switch("Count h in words", Signal::derive(move || options.read().words), move |on| app.change(|scenario| scenario.options.words = on))}
+        </Show>
         {number_field("Most supersteps", 1..=MOST_SUPERSTEPS.into(), Signal::derive(move || options.read().max_supersteps.into()), move |most| {
             app.change(|scenario| scenario.options.max_supersteps = most as u32)
         })}

@@ -15,7 +15,7 @@ const MOST_COUNTED: usize = 1000;
 
 pub fn is_counting(app: App) -> bool {
     let is_small = || app.run().graph.get().is_some_and(|graph| graph.summary.graph.vertices <= MOST_COUNTED);
-    app.debug().counts_lines.get().unwrap_or_else(is_small)
+    app.debug().counts_lines.get().unwrap_or_else(|| app.has_processors() || is_small())
 }
 
 fn line_of(breakpoint: &Breakpoint) -> Option<usize> {
@@ -55,8 +55,11 @@ pub fn sync_editor_marks(app: App, editor: RwSignal<Option<Editor>, LocalStorage
     Effect::new(move || {
         app.opened().track();
         let count = |LineCount { line, times, vertices }: &LineCount| {
-            let title =
-                format!("Ran {}, in {}. Click to light them", counted(*times, "time"), counted(*vertices, "vertex"));
+            let title = format!(
+                "Ran {}, in {}. Click to light them",
+                counted(*times, "time"),
+                counted(*vertices, app.subject())
+            );
             let lit = debug.highlight.get() == Some(Highlight::Matching(Breakpoint::Line(*line)));
             json!({"line": line, "text": compact(*times as f64), "title": title, "lit": lit})
         };

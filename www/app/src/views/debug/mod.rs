@@ -38,7 +38,7 @@ pub fn debug_menu(app: App) -> impl IntoView {
     let panel = view! {
         {PANELS.map(item)}
         {switch("Count lines in the gutter", counting, move |on| app.debug().counts_lines.set(Some(on)))}
-        <p class="note">"To ask why, or to step through code, click a vertex."</p>
+        <p class="note">"To ask why, or to step through code, click a " {move || app.subject()} "."</p>
     };
     menu("quiet right", "Debug", panel)
 }

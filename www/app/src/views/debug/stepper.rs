@@ -24,6 +24,7 @@ fn first_moment(app: App, trace: &Trace) -> usize {
 fn heading(app: App, trace: &Trace) -> impl IntoView + use<> {
     let (before, superstep) = match trace.site {
         CallSite::Init { superstep, .. } => ("Init of ", superstep),
+        CallSite::Compute { superstep, .. } if app.has_processors() => ("Processor ", Some(superstep)),
         CallSite::Compute { superstep, .. } => ("Call of ", Some(superstep)),
         CallSite::Combine { superstep, .. } => ("Combining for ", Some(superstep)),
         CallSite::Master { superstep } => ("The master", Some(superstep)),
@@ -52,7 +53,7 @@ pub fn stepper(app: App) -> impl IntoView {
         None => "Step through code".into_any(),
     };
     let absent = move || match app.display().selected.get() {
-        None => hit.read().is_none().then(|| "Click a vertex to step through its call.".to_owned()),
+        None => hit.read().is_none().then(|| format!("Click a {} to step through its call.", app.subject())),
         Some(_) => query
             .fresh()
             .filter(|trace| trace.is_none())
@@ -68,13 +69,14 @@ pub fn stepper(app: App) -> impl IntoView {
             <div hidden=move || trace.read().is_none()>{scrubber("line", at, Signal::derive(last))}</div>
             {query_status(query.status, stop)}
             {move || absent().map(|text| view! { <p class="note">{text}</p> })}
-            {move || trace.with(|trace| trace.as_ref().map(|trace| moment(trace, at.get())))}
+            {move || trace.with(|trace| trace.as_ref().map(|trace| moment(trace, at.get(), app.has_processors())))}
         </section>
     }
 }
 
-fn moment(trace: &Trace, at: usize) -> impl IntoView + use<> {
-    let end = Vec::from_iter(trace.value.clone().map(|value| ("vertex.value".to_owned(), value)));
+fn moment(trace: &Trace, at: usize, is_processor: bool) -> impl IntoView + use<> {
+    let name = if is_processor { "returned" } else { "vertex.value" };
+    let end = Vec::from_iter(trace.value.clone().map(|value| (name.to_owned(), value)));
     let (locals, sent) = trace.moments.get(at).map_or((&end[..], trace.all_sent), |now| (&now.locals[..], now.sent));
     let before = at.checked_sub(1).and_then(|at| trace.moments.get(at));
     let local = |local: &(String, String)| {

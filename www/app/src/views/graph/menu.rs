@@ -14,6 +14,9 @@ use crate::views::parts::{close_menus, menu, number_field, select_field, switch}
 pub fn graph_menu(app: App) -> impl IntoView {
     let choice = move || {
         let (scenario, graph) = (app.accepted().get()?, app.run().graph.get()?);
+        if app.has_processors() && !app.run().outline.read().reads_graph {
+            return Some("not used".to_owned());
+        }
         Some(format!("{} · {}", graph_title(&scenario.graph), counted(graph.summary.graph.vertices, "vertex")))
     };
     let example = move |example: &'static superstep_wire::Example| {

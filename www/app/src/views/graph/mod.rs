@@ -6,4 +6,4 @@ mod reading;
 
 pub use self::editor::editor;
 pub use self::menu::graph_menu;
-pub use self::reading::{file_summary, reading};
+pub use self::reading::{file_summary, reading, remedies};

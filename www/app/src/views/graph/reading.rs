@@ -1,7 +1,9 @@
 //! What was read from a file, and the means to read it another way.
 
 use leptos::prelude::*;
-use superstep_wire::{Column, Columns, GraphChoice, GraphFormat, LoadSummary, ReadOptions, Reading, counted};
+use superstep_wire::{
+    Column, Columns, ENCODINGS, GraphChoice, GraphFormat, LoadSummary, ReadOptions, Reading, Remedy, counted,
+};
 
 use crate::narration::capital;
 use crate::state::{App, Panel};
@@ -22,7 +24,7 @@ pub fn description(app: App) -> Option<String> {
 /// The file that was refused, while there is one, or else the open graph.
 fn subject(app: App) -> (GraphChoice, Option<Reading>) {
     let open = || (app.scenario().get().graph, app.run().graph.get().and_then(|graph| graph.summary.reading.clone()));
-    app.refused_file().get().map_or_else(open, |(graph, reading)| (graph, Some(reading)))
+    app.refused_file().get().unwrap_or_else(open)
 }
 
 fn reread(app: App, change: impl FnOnce(&mut ReadOptions)) {
@@ -45,13 +47,33 @@ pub fn undirected_switch(app: App) -> impl IntoView {
     view! { <Show when=offered>{switch("Undirected", on, set)}</Show> }
 }
 
+/// A button for each way to read the file anew, and a list for the encodings.
+pub fn remedies(app: App, remedies: Vec<Remedy>) -> impl IntoView {
+    let one = move |remedy: Remedy| match &*remedy.flag {
+        "encoding" => encoding_field(app).into_any(),
+        _ => {
+            let title = capital(&remedy.effect);
+            view! { <button class="small" on:click=move |_| reread(app, |read| read.apply(&remedy))>{title}</button> }
+                .into_any()
+        }
+    };
+    (!remedies.is_empty()).then(|| view! { <div class="actions">{remedies.into_iter().map(one).collect_view()}</div> })
+}
+
+fn encoding_field(app: App) -> impl IntoView {
+    let others = ENCODINGS.map(|(label, about)| (Some(label.to_owned()), format!("{about} ({label})")));
+    let choices: Vec<_> = [(None, "UTF-8".to_owned())].into_iter().chain(others).collect();
+    let chosen = Signal::derive(move || subject(app).0.read.encoding);
+    select_field("Encoding", choices.into(), chosen, move |label| reread(app, |read| read.encoding = label))
+}
+
 fn doubts(app: App) -> impl IntoView {
     move || {
         subject(app)
             .1
             .into_iter()
             .flat_map(|reading| reading.doubts)
-            .map(|doubt| view! { <p class="doubt">{capital(&doubt.text)}</p> })
+            .map(|doubt| view! { <p class="doubt">{capital(&doubt.text)}</p> {remedies(app, doubt.remedies)} })
             .collect_view()
     }
 }
@@ -96,11 +118,13 @@ pub fn reading(app: App) -> impl IntoView {
         GraphFormat::ALL.map(|format| (Some(format), capital(format.title().trim_start_matches("an ")))).into();
     let set_format = move |format| {
         reread(app, |read| {
-            let directed = read.directed;
-            *read = ReadOptions::default();
-            (read.format, read.directed) = (format, directed);
+            let old = std::mem::take(read);
+            (read.format, read.directed, read.encoding, read.sheet) = (format, old.directed, old.encoding, old.sheet);
         });
     };
+    let sheets = Signal::derive(move || {
+        reading.get().into_iter().flat_map(|it| it.sheets).map(|name| (Some(name.clone()), name)).collect::<Vec<_>>()
+    });
     let direction = move || {
         let kind = if app.run().graph.get()?.summary.graph.directed { "Directed" } else { "Undirected" };
         Some(format!("{kind}, {}.", reading.get()?.direction.phrase())).filter(|_| !is_refused())
@@ -111,7 +135,17 @@ pub fn reading(app: App) -> impl IntoView {
         <Show when=move || reading.read().is_some()>
             {select_field("Format", formats.clone().into(), Signal::derive(move || reading.get().map(|reading| reading.format)), set_format)}
         </Show>
+        <Show when=move || sheets.read().len().gt(&1)>
+            {select_field("Sheet", sheets, Signal::derive(move || reading.get()?.sheet), move |sheet| {
+                reread(app, |read| read.apply(&Remedy::new("sheet", sheet.as_deref(), "")))
+            })}
+        </Show>
+        {encoding_field(app)}
         {undirected_switch(app)}
+        {switch("Merge repeated edges, drop loops", Signal::derive(move || subject(app).0.read.simple), move |on| reread(app, |read| read.simple = on))}
+        <Show when=move || reading.get().is_some_and(|it| it.format.can_be_bipartite())>
+            {switch("Sources and targets are numbered apart", Signal::derive(move || subject(app).0.read.bipartite), move |on| reread(app, |read| read.bipartite = on))}
+        </Show>
         {move || reading.get().map(|reading| columns(app, reading))}
     }
 }

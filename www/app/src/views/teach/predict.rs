@@ -2,11 +2,14 @@
 
 use leptos::prelude::*;
 use superstep_wire::query::ListOutcomes;
-use superstep_wire::{Value, VertexOutcome, abridged, counted};
+use superstep_wire::{Value, VertexOutcome, WorkerLoad, abridged, counted};
 
 use super::agrees;
 use crate::state::{App, Beat, Position};
 use crate::views::parts::{amount, query_status};
+
+/// Nobody would predict more.
+const MOST_PROCESSORS: usize = 8;
 
 fn following(position: Position) -> u32 {
     position.superstep().map_or(0, |superstep| superstep.saturating_add(1))
@@ -92,7 +95,32 @@ fn sheet(app: App, superstep: u32, outcomes: &[VertexOutcome], revealed: Memo<bo
             </tr>
         }
     };
-    let rows = outcomes.iter().map(row).collect_view();
+    let (titles, rows) = match untrack(|| app.has_processors()) {
+        false => (["Vertex", "Before", "After", "Halted"], outcomes.iter().map(row).collect_view().into_any()),
+        true => {
+            let step = app.run().steps.read_untracked().get(superstep as usize).cloned().unwrap_or_default();
+            let row = |(pid, load): (usize, &WorkerLoad)| {
+                let cells = [
+                    (values, "Work of", load.w),
+                    (halts, "Words sent by", load.sent),
+                    (halts, "Words received by", load.received),
+                ];
+                let cells = cells.map(|(tried, label, count)| {
+                    let (truth, none) = (Signal::stored(Value::Int(count as i64)), Some(Value::Int(0)));
+                    let (cell, is_right) =
+                        guess(tried, format!("{label} processor {pid}"), none, truth, |it| it.brief(12));
+                    marks.push(is_right);
+                    view! { <td>{cell}</td> }
+                });
+                view! { <tr><th scope="row">{format!("P{pid}")}</th> {cells}</tr> }
+            };
+            (
+                ["Who", "Work", "Sends", "Receives"],
+                step.workers.iter().enumerate().take(MOST_PROCESSORS).map(row).collect_view().into_any(),
+            )
+        }
+    };
+    let verb = if untrack(|| app.has_processors()) { "take" } else { "leave" };
     let cost = move || {
         Value::Float(app.run().steps.read().get(superstep as usize).map_or(0.0, |step| app.machine().get().cost(step)))
     };
@@ -110,9 +138,9 @@ fn sheet(app: App, superstep: u32, outcomes: &[VertexOutcome], revealed: Memo<bo
             .then(|| format!("You had {right} of {} right.", counted(tried.len(), "answer")))
     };
     view! {
-        <h3>{format!("What will {} {superstep} leave?", app.unit())}</h3>
+        <h3>{format!("What will {} {superstep} {verb}?", app.unit())}</h3>
         <table class="guesses">
-            <thead><tr>{["Vertex", "Before", "After", "Halted"].map(|title| view! { <th scope="col">{title}</th> })}</tr></thead>
+            <thead><tr>{titles.map(|title| view! { <th scope="col">{title}</th> })}</tr></thead>
             <tbody>{rows}</tbody>
         </table>
         {cost}
