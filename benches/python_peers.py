@@ -49,7 +49,8 @@ def time_igraph(folder: Path, shape: str, directed: bool) -> dict[str, float]:
 def time_networkx(folder: Path, shape: str, directed: bool) -> dict[str, float]:
     graph = networkx.DiGraph() if directed else networkx.Graph()
     ends = (map(int, line.split()) for line in (folder / f"{shape}.txt").read_text().splitlines())
-    graph.add_weighted_edges_from((*pair, weight) for pair, weight in zip(ends, floats(folder / f"{shape}.weights")))
+    weights = floats(folder / f"{shape}.weights")
+    graph.add_weighted_edges_from((*pair, weight) for pair, weight in zip(ends, weights, strict=True))
     components = networkx.weakly_connected_components if directed else networkx.connected_components
     calls: dict[str, Callable[[], dict[int, float]]] = {
         "bfs": lambda: networkx.single_source_shortest_path_length(graph, 0),

@@ -18,6 +18,7 @@ mod phases;
 mod processor_catalogue;
 mod processors;
 mod reference;
+mod results;
 mod samples;
 mod saving;
 mod scenarios;

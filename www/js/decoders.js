@@ -8,7 +8,7 @@ let workbook;
  * @param {Uint8Array} bytes
  * @param {string} label
  */
-export function decodeText(bytes, label) {
+export function textInEncoding(bytes, label) {
   try {
     new TextDecoder(label);
   } catch {

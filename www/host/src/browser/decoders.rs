@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "./decoders.js")]
 extern "C" {
-    #[wasm_bindgen(js_name = decodeText)]
+    #[wasm_bindgen(js_name = textInEncoding)]
     fn decode_text(bytes: &[u8], label: &str) -> Option<String>;
     #[wasm_bindgen(js_name = readSheets, catch)]
     fn read_sheets(bytes: &[u8], most_bytes: usize) -> Result<Vec<String>, JsValue>;

@@ -82,6 +82,7 @@ fn look_up(words: &[&str], scenario: &ScenarioFile, history: &mut History) -> Op
         ["vertices"] => count(last.vertices().len() as u64),
         ["edges"] => count(last.setup().input().summary().edges as u64),
         ["workers"] => count(scenario.workers as u64),
+        ["param", name] => scenario.params.get(name)?.as_f64().map(amount)?,
         ["g"] => amount(scenario.g),
         ["L"] => amount(scenario.l),
         ["sum"] => Value::Float(values().filter_map(|value| value.as_f64()).sum()),

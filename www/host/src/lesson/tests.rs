@@ -43,7 +43,7 @@ fn no_number_is_written_out() {
         let prose = prose.join("N").to_lowercase();
         let words: Vec<&str> = prose.split_whitespace().collect();
         for pair in words.windows(2).filter(|pair| pair[1].contains(|c: char| c.is_ascii_digit())) {
-            let naming = ["superstep", "worker", "vertex", "figure"];
+            let naming = ["superstep", "worker", "processor", "vertex", "figure"];
             assert!(
                 naming.iter().any(|word| pair[0].ends_with(word)),
                 "{pair:?} in {}",
