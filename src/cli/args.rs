@@ -41,6 +41,8 @@ pub enum Command {
     /// Run a program again and again as something varies, and tell how its cost scales
     #[command(after_help = built_ins())]
     Sweep(crate::sweep::SweepArgs),
+    /// Mark programs by the rules of an exercise
+    Mark(crate::mark::MarkArgs),
     #[command(flatten)]
     Debug(crate::debug::DebugCommand),
 }
@@ -323,10 +325,14 @@ impl ScenarioArgs {
     }
 
     pub fn on_threads<R: Send>(&self, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).stack_size(STACK_BYTES);
-        pool.build().map_err(|error| Error::input(format!("cannot start the threads: {error}")))?.install(work)
+        thread_pool(self.threads)?.install(work)
     }
+}
+
+/// With `None`, a thread for each core.
+pub fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).stack_size(STACK_BYTES);
+    pool.build().map_err(|error| Error::input(format!("cannot start the threads: {error}")))
 }
 
 pub fn pair(text: &str) -> Result<(String, String), &'static str> {

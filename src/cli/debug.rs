@@ -4,13 +4,16 @@ mod check;
 mod findings;
 mod why;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use superstep_answers::NamedVertex;
 use superstep_base::Result;
 use superstep_debug::{History, Job};
+use superstep_scenario::COMPARISONS;
 
+pub use self::findings::write_smallest;
 use crate::args::ScenarioArgs;
 use crate::terminal::Spinner;
 
@@ -41,6 +44,15 @@ pub struct CheckArgs {
     /// A program whose final values should be the same [default: the reference of a scenario's exercise]
     #[arg(long, value_name = "PROGRAM")]
     pub against: Option<String>,
+    /// The share of their size by which numbers may differ from the other program's [default: 1e-9]
+    #[arg(long, value_name = "X", value_parser = tolerance)]
+    pub tolerance: Option<f64>,
+    /// With groups, it only matters who shares a value with whom [default: values]
+    #[arg(long, value_name = "WHAT", value_parser = COMPARISONS)]
+    pub compare: Option<String>,
+    /// A .py file with verify(graph, values), which must accept the result
+    #[arg(long, value_name = "FILE")]
+    pub verify: Option<PathBuf>,
     /// Cut the graph down to a smallest one that still shows the finding
     #[arg(long)]
     pub shrink: bool,
@@ -49,6 +61,10 @@ pub struct CheckArgs {
     pub shrink_seconds: u64,
     #[command(flatten)]
     pub scenario: ScenarioArgs,
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..1.0).contains(share)).ok_or("it must be a number from 0 to under 1")
 }
 
 impl DebugCommand {

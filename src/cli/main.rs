@@ -8,6 +8,7 @@ mod debug;
 mod failure_log;
 mod info;
 mod input;
+mod mark;
 mod output_file;
 mod partition;
 mod picture;
@@ -60,6 +61,7 @@ fn run_command() -> Result<ExitCode> {
         Command::Partition(args) => partition::partition(&args),
         Command::Sweep(args) => args.scenario.on_threads(|| sweep::sweep(&args)),
         Command::Debug(command) => command.run(),
+        Command::Mark(args) => mark::mark(&args),
         Command::Serve { port } => serve::serve(port),
     }
 }

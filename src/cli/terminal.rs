@@ -4,6 +4,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -81,18 +82,18 @@ pub fn report_error(error: &Error) -> u8 {
     if error.fault().while_running { 1 } else { 2 }
 }
 
-/// A line of progress on a terminal, shown only if the work takes long.
-pub struct Spinner(ProgressBar);
+/// A line of progress on a terminal, shown only if the work takes long. With it is the time of the last line in its place.
+pub struct Spinner(ProgressBar, Mutex<Duration>);
 
 impl Spinner {
     pub fn new() -> Self {
-        Self(ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear))
+        Self(ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear), Mutex::default())
     }
 
     /// With a bar, for work of `parts` parts.
     pub fn with_bar(parts: usize) -> Self {
         let style = ProgressStyle::with_template("{bar:30} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self(ProgressBar::new(parts as u64).with_style(style).with_finish(ProgressFinish::AndClear))
+        Self(ProgressBar::new(parts as u64).with_style(style).with_finish(ProgressFinish::AndClear), Mutex::default())
     }
 
     pub fn show_part(&self, done: usize, message: impl FnOnce() -> String) {
@@ -106,6 +107,15 @@ impl Spinner {
         if !self.0.is_hidden() && self.0.elapsed() > Duration::from_millis(400) {
             self.0.set_message(one_line(&message()));
             self.0.tick();
+        }
+    }
+
+    /// Where there is no terminal to show progress on, prints a line at most once in an `interval`.
+    pub fn note_every(&self, interval: Duration, line: &str) {
+        let Ok(mut last) = self.1.lock() else { return };
+        if self.0.is_hidden() && self.0.elapsed() >= *last + interval {
+            *last = self.0.elapsed();
+            note(line);
         }
     }
 

@@ -131,10 +131,10 @@ test("a student finds the straggler, and sees that a combiner leaves h as it was
   await user.press("Next", 5);
   for (const [worker, work] of [172, 48, 48, 48].entries()) await lane(user, `Worker ${worker}: work ${work},`);
   await user.sees("96 messages cross workers");
-  await user.sees("h·g = 48·4");
+  await user.sees("h·g = 48 × 4");
   await user.page.getByLabel("combiner").check();
   await user.says("cuts those that cross workers from 96 to 51");
-  await user.sees("h·g = 48·4");
+  await user.sees("h·g = 48 × 4");
 });
 
 test("a student changes a ring's partition, and sees h fall", async () => {
@@ -146,10 +146,10 @@ test("a student changes a ring's partition, and sees h fall", async () => {
     ),
   );
   await user.page.locator(".notice").getByLabel("Undirected").check();
-  await user.sees("h·g = 32·4");
+  await user.sees("h·g = 32 × 4");
   await user.menu("Cluster");
   await user.page.getByLabel("Partition", { exact: true }).selectOption("range");
-  await user.sees("h·g = 2·4");
+  await user.sees("h·g = 2 × 4");
 });
 
 test("nothing scrolls sideways, from a phone to a projector", async () => {

@@ -115,12 +115,14 @@ fn every_format_reads_back_to_the_same_graph() {
 #[test]
 fn attributes_survive_every_format() {
     let text = r#"{"nodes": [{"id": 1, "name": "Ann", "x": 8.541694, "y": 47.3768866, "note": "=a, \"b\" <\\"},
-        {"id": 2, "name": "Bo", "x": 7.4474468, "y": 46.9479739, "zip": "03001"}, {"id": 3, "n": -4}],
+        {"id": 2, "name": "Bo", "x": 7.4474468, "y": 46.9479739, "zip": "03001"}, {"id": 3, "n": -4, "x": 7.5, "y": 47.5}],
         "links": [{"source": 1, "target": 2, "weight": 2, "type": "road", "label": "A & 1", "cost": 2.5}]}"#;
     let graph = load("", text).unwrap().graph;
     for format in GraphExport::ALL {
-        let text = written(&Snapshot::of_graph(&graph).placed(&[[0.0; 2]; 3]), format).unwrap();
+        let text = written(&Snapshot::of_graph(&graph), format).unwrap();
         assert_eq!(all_data(&load("", &text).unwrap().graph), all_data(&graph), "{text}");
+        // Other positions take the names `x` and `y`.
+        assert_says(written(&Snapshot::of_graph(&graph).placed(&[[0.0; 2]; 3]), format).unwrap(), "x_2");
     }
     let graph = crate::load_with("", "from,to,weight,km\na,b,7,2\n", |o| o.weight = Some("km".into())).unwrap().graph;
     assert_says(written(&Snapshot::of_graph(&graph), GraphExport::Csv).unwrap(), "weight,type,weight_2,source_value");

@@ -152,8 +152,6 @@ fn a_label_stands_for_its_vertex_if_it_is_unique() {
     let from = |source| Source::catalogue("bfs").unwrap().param("source", source).run(&graph, &Options::default());
     assert_eq!([&from("Ann").unwrap().values[1].1, &from("1").unwrap().values[1].1], [&Value::Int(1); 2]);
     assert_says(from("Joanna").unwrap_err(), "2 vertices have the label `Joanna`");
-    assert_eq!(graph.labels().search(graph.names(), "ANN", 2), [0, 1]);
-    assert_eq!(graph.labels().search(graph.names(), "3", 9), [2]);
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn a_failed_run_exits_with_1_and_bad_input_with_2() {
         ("info ring:1,000", 2, "`ring:1,000` has more than one number of vertices"),
         ("info random:100,seed=99999999999999999999", 2, "the seed `99999999999999999999` is too large"),
         ("info random:100,degre=4", 2, "`degre=4` is not a setting"),
-        ("run wcc kite --save ranks=r.csv", 2, "values, graph, aggregates, costs, table and blank-table"),
+        ("run wcc kite --save ranks=r.csv", 2, "values, graph, aggregates, costs, messages, table"),
         ("run wcc kite --save values=r.xls", 2, ".csv or .json"),
         ("run wcc kite --save graph@99=g.dot", 2, "there is no superstep 99"),
         ("info bad.txt --format cvs", 2, "Did you mean `csv`?"),

@@ -11,6 +11,7 @@ mod generator;
 mod graphs;
 mod history;
 mod limits;
+mod marking;
 mod migration;
 mod models;
 mod params;

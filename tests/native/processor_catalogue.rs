@@ -215,7 +215,7 @@ const COSTS: [(&str, &str, &str, &str, &str, Bounds); 12] = [
         (0.3, 1.0),
     ),
     ("matrix-product", "", "12,24", "4,9,16", "2n³/p + (2n²/√p)g + (√p + 1)L", EXACT),
-    ("lu", "", "48", "4,9,16", "2n³/(3p) + 2n²/√p + (n² + 2np)g + (3n + 1)L", (0.8, 1.1)),
+    ("lu", "", "48", "4,9,16", "2n³/(3p) + 2n²/√p + (n² + 2np)(1 - 1/p)g + (3n + 1)L", (0.8, 1.1)),
     ("fft", "", "64,256", "1,2,8", "(5 log n + 6)n/p + 2(n/p - n/p²)g + 2L", EXACT),
     ("stencil", "blocks=True", "12,24", "4,9,16", "iterations·(5n²/p + (4n/√p)g + L) + L", EXACT),
     ("stencil", "blocks=False", "12,24", "2,3,12", "iterations·(5n²/p + 2ng + L) + L", EXACT),

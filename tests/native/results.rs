@@ -10,7 +10,10 @@ fn the_summary_suits_the_kind_of_result() {
     let says = |command: &str, wanted: &str| assert_says(folder.superstep(command).stdout, wanted);
     says("run wcc g.txt", "3 groups, of 20, 3 and 2 vertices.");
     says("run bfs g.txt --param source=5", "15 of 25 vertices reached. The farthest is 19, at 14.");
-    says("run id.py g.txt --top 2", "The highest is 83, at 41, and the sum is 753.\nHighest\n  41  83\n  40  81\nVertices");
+    says(
+        "run id.py g.txt --top 2",
+        "The highest is 83, at 41, and the sum is 753.\nHighest\n  41  83\n  40  81\nVertices",
+    );
 }
 
 #[test]

@@ -79,6 +79,10 @@ export class Editor {
     this.#resolveModules?.(new Map(JSON.parse(json)));
   }
 
+  focus() {
+    this.#view.focus();
+  }
+
   /** @param {number} number From 1. */
   goToLine(number) {
     const { doc } = this.#view.state;
@@ -110,6 +114,9 @@ export class Editor {
     const lines = () =>
       EditorSelection.range(state.doc.line(marks.line ?? marks.function[0]).from, state.doc.line(line ?? 1).to);
     const scroll = isNew ? [EditorView.scrollIntoView(lines(), { yMargin: 30 })] : [];
+    if (marks.top && !marks.line && marks.top <= state.doc.lines) {
+      scroll.splice(0, 1, EditorView.scrollIntoView(state.doc.line(marks.top).from, { y: "start", yMargin: 22 }));
+    }
     this.#view.dispatch({ effects: [setMarks.of(marks), ...scroll] });
   }
 

@@ -125,6 +125,8 @@ pub enum FindingKind {
     CombinerChangesResult,
     Error,
     Differs,
+    FailsVerify,
+    OverBudget,
     Limit,
 }
 
@@ -138,6 +140,8 @@ impl FindingKind {
             Self::CombinerChangesResult => "combiner-changes-result",
             Self::Error => "error",
             Self::Differs => "differs",
+            Self::FailsVerify => "fails-verify",
+            Self::OverBudget => "over-budget",
             Self::Limit => "limit",
         }
     }

@@ -6,6 +6,7 @@ mod contrast;
 mod debugger;
 mod determinism;
 mod interval;
+mod mark;
 mod placement;
 mod processors;
 mod recovery;
@@ -22,6 +23,7 @@ pub use debugger::{
 };
 pub use determinism::{BarrierDigest, Conditions, Rerun};
 pub use interval::{ExpectedCost, FailureRisk};
+pub use mark::{Mark, MarkedGraph};
 pub use placement::{EdgePlacement, Trial, VertexCut};
 pub use processors::CellWriter;
 pub use recovery::{CheckpointSize, FailureLog, Recovery};

@@ -11,4 +11,4 @@ pub use english::{abridged, choices, counted, grouped, listed, processor_list, s
 pub use error::{Error, Fault, Remedy, Result, TracebackFrame};
 pub use file::{File, line_at};
 pub use random::{Random, test_seed};
-pub use value::{TypedForm, TypedValue, Value};
+pub use value::{TypedForm, TypedValue, Value, distinguished};

@@ -1,7 +1,7 @@
 """PA = LU with partial pivoting. A is cyclic over a √p × √p grid.
 
 Cost, for n ≫ p > 1, about:
-2n³/(3p) + 2n²/√p + (n² + 2np)g + (3n + 1)L
+2n³/(3p) + 2n²/√p + (n² + 2np)(1 - 1/p)g + (3n + 1)L
 """
 PARAMS = {"n": 6}
 

@@ -7,6 +7,7 @@ use superstep_programs::{Detail, Source};
 
 use crate::blame::VertexAction;
 use crate::compare::{Compared, compare};
+use crate::criteria::Criteria;
 use crate::debuggee::Debuggee;
 use crate::job::history;
 use crate::past::with_state;
@@ -20,7 +21,7 @@ const SHUFFLES: (u64, u64) = (3, 12);
 /// Reruns are made only for the kinds that are `wanted`.
 pub async fn check(
     debuggee: &Debuggee,
-    against: Option<&Source>,
+    criteria: &Criteria,
     wanted: impl Fn(FindingKind) -> bool,
 ) -> Result<Diagnosis> {
     let mut diagnosis = Diagnosis::default();
@@ -51,12 +52,24 @@ pub async fn check(
         }
         (None, _) => diagnosis.findings.push(endless::of_limit(debuggee).await?),
     }
-    match (against, settled) {
+    match (&criteria.reference, settled) {
+        (_, Some(_)) if !criteria.is_plain() && has_halted(&diagnosis) => {
+            let found = criteria.judge(debuggee).await?;
+            diagnosis.notes.extend(found.is_none().then(|| "The result meets every rule.".into()));
+            diagnosis.findings.extend(found);
+        }
+        _ if !criteria.is_plain() => diagnosis.notes.push("The run has no final values to judge.".into()),
         (Some(other), Some(until)) => check_against(debuggee, other, until, &mut diagnosis).await?,
         (Some(_), None) => diagnosis.notes.push("The run has no final values to compare.".into()),
         (None, _) => {}
     }
     Ok(diagnosis)
+}
+
+/// For a run whose values have settled.
+fn has_halted(diagnosis: &Diagnosis) -> bool {
+    diagnosis.findings.iter().all(|finding| finding.cycle.is_none())
+        && history(|history| history.end().is_none_or(|end| *end == Ok(Status::Halted)))
 }
 
 async fn vary_delivery(

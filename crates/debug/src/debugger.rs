@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use superstep_answers::{
     AwakeReason, Breakpoint, BreakpointReport, CallSite, CellWriter, Chain, ChainLink, Comparison, Diagnosis, Finding,
-    Hit, LineCount, Question, Smallest, Trace,
+    FindingKind, Hit, LineCount, Question, Smallest, Trace,
 };
 use superstep_base::Result;
 use superstep_model::ListCell;
 use superstep_programs::Source;
 
 use crate::debuggee::Debuggee;
-use crate::{History, Job, awake, breakpoints, check, compare, edgewise, lines, processors, shrink, trace, why};
+use crate::{
+    Criteria, History, Job, awake, breakpoints, check, compare, edgewise, lines, processors, shrink, trace, why,
+};
 
 const NO_CHAIN: &str = "there is no chain of them to follow";
 
@@ -87,9 +89,18 @@ impl Debugger {
         self.job(async move |debuggee| breakpoints::seek(debuggee, &breakpoints, first, forwards).await)
     }
 
-    /// Looks for every kind of finding. `Differs` needs a program to go `against`.
-    pub fn check(&self, against: Option<Source>) -> Job<Diagnosis> {
-        self.job(async move |debuggee| check::check(debuggee, against.as_ref(), |_| true).await)
+    /// Looks for every kind of finding. Those about the result need `criteria`.
+    pub fn check(&self, criteria: impl Into<Criteria>) -> Job<Diagnosis> {
+        let criteria = criteria.into();
+        self.job(async move |debuggee| check::check(debuggee, &criteria, |_| true).await)
+    }
+
+    /// Why the run does not halt, or else the first of `criteria` that it breaks. The order of mail is not varied.
+    pub fn judge(&self, criteria: Criteria) -> Job<Option<Finding>> {
+        self.job(async move |debuggee| {
+            let findings = check::check(debuggee, &criteria, |_| false).await?.findings;
+            Ok(findings.into_iter().find(|finding| finding.kind != FindingKind::OrderDependent))
+        })
     }
 
     /// Runs `other` in step, on the same graph and with the same options.
@@ -97,16 +108,17 @@ impl Debugger {
         self.job(async move |debuggee| Ok(compare::compare(debuggee, &other, u32::MAX).await?.comparison))
     }
 
-    /// A smallest graph that still shows all of `findings`, which `check` gave for the same `against`.
+    /// A smallest graph that still shows all of `findings`, which `check` gave for the same `criteria`.
     /// `keep` is given the smallest so far, whenever that changes, for a caller that stops the job early.
     pub fn shrink(
         &self,
         findings: Vec<Finding>,
-        against: Option<Source>,
+        criteria: impl Into<Criteria>,
         keep: impl Fn(Smallest) + 'static,
     ) -> Job<Smallest> {
+        let criteria = criteria.into();
         self.vertex_job("there is no graph to cut down", async move |debuggee| {
-            shrink::shrink(debuggee, &findings, against, &keep).await
+            shrink::shrink(debuggee, &findings, criteria, &keep).await
         })
     }
 }

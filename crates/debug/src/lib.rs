@@ -10,6 +10,7 @@ mod check;
 mod compare;
 mod condition;
 mod contrast;
+mod criteria;
 mod cycle;
 mod debuggee;
 mod debugger;
@@ -30,6 +31,7 @@ mod why;
 mod wording;
 
 pub use contrast::{ConvergenceJob, DialectsJob, SpreadJob};
+pub use criteria::{Criteria, Outcome};
 pub use debugger::Debugger;
 pub use history::{History, ReplayedStep};
 pub use job::Job;

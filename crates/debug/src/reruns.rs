@@ -130,7 +130,7 @@ pub fn difference(
         let text = format!("the result changes at {}: {example}", vertex_list(&vertices));
         return Some((vertices, text));
     }
-    let alike = Tolerance { floor: 1e-12, ordered: false };
+    let alike = Tolerance::with_floor(1e-12);
     let mut totals = debuggee.aggregators.iter().zip(other.aggregates().iter().zip(usual.aggregates()));
     let (aggregator, (now, usual)) = totals.find(|(_, (now, usual))| !alike.values(now, usual))?;
     Some((vertices, format!("the aggregate `{}` ends as {}", aggregator.name, contrasted(now, usual).join(", not "))))

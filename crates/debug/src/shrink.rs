@@ -7,13 +7,13 @@ use superstep_answers::{Finding, FindingKind, Smallest};
 use superstep_base::{Error, Random, Result, counted, grouped};
 use superstep_graph::SketchVertex;
 use superstep_model::Options;
-use superstep_programs::Source;
+use superstep_partition::Partition;
 
 use crate::check::check;
 use crate::debuggee::Debuggee;
 use crate::job::{history, pause, report_progress};
 use crate::minimise::minimise;
-use crate::{History, Job};
+use crate::{Criteria, History, Job};
 
 /// A graph of so few edges is not worth another search from the start.
 const SMALL: usize = 8;
@@ -58,7 +58,7 @@ fn multiplied(edges: usize) -> u64 {
 struct Shrinker<'a> {
     debuggee: &'a Debuggee,
     findings: &'a [Finding],
-    against: Option<Source>,
+    criteria: Criteria,
     options: Options,
     mail_bound: MailBound,
     /// Is given each graph that shows the findings and is the smallest so far.
@@ -71,7 +71,7 @@ struct Shrinker<'a> {
 pub async fn shrink(
     debuggee: &Debuggee,
     findings: &[Finding],
-    against: Option<Source>,
+    criteria: Criteria,
     keep: &dyn Fn(Smallest),
 ) -> Result<Smallest> {
     if findings.is_empty() {
@@ -88,12 +88,19 @@ pub async fn shrink(
         false => graph.edges().enumerate().map(|(record, (a, b, weight))| (a, b, weight, record)).collect(),
     };
     let whole = Subgraph { vertices: (0..summary.vertices).collect(), edges, merged: false };
-    let against = against.filter(|_| findings.iter().any(|finding| finding.kind == FindingKind::Differs));
+    let has = |kind| findings.iter().any(|finding| finding.kind == kind);
+    let is_judged = [FindingKind::Differs, FindingKind::FailsVerify, FindingKind::OverBudget].into_iter().any(has);
+    let criteria = if is_judged { Criteria { expected: None, ..criteria } } else { Criteria::default() };
     let (most_sent, supersteps, is_at_limit) = history(|history| {
         let is_at_limit = history.end().is_some_and(|end| end.as_ref().is_err_and(|error| error.fault().is_limit));
         (most_sent(history), history.supersteps(), is_at_limit)
     });
     let mut options = debuggee.options();
+    // A cost depends on the workers.
+    if has(FindingKind::OverBudget) {
+        options = debuggee.start.setup().options.clone();
+        options.partition = Some(options.partition).filter(|it| Partition::METHODS.contains(it)).unwrap_or_default();
+    }
     let mail_bound = if is_at_limit && most_sent > multiplied(whole.edges.len()) {
         // On a small graph mail multiplies more slowly.
         options.max_supersteps = options.max_supersteps.min(supersteps.saturating_mul(4).saturating_add(20));
@@ -104,7 +111,7 @@ pub async fn shrink(
     let mut shrinker = Shrinker {
         debuggee,
         findings,
-        against,
+        criteria,
         options: options.clone(),
         mail_bound,
         keep,
@@ -209,8 +216,9 @@ impl Shrinker<'_> {
             Err(error) => return error.fault().while_running.then(|| Finding::of_error(&error)).into_iter().collect(),
         };
         let kinds: Vec<_> = self.findings.iter().map(|finding| finding.kind).collect();
-        let (against, mut past) = (self.against.clone(), History::new(start, history(|history| history.spare_bytes())));
-        let mut job = Job::new(async move { check(&debuggee, against.as_ref(), |kind| kinds.contains(&kind)).await });
+        let (criteria, mut past) =
+            (self.criteria.clone(), History::new(start, history(|history| history.spare_bytes())));
+        let mut job = Job::new(async move { check(&debuggee, &criteria, |kind| kinds.contains(&kind)).await });
         loop {
             if let Some(diagnosis) = job.work(&mut past) {
                 return diagnosis.unwrap_or_default().findings;

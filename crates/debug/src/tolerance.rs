@@ -14,14 +14,20 @@ pub struct Tolerance {
     pub floor: f64,
     /// Whether the order within sets and dicts counts.
     pub ordered: bool,
+    /// The share of their size by which floats may differ.
+    pub relative: f64,
 }
 
 impl Tolerance {
+    pub fn with_floor(floor: f64) -> Self {
+        Self { floor, ordered: false, relative: ROUNDING }
+    }
+
     /// For the results of `state`.
     pub fn for_values(state: &dyn Simulation) -> Self {
         let values: Vec<Value> = state.vertices().into_iter().map(|slot| state.result(slot)).collect();
         let [least, most] = span(&values);
-        Self { floor: 1e-12 * most.max(-least).min(1.0), ordered: false }
+        Self::with_floor(1e-12 * most.max(-least).min(1.0))
     }
 
     /// For what one call makes of `inputs`.
@@ -29,7 +35,7 @@ impl Tolerance {
         let [least, most] = span(inputs);
         // A huge float that nothing can cancel is more likely to stand for infinity than to cause rounding.
         let scale = if least < 0.0 && most > 0.0 { most.max(-least) } else { most.max(-least).min(1e6) };
-        Self { floor: 8.0 * f64::EPSILON * inputs.len() as f64 * scale, ordered: false }
+        Self::with_floor(8.0 * f64::EPSILON * inputs.len() as f64 * scale)
     }
 
     pub fn values(self, a: &Value, b: &Value) -> bool {
@@ -37,7 +43,7 @@ impl Tolerance {
             _ if a == b => true,
             (Value::Float(_), _) | (_, Value::Float(_)) => a.as_f64().zip(b.as_f64()).is_some_and(|(a, b)| {
                 let gap = (a - b).abs();
-                a == b || gap.is_finite() && gap <= self.floor.max(ROUNDING * a.abs().max(b.abs()))
+                a == b || gap.is_finite() && gap <= self.floor.max(self.relative * a.abs().max(b.abs()))
             }),
             (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => self.lists(a, b),
             (Value::Set(a), Value::Set(b)) => self.bags(a.to_vec(), b.to_vec()),

@@ -18,4 +18,4 @@ pub use options::{ENCODINGS, GraphFormat, ReadOptions};
 pub use read::{Decoders, Sheets, is_part, load, probe_format, read, read_parts};
 pub use summary::{Column, Columns, DirectionSource, Doubt, LoadSummary, Loaded, Reading};
 #[cfg(feature = "io")]
-pub use write::{MessageLog, Snapshot, Worksheet, cut_off_note, write_rows};
+pub use write::{MessageLog, Snapshot, Worksheet, cut_off_note, write_for_clipboard, write_rows};

@@ -39,23 +39,6 @@ impl Labels {
         Err(Error::input(format!("{} have the label `{text}`", counted(matches.len(), "vertex")))
             .hint(format!("Give one's name. Among them are {some}.")))
     }
-
-    /// Up to `most` vertices whose name or label holds `query`, in any case. Whole matches lead, then beginnings.
-    pub fn search(&self, names: &Names, query: &str, most: usize) -> Vec<usize> {
-        let query = query.trim().to_lowercase();
-        let rank = |text: &str| {
-            let text = text.to_lowercase();
-            text.find(&query).map(|at| usize::from(at > 0) + usize::from(text != query))
-        };
-        let mut ranks: [Vec<usize>; 3] = Default::default();
-        for position in 0..names.count() {
-            let best = rank(&names.id(position).to_string()).into_iter().chain(self.get(position).and_then(rank)).min();
-            if let Some(rank) = best.filter(|&rank| ranks[rank].len() < most) {
-                ranks[rank].push(position);
-            }
-        }
-        ranks.into_iter().flatten().take(most).collect()
-    }
 }
 
 /// One line of plain text, as a label is drawn and typed.

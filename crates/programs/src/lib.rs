@@ -18,6 +18,7 @@ mod results;
 mod script;
 mod source;
 mod trace;
+mod verifier;
 
 pub use calls::inbox_text;
 pub use params::Params;
@@ -26,3 +27,4 @@ pub use script::Script;
 pub use source::Source;
 pub use superstep_language::{Access, Statement, StatementKind, SyntaxFacts};
 pub use trace::{Detail, MAX_MOMENTS, Note, Notes, shown};
+pub use verifier::Verifier;

@@ -10,7 +10,9 @@ use superstep_graph::Graph;
 use superstep_model::{FailurePlan, Machine, Options, Straggler};
 use superstep_partition::{MAX_WORKERS, Partition};
 
-/// Programs are Python from version 2 on. Nothing else differs from version 1.
+use crate::Exercise;
+
+/// Programs are Python from version 2 on. Version 1 differs otherwise only in having fewer keys.
 const VERSION: u64 = 2;
 /// The key that holds the version, and that tells a scenario from a graph in JSON.
 const MARK: &str = "superstep-scenario";
@@ -63,6 +65,7 @@ pub struct ScenarioFile {
     pub tab: String,
     pub panel: Option<String>,
     pub exercise: Option<Exercise>,
+    pub lesson: Option<OpenLesson>,
     /// `None` is the catalogue's graph for the program. It comes last, since it can be long.
     pub graph: Option<GraphSpec>,
 }
@@ -114,14 +117,17 @@ pub enum PartitionSpec {
     Listed(Vec<u16>),
 }
 
+/// The lesson that is open.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Exercise {
-    pub prompt: String,
-    /// The program that the student's must agree with. Without one, the task is to predict the next superstep.
-    pub reference: Option<ProgramSpec>,
-    /// Built-in graphs to mark on, beside the scenario's own.
-    pub graphs: Vec<String>,
+pub struct OpenLesson {
+    /// A built-in lesson's.
+    pub name: String,
+    /// The Markdown of any other.
+    pub text: Option<String>,
+    /// From 1.
+    pub step: usize,
+    pub answered: bool,
 }
 
 /// An embedding page need not state a version, and those that were written for the first one do not.
@@ -162,6 +168,7 @@ impl Default for ScenarioFile {
             tab: "graph".into(),
             panel: None,
             exercise: None,
+            lesson: None,
             graph: None,
         }
     }
@@ -300,10 +307,7 @@ impl ScenarioFile {
     pub fn check(&self) -> Result<()> {
         self.program.resolve()?;
         self.against.iter().try_for_each(|against| against.resolve().map(drop))?;
-        self.exercise
-            .iter()
-            .flat_map(|exercise| &exercise.reference)
-            .try_for_each(|reference| reference.resolve().map(drop))?;
+        self.exercise.iter().try_for_each(Exercise::check)?;
         if let Some(GraphSpec::Written(graph)) = &self.graph {
             graph.options()?;
         }

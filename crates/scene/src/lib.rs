@@ -8,6 +8,7 @@ mod builder;
 mod chart;
 mod draw;
 mod geometry;
+mod groups;
 mod input;
 mod labels;
 mod numbers;

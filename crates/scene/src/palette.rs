@@ -1,5 +1,6 @@
 //! Colours: the theme's, and those that stand for values.
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use superstep_wire::{Cell, Look, Names};
@@ -42,6 +43,7 @@ impl Rgb {
 /// After Okabe and Ito, and Tol, without the orange that stands for mail.
 const DISTINCT: [u32; 10] =
     [0x0072b2, 0x009e73, 0xcc79a7, 0xe0b400, 0x5b4bc4, 0x56b4e9, 0x882255, 0x8a9a2b, 0x44aa99, 0x8c613c];
+pub const HUES: u64 = DISTINCT.len() as u64;
 /// For the light theme, and the dark.
 const RAMP: [[u32; 4]; 2] = [[0x1e3a8a, 0x0072b2, 0x0a9396, 0x8fcf6b], [0xc5f08a, 0x3fd0b0, 0x3aa0e6, 0x4f5fd6]];
 
@@ -81,7 +83,10 @@ impl Theme {
 
     pub(crate) fn distinct(&self, index: u64) -> Rgb {
         let base = Rgb::hex(DISTINCT[(index % 10) as usize]);
-        let (shade, share) = [(base, 0.0), (Rgb::WHITE, 0.4), (Rgb::BLACK, 0.35)][(index / 10 % 3) as usize];
+        let (shade, share) = match index / HUES {
+            round @ ..3 => [(base, 0.0), (Rgb::WHITE, 0.4), (Rgb::BLACK, 0.35)][round as usize],
+            _ => (Rgb::hex(hash(index) as u32), 0.45),
+        };
         base.mix(shade, share).mix(Rgb::WHITE, if self.dark { 0.18 } else { 0.0 })
     }
 
@@ -101,12 +106,26 @@ pub struct ValueScale<'a> {
     pub look: Look,
     pub range: (f64, f64),
     pub names: &'a Names,
+    /// From a label's key to its colour, where that is not the usual one.
+    pub recoloured: &'a HashMap<u64, u64>,
+}
+
+/// Equal for equal labels. `None` for those that are drawn in grey.
+pub fn label_key(cell: &Cell, names: &Names) -> Option<u64> {
+    match (cell, cell.number()) {
+        (_, Some(number)) if number.fract() == 0.0 => Some(number as i64 as u64),
+        (_, Some(number)) => Some(hash(number.to_bits())),
+        (Cell::Text(text), _) if text == "True" => Some(0),
+        (Cell::Text(text), _) if !matches!(text.as_str(), "False" | "") => {
+            Some(names.find(text).map_or_else(|| hash(text), |position| position as u64))
+        }
+        _ => None,
+    }
 }
 
 impl ValueScale<'_> {
     fn share(&self, number: f64) -> f64 {
         let (least, most) = self.range;
-        let least = if self.look == Look::Size { least.min(0.0) } else { least };
         if most > least { (number - least) / (most - least) } else { 0.33 }
     }
 
@@ -119,16 +138,10 @@ impl ValueScale<'_> {
                     (self.share(number).max(0.0).sqrt(), theme.ramp(if theme.dark { 0.67 } else { 0.33 }));
                 middle.mix(theme.paper, (0.5 - share).max(0.0)).mix(theme.ramp(0.0), (share - 0.5).max(0.0))
             }
-            (_, Some(number), _) if number.fract() == 0.0 => theme.distinct(number.rem_euclid(30.0) as u64),
-            (_, Some(number), _) => theme.distinct(hash(number.to_bits())),
-            (Cell::Text(text), ..) if !matches!(text.as_str(), "False" | "") => {
-                theme.distinct(match self.names.find(text) {
-                    Some(position) => position as u64,
-                    None if text == "True" => 0,
-                    None => hash(text),
-                })
-            }
-            _ => theme.muted.mix(theme.faint, 0.45),
+            _ => match label_key(cell, self.names) {
+                Some(key) => theme.distinct(self.recoloured.get(&key).copied().unwrap_or(key % (3 * HUES))),
+                None => theme.muted.mix(theme.faint, 0.45),
+            },
         }
     }
 
@@ -141,13 +154,13 @@ impl ValueScale<'_> {
 
     /// The inverse of [`Self::radius`] under `Look::Size`.
     pub fn value_of_radius(&self, radius: f64, usual: f64) -> f64 {
-        let ((least, most), floor) = (radius_range(usual), self.range.0.min(0.0));
+        let ((least, most), floor) = (radius_range(usual), self.range.0);
         floor + ((radius - least) / (most - least)).powi(2) * (self.range.1 - floor)
     }
 }
 
 fn radius_range(usual: f64) -> (f64, f64) {
-    (usual * 0.55, (usual * 1.15).max(usual.min(9.0) + 7.0))
+    (usual * 0.55, (usual * 1.25).max(usual.min(18.0) * 1.55).max(usual.min(9.0) + 9.0))
 }
 
 fn hash(key: impl Hash) -> u64 {

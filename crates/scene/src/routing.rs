@@ -28,6 +28,8 @@ pub struct GraphGeometry {
     /// Each worker's box, if the layout groups vertices by worker.
     pub boxes: Vec<Rect>,
     pub lines: Arc<EdgeLines>,
+    /// The number of lines at each vertex, up to 65,535.
+    pub degrees: Vec<u16>,
     /// Goes up at each change, so that what is cached can be told to be stale.
     pub version: u32,
     /// Each line's lower and higher end, and its index, sorted.
@@ -67,6 +69,10 @@ impl GraphGeometry {
         let lines = frame.lines.as_ref().unwrap_or(lines);
         if !Arc::ptr_eq(lines, &self.lines) {
             self.lines = lines.clone();
+            self.degrees = vec![0; self.worker_of.len()];
+            for &end in lines.ends.as_flattened() {
+                self.degrees.get_mut(end as usize).into_iter().for_each(|degree| *degree = degree.saturating_add(1));
+            }
             self.index.clear();
             self.bends.clear();
             self.version += 1;

@@ -1,14 +1,13 @@
 //! `superstep check`.
 
-use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use superstep_answers::{Diagnosis, Finding, NamedVertex, Smallest};
-use superstep_base::{Error, Result, listed};
-use superstep_debug::{Debugger, History, Job};
-use superstep_programs::Source;
+use superstep_base::{Error, File, Result};
+use superstep_debug::{Criteria, Debugger, History, Job};
+use superstep_programs::{Source, Verifier};
 use superstep_scenario::Exercise;
 
 use super::findings::{json, write_findings, write_smallest};
@@ -58,25 +57,26 @@ impl CheckOutput {
 pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     let scenario = &args.scenario;
     let exercise = exercise(args)?;
-    let (source, against) = programs(args, &exercise)?;
+    let (source, mut criteria) = programs(args, &exercise)?;
     let graph = input::graph_for(&source, &scenario.graph)?.graph;
     let mut output =
         CheckOutput { program: scenario.program.clone(), is_json: scenario.json, ..CheckOutput::default() };
-    if let Some(other) = &against {
+    let mut options = scenario.options(&source, &graph)?;
+    options.words |= criteria.most_cost.is_some();
+    criteria.machine = scenario.machine();
+    if let Some(other) = &criteria.reference {
         // Bad input should not wait for a long diagnosis.
-        other.start(&graph, &scenario.options(&source, &graph)?)?;
+        other.start(&graph, &options)?;
     }
-    let mut history = match source.start(&graph, &scenario.options(&source, &graph)?) {
+    let mut history = match source.start(&graph, &options) {
         Ok(start) => History::new(start, HISTORY_BYTES),
         Err(error) if error.fault().while_running => return output.fail(&error),
         Err(error) => return Err(error),
     };
     let debugger = Debugger::new(&source, &history)?;
-    let mut diagnosis = finish(debugger.check(against.clone()), &mut history)?;
-    if !exercise.graphs.is_empty() {
-        diagnosis
-            .notes
-            .push(format!("The exercise is also marked on {}, which this did not try.", listed(exercise.graphs)));
+    let mut diagnosis = finish(debugger.check(criteria.clone()), &mut history)?;
+    if !exercise.graphs.is_empty() || !exercise.results.is_empty() {
+        diagnosis.notes.push("This is not the exercise's whole mark: for that, use `superstep mark`.".into());
     }
     let findings = diagnosis.findings.clone();
     output.set_diagnosis(diagnosis)?;
@@ -87,7 +87,7 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
             findings.iter().for_each(|finding| progress.note(&format!("{}: {}", finding.kind.name(), finding.text)));
         }
         let (found, so_far) = mpsc::channel();
-        let job = debugger.shrink(findings, against, move |smallest| drop(found.send(smallest)));
+        let job = debugger.shrink(findings, criteria, move |smallest| drop(found.send(smallest)));
         match shrink(job, &mut history, Duration::from_secs(args.shrink_seconds), &progress) {
             Some(Ok(smallest)) => output.smallest = Some(smallest),
             Some(Err(error)) => progress.note(&format!("warning: cannot shrink: {error}")),
@@ -107,17 +107,14 @@ fn shrink(
     budget: Duration,
     progress: &Spinner,
 ) -> Option<Result<Smallest>> {
-    let (started, is_terminal, mut next_line) = (Instant::now(), io::stderr().is_terminal(), PROGRESS_INTERVAL);
+    let started = Instant::now();
     loop {
         let (answer, elapsed) = (job.work(history), started.elapsed());
         if answer.is_some() || elapsed >= budget {
             return answer;
         }
         progress.show(|| job.progress().text.clone());
-        if !is_terminal && elapsed >= next_line {
-            progress.note(&job.progress().text);
-            next_line = elapsed + PROGRESS_INTERVAL;
-        }
+        progress.note_every(PROGRESS_INTERVAL, &job.progress().text);
     }
 }
 
@@ -132,12 +129,24 @@ fn exercise(CheckArgs { against, scenario, .. }: &CheckArgs) -> Result<Exercise>
     Ok(found.unwrap_or_default())
 }
 
-/// The program and the one to compare it with. Each gets the parameters that it declares.
-fn programs(CheckArgs { against, scenario, .. }: &CheckArgs, exercise: &Exercise) -> Result<(Source, Option<Source>)> {
-    let mut theirs = match (against, &exercise.reference) {
+/// The program, and what it is held to. It and the reference each get the parameters that they declare.
+fn programs(args: &CheckArgs, exercise: &Exercise) -> Result<(Source, Criteria)> {
+    let (CheckArgs { against, scenario, .. }, mut criteria) = (args, superstep_marking::criteria(exercise)?);
+    criteria.tolerance = args.tolerance.or(criteria.tolerance);
+    criteria.groups = args.compare.as_ref().map_or(criteria.groups, |what| what == "groups");
+    if let Some(path) = &args.verify {
+        let name = &*path.to_string_lossy();
+        criteria.verifier = Some(Verifier::new(name, &File { name, bytes: &input::bytes(path)? }.text()?)?);
+    }
+    let mut theirs = match (against, criteria.reference.take()) {
         (Some(against), _) => input::program(against, scenario)?,
-        (None, Some(reference)) => reference.resolve().and_then(|(file, text)| Source::new(&file, &text))?,
-        (None, None) => return Ok((input::source(scenario)?, None)),
+        (None, Some(reference)) => reference,
+        (None, None) if args.tolerance.is_some() || args.compare.is_some() => {
+            return Err(Error::input("--tolerance and --compare need a program to compare with: add --against"));
+        }
+        (None, None) => {
+            return Ok((input::source(scenario)?, Criteria { verifier: criteria.verifier, ..Criteria::default() }));
+        }
     };
     let mut ours = input::program(&scenario.program, scenario)?;
     for (name, value) in &scenario.param {
@@ -149,5 +158,5 @@ fn programs(CheckArgs { against, scenario, .. }: &CheckArgs, exercise: &Exercise
             theirs = theirs.param(name, value);
         }
     }
-    Ok((ours, Some(theirs)))
+    Ok((ours, Criteria { reference: Some(theirs), ..criteria }))
 }

@@ -27,6 +27,8 @@ extern "C" {
     pub fn new(parent: &HtmlElement, words: &str, on_edit: JsValue) -> Editor;
     #[wasm_bindgen(method)]
     pub fn open(this: &Editor, text: &str);
+    #[wasm_bindgen(method)]
+    pub fn focus(this: &Editor);
     #[wasm_bindgen(method, js_name = setModules)]
     pub fn set_modules(this: &Editor, modules: &str);
     #[wasm_bindgen(method, js_name = goToLine)]

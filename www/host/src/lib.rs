@@ -15,6 +15,7 @@ use superstep_base::{Error, File, Result};
 use superstep_formats::{Decoders, Loaded};
 use superstep_graph::Graph;
 use superstep_language::{library_modules, migrate_from_starlark};
+use superstep_scenario::ScenarioFile;
 use superstep_wire::{GraphChoice, GraphInfo, LayoutStyle, Model, ProgramText, Reply, Request, Scenario, Side};
 
 use crate::layout::GraphLayout;
@@ -173,6 +174,11 @@ impl Host {
 fn lines_key(session: &Session) -> Option<bool> {
     let setup = session.start().setup();
     (setup.model != Model::Processors).then(|| setup.symmetric())
+}
+
+/// The graph that a scenario file names or holds.
+fn load_graph(scenario: &ScenarioFile) -> Result<Graph> {
+    Ok(scenario.load_graph(|file, options| DECODERS.read(file, None, options, &mut |_| {}))?.graph)
 }
 
 fn graph_info(loaded: &Loaded) -> GraphInfo {

@@ -14,7 +14,7 @@ use web_time::Instant;
 
 use crate::jobs::{Jobs, RunInputs, load};
 use crate::layout::GraphLayout;
-use crate::view::{self, ViewedStep};
+use crate::view::{self, SortedRows, ViewedStep};
 
 pub const HISTORY_BYTES: usize = 192 << 20;
 /// The host reads the page's requests this often.
@@ -34,6 +34,7 @@ pub struct Session {
     reported: Option<(usize, bool, bool)>,
     view_requests: Vec<Request>,
     viewed: Option<ViewedStep>,
+    sorted_rows: SortedRows,
     jobs: Jobs,
 }
 
@@ -67,6 +68,7 @@ impl Session {
             reported: None,
             view_requests: Vec::new(),
             viewed: None,
+            sorted_rows: SortedRows::default(),
             jobs,
         })
     }
@@ -203,7 +205,7 @@ impl Session {
                 self.view_step(&view);
                 Reply::Inspection(view::inspect(self.viewed.as_mut()?, &mut self.history, vertex)?)
             }
-            Request::Table(window) => Reply::Table(view::table(&mut self.history, &window)),
+            Request::Table(window) => Reply::Table(view::table(&mut self.history, &window, &mut self.sorted_rows)),
             _ => return None,
         })
     }

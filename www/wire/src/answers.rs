@@ -6,7 +6,7 @@ use superstep_base::Value;
 use superstep_formats::{Format, GraphExport, Table, WorksheetExport};
 use superstep_model::Machine;
 
-use crate::Point;
+use crate::{Point, TableOrder};
 
 /// The timer goes no further than this many supersteps.
 pub const MOST_RERUN: u32 = 200;
@@ -27,6 +27,8 @@ pub enum Export {
         field: String,
     },
     Results(Table, Format, Machine),
+    /// The table up to this column, for the clipboard.
+    Table(TableOrder, u32),
     /// Rows of named cells, as CSV.
     Rows(Vec<Vec<(String, Value)>>),
 }

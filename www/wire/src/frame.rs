@@ -247,9 +247,21 @@ pub struct Inspection {
 pub struct TableWindow {
     pub rows: Range<usize>,
     pub columns: Range<u32>,
-    pub field: Option<String>,
+    pub order: TableOrder,
+    pub selected: Option<u32>,
+}
+
+/// Which rows the table has, and in what order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TableOrder {
+    pub field: String,
     /// The only vertices that have rows, ascending.
     pub only: Option<Arc<Vec<u32>>>,
+    /// What their names or labels must hold.
+    pub filter: String,
+    /// `None` is that of the names.
+    pub column: Option<u32>,
+    pub descending: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -258,6 +270,8 @@ pub struct TablePage {
     pub all_rows: usize,
     pub columns: Range<u32>,
     pub rows: Vec<TableRow>,
+    /// The window's `selected`, and its row, if it has one.
+    pub selected_row: Option<(u32, usize)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Lessons and exercises, as the host has prepared them.
 
 use serde::{Deserialize, Serialize};
-use superstep_answers::{Finding, Smallest};
+use superstep_answers::Mark;
 use superstep_base::Value;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,11 +58,11 @@ pub struct VertexOutcome {
     pub halted: bool,
 }
 
-/// A program, checked against a reference on several graphs.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Marking {
-    /// Each graph's name, and the first thing that is wrong on it.
-    pub graphs: Vec<(String, Option<Finding>)>,
-    /// Of the first graph that fails.
-    pub smallest: Option<Smallest>,
+/// An exercise whose reference has run on every graph.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TriedExercise {
+    /// Of the starting text.
+    pub start: Mark,
+    /// The exercise's `results`, as JSON.
+    pub results: String,
 }

@@ -27,11 +27,13 @@ pub use superstep_answers::{
     AwakeReason, BarrierDigest, Breakpoint, BreakpointOutcome, BreakpointReport, CallSite, Cause, CellWriter, Chain,
     ChainLink, CheckpointSize, Comparison, Conditions, Convergence, CostSums, Diagnosis, Dialect, Dialects, Divergence,
     EdgePlacement, ErrorCurve, ExpectedCost, FailureRisk, Finding, FindingKind, HistogramBin, Hit, JobProgress, Lane,
-    LineCount, NamedVertex, NeighborAction, Question, Recovery, Rerun, ResultColumn, ResultRow, RunCost, SeedRun,
-    Smallest, Spread, Study, StudyPoint, StudySeries, Trace, Trial, Unfinished, Variable, Variation, VertexCut,
+    LineCount, Mark, MarkedGraph, NamedVertex, NeighborAction, Question, Recovery, Rerun, ResultColumn, ResultRow,
+    RunCost, SeedRun, Smallest, Spread, Study, StudyPoint, StudySeries, Trace, Trial, Unfinished, Variable, Variation,
+    VertexCut,
 };
 pub use superstep_base::{
-    Error, File, Remedy, Result, TracebackFrame, Value, abridged, counted, grouped, listed, processor_list,
+    Error, File, Remedy, Result, TracebackFrame, Value, abridged, counted, distinguished, grouped, listed,
+    processor_list,
 };
 pub use superstep_catalogue::Look;
 pub use superstep_formats::{
@@ -72,7 +74,7 @@ pub enum Request {
         vertex: u32,
     },
     Table(TableWindow),
-    /// With `None`, a large graph is drawn by worker, and any other in its own way.
+    /// With `None`, the graph is drawn in its own way.
     Arrange(Option<LayoutStyle>),
     RunToEnd,
     Stop,

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     AwakeReason, Breakpoint, BreakpointReport, CallSite, CellWriter, Chain, ChainLink, Comparison, Convergence,
     CostShare, Diagnosis, Dialects, EdgePlacement, Export, FailureOutcome, FailurePlan, Finding, Hit, Lesson,
-    LineCount, ListCell, Marking, Measurement, Partition, ProgramText, Question, Rerun, Results, Sketch, Smallest,
-    Spread, Straggler, Study, Trace, Trial, Variation, VertexCut, VertexOutcome, Walkthrough,
+    LineCount, ListCell, Mark, Measurement, Partition, ProgramText, Question, Rerun, Results, Sketch, Smallest, Spread,
+    Straggler, Study, Trace, Trial, TriedExercise, Variation, VertexCut, VertexOutcome, Walkthrough,
 };
 
 /// A question, tied to the type of its answer.
@@ -83,6 +83,8 @@ queries! {
     CompareDialects -> Dialects;
     CutVertices { placement: EdgePlacement } -> VertexCut;
 
+    /// The vertex whose name or label is most like the text, whatever its case and accents.
+    FindVertex { text: String } -> Option<u32>;
     /// The open graph in the form that the editor works on.
     SketchGraph -> Sketch;
     ExportText { export: Export } -> String;
@@ -90,8 +92,9 @@ queries! {
     PrepareLesson { markdown: String } -> Lesson;
     /// Empty if the run has no such superstep.
     ListOutcomes { superstep: u32 } -> Vec<VertexOutcome>;
-    /// On the open graph, and on these built-in ones.
-    MarkProgram { program: ProgramText, reference: ProgramText, graphs: Vec<String> } -> Marking;
+    /// `exercise` is a scenario file, as it is below.
+    MarkProgram { program: ProgramText, exercise: String } -> Mark;
+    TryExercise { exercise: String } -> TriedExercise;
 }
 
 impl AnyQuery {
@@ -105,6 +108,9 @@ impl AnyQuery {
                 | Self::SketchGraph(_)
                 | Self::ExportText(ExportText { export: Export::Loaded(_) })
                 | Self::PrepareLesson(_)
+                | Self::MarkProgram(_)
+                | Self::TryExercise(_)
+                | Self::FindVertex(_)
         )
     }
 }

@@ -12,6 +12,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
+pub use self::text::distinguished;
 pub use self::typed::{TypedForm, TypedValue};
 
 /// `None`, a boolean, a number, text, or a list, tuple, set or dict of those, or one with a class. Cheap to clone.

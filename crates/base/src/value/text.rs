@@ -105,20 +105,52 @@ fn exact(x: f64) -> String {
     if x.is_nan() { "nan".into() } else { format!("{x:?}") }
 }
 
-/// Three significant digits, but a whole number stays whole.
+/// As [`Value::brief`] for each, but floats get as many digits as it takes to tell them apart, up to twelve.
+pub fn distinguished(values: &[Value], most: usize) -> Vec<String> {
+    let mut floats: Vec<f64> =
+        values.iter().filter_map(|it| if let Value::Float(x) = it { Some(*x) } else { None }).collect();
+    floats.sort_by(f64::total_cmp);
+    let is_enough = |&digits: &usize| {
+        floats.windows(2).all(|pair| {
+            (pair[1] - pair[0]).abs() <= 1e-12 * pair[0].abs()
+                || !pair[0].is_finite()
+                || significant(pair[0], digits) != significant(pair[1], digits)
+        })
+    };
+    let digits = (3..12).find(is_enough).unwrap_or(12);
+    values
+        .iter()
+        .map(|value| if let Value::Float(x) = value { significant(*x, digits) } else { value.brief(most) })
+        .collect()
+}
+
 fn rounded(x: f64) -> String {
+    significant(x, 3)
+}
+
+/// So many significant digits, but a whole number stays whole.
+fn significant(x: f64, digits: usize) -> String {
     let trimmed = |text: &str| text.trim_end_matches('0').trim_end_matches('.').to_owned();
     match x.abs() {
         size if size.is_nan() => "nan".into(),
         f64::INFINITY => if x < 0.0 { "−∞" } else { "∞" }.into(),
         0.0 => "0".into(),
-        100.0..1e9 => format!("{x:.0}"),
-        size @ 1e-3..100.0 => trimmed(&format!("{x:.*}", (2.0 - libm::log10(size).floor()) as usize)),
+        size @ 1e-3..1e9 => match (digits as f64 - 1.0 - libm::log10(size).floor()) as usize {
+            0 => format!("{x:.0}"),
+            decimals => trimmed(&format!("{x:.decimals$}")),
+        },
         _ => {
-            let text = format!("{x:.2e}");
+            let text = format!("{x:.*e}", digits - 1);
             text.split_once('e').map_or(text.clone(), |(digits, power)| format!("{}e{power}", trimmed(digits)))
         }
     }
+}
+
+#[test]
+fn floats_get_the_digits_that_tell_them_apart() {
+    let values = [0.086_61, 0.086_64, 0.5, f64::INFINITY, 0.5].map(Value::Float);
+    assert_eq!(distinguished(&values, 9), ["0.08661", "0.08664", "0.5", "∞", "0.5"]);
+    assert_eq!(distinguished(&values[1..], 9)[0], "0.0866");
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub async fn vary(debuggee: &Debuggee, diagnosis: &mut Diagnosis) -> Result<()> 
 
 fn within_tolerance(debuggee: &Debuggee, a: &dyn Simulation, b: &dyn Simulation) -> bool {
     let tolerance = debuggee.script.param("tolerance").and_then(Value::as_f64).filter(|_| a.setup().asynchronous);
-    let alike = Tolerance { floor: TOLERANCE_FACTOR * tolerance.unwrap_or(0.0), ordered: false };
+    let alike = Tolerance::with_floor(TOLERANCE_FACTOR * tolerance.unwrap_or(0.0));
     (0..a.setup().slots()).all(|slot| alike.values(&a.result(slot), &b.result(slot)))
 }
 

@@ -38,3 +38,11 @@ pub fn write_rows(rows: &[Vec<(String, Value)>], out: &mut dyn Write) -> io::Res
     let header: Vec<_> = rows.first().into_iter().flatten().map(|(name, _)| name).collect();
     csv(&header, rows.iter().map(|row| row.iter().map(|(_, value)| cell(value)).collect()), None, out)
 }
+
+/// With tabs between the cells, as a spreadsheet takes them from the clipboard.
+pub fn write_for_clipboard(header: &[String], rows: &[Vec<Value>], out: &mut dyn Write) -> io::Result<()> {
+    let mut out = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
+    out.write_record(header)?;
+    rows.iter().try_for_each(|row| out.write_record(row.iter().map(cell)))?;
+    out.flush()
+}

@@ -15,7 +15,7 @@ use crate::scene::Font;
 
 /// With more messages in view, they are drawn without their payloads.
 const MAX_PAYLOADS: usize = 70;
-const MAX_MESSAGES: usize = 1600;
+const MAX_MESSAGES: usize = 500;
 /// How far along its route a message may wait for the barrier, best first.
 const STOPS: [f64; 7] = [0.58, 0.68, 0.48, 0.77, 0.38, 0.86, 0.28];
 
@@ -46,7 +46,7 @@ pub fn routes(cx: &DrawContext) -> Vec<MessageRoute> {
     let is_shown = |&&DrawnMessage { sender, target, .. }: &&DrawnMessage| {
         (cx.is_in_view(sender) || cx.is_in_view(target)) && !(cx.is_bundled() && cx.crosses_workers([sender, target]))
     };
-    let (examined, most) = if cx.lines.is_some() { (usize::MAX, MAX_MESSAGES) } else { (20_000, MAX_MESSAGES / 4) };
+    let (examined, most) = if cx.lines.is_some() { (usize::MAX, MAX_MESSAGES) } else { (20_000, MAX_MESSAGES / 2) };
     let shown: Vec<&DrawnMessage> = sample(all.len(), examined).map(|i| &all[i]).filter(is_shown).collect();
     let mut ranks = HashMap::new();
     sample(shown.len(), most).map(|i| route(cx, *shown[i], &mut ranks)).collect()
@@ -103,11 +103,21 @@ pub fn place(
     routes.iter().enumerate().map(stop).collect()
 }
 
+/// Returns the routes if they are few, and so are still to be drawn.
+pub fn draw_if_many(cx: &DrawContext, out: &mut SceneBuilder, routes: Vec<MessageRoute>) -> Vec<MessageRoute> {
+    if routes.len() <= MAX_PAYLOADS {
+        return routes;
+    }
+    let stops = place(cx, out, &routes, &mut LabelPlacer::default());
+    draw(cx, out, &routes, &stops);
+    Vec::new()
+}
+
 pub fn draw(cx: &DrawContext, out: &mut SceneBuilder, routes: &[MessageRoute], stops: &[MessageStop]) {
     let theme = cx.theme;
     let (sent, delivered) = (cx.played(Beat::Send, 0.0, 1.0), cx.played(Beat::Barrier, 0.0, 0.7));
     out.opacity = cx.played(Beat::Send, 0.0, 0.25) - cx.played(Beat::Barrier, 0.55, 0.8);
-    let dot = (0.16 * cx.radius + 1.3).min(4.5) * if routes.len() > MAX_PAYLOADS { 0.85 } else { 1.0 };
+    let dot = (0.16 * cx.radius + 1.3).min(4.5) * if routes.len() > MAX_PAYLOADS { 0.7 } else { 1.0 };
     let messages = routes.iter().zip(stops).map(|(route, MessageStop { share, tag })| {
         let at = route.curve.eval(share * sent + (1.0 - share) * delivered);
         (at, cx.crosses_workers([route.message.sender, route.message.target]), tag)

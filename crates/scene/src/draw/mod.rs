@@ -17,8 +17,8 @@ mod workers;
 
 use kurbo::Point;
 
+use self::context::DETAILED_RADIUS;
 pub use self::context::DrawContext;
-use self::context::LEGIBLE_RADIUS;
 use self::density::EdgeDensity;
 pub use self::density::REST_MILLISECONDS;
 use self::dots::DotLayer;
@@ -29,7 +29,7 @@ use crate::geometry::{curve_between, square};
 use crate::labels::LabelPlacer;
 use crate::scene::Primitive;
 
-const MAX_NAMES: usize = 400;
+const MAX_AVOIDED: usize = 600;
 
 /// The bitmaps of a large graph, which take more than one frame to make.
 #[derive(Default)]
@@ -42,10 +42,11 @@ pub struct Layers {
 /// Draws a frame of the run.
 pub fn run(cx: &DrawContext, out: &mut SceneBuilder, layers: &mut Layers) {
     let shown = cx.shown_vertices();
-    let is_legible = cx.radius >= LEGIBLE_RADIUS;
-    let mut placer = LabelPlacer::default();
-    if is_legible {
-        shown.iter().for_each(|&vertex| placer.reserve(square(cx.centre(vertex), 1.8 * cx.radius_of(vertex))));
+    let (mut placer, named) = (LabelPlacer::default(), names::most_important(cx, &shown));
+    // Among small vertices, a name may cover those that are not named themselves.
+    let is_small = cx.radius < DETAILED_RADIUS || shown.len() > MAX_AVOIDED;
+    for &vertex in if is_small { &named } else { &shown } {
+        placer.reserve(square(cx.centre(vertex), 1.8 * cx.radius_of(vertex)));
     }
     workers::draw_regions(cx, out, &shown, &mut placer);
     if cx.lines.is_none() {
@@ -55,10 +56,11 @@ pub fn run(cx: &DrawContext, out: &mut SceneBuilder, layers: &mut Layers) {
     models::draw_locked(cx, out);
     let routes = mail::routes(cx);
     edges::draw(cx, out, &routes);
+    // A crowd of messages goes under the vertices, which it would otherwise hide.
+    let routes = mail::draw_if_many(cx, out, routes);
     vertices::draw(cx, out, &shown, &mut layers.vertices);
     models::draw_queue_places(cx, out);
-    let named = if is_legible && shown.len() <= MAX_NAMES { &shown[..] } else { &[] };
-    let names = names::place(cx, out, named, &mut placer);
+    let names = names::place(cx, out, &named, &mut placer);
     names::draw(cx, out, &names);
     mail::draw_inboxes(cx, out, &mut placer);
     let stops = mail::place(cx, out, &routes, &mut placer);

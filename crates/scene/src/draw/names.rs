@@ -1,14 +1,16 @@
 //! The names beside vertices.
 
 use kurbo::{Point, Size, Vec2};
-use superstep_wire::{Marks, abridged};
+use superstep_wire::{Look, Marks, abridged};
 
-use super::context::DrawContext;
+use super::context::{DETAILED_RADIUS, DrawContext, LEGIBLE_RADIUS};
 use crate::builder::SceneBuilder;
 use crate::geometry::unit;
 use crate::labels::LabelPlacer;
 use crate::position::Beat;
 use crate::scene::Font;
+
+const MAX_NAMES: usize = 400;
 
 pub struct NameLabel {
     pub vertex: u32,
@@ -16,6 +18,24 @@ pub struct NameLabel {
     name: (String, Point),
     /// The same for " was 3", which follows the name of a vertex whose value has just changed. It may be empty.
     old_value: (String, Point),
+}
+
+/// Those that may get a name, the most important first: by size where that shows the value, and else by their lines.
+pub fn most_important(cx: &DrawContext, shown: &[u32]) -> Vec<u32> {
+    let importance = |vertex: u32| match cx.scale.look {
+        Look::Size => cx.frame.after[vertex as usize].number().unwrap_or(f64::MIN),
+        _ => cx.geometry.degrees.get(vertex as usize).map_or(0.0, |degree| f64::from(*degree)),
+    };
+    // Names must not hide the shape of a graph whose vertices are dots.
+    let most = if cx.radius >= DETAILED_RADIUS { MAX_NAMES } else { (cx.size.area() / 12_000.0) as usize };
+    let mut ranked: Vec<(f64, u32)> = shown.iter().map(|&vertex| (importance(vertex), vertex)).collect();
+    let order = |a: &(f64, u32), b: &(f64, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+    if most < ranked.len() {
+        ranked.select_nth_unstable_by(most, order);
+        ranked.truncate(most);
+    }
+    ranked.sort_unstable_by(order);
+    ranked.into_iter().map(|(_, vertex)| vertex).collect()
 }
 
 /// For the name, and for the old value.
@@ -48,23 +68,25 @@ fn steep_lines(cx: &DrawContext) -> Vec<[u8; 2]> {
 /// whether or not it is among `vertices`.
 pub fn place(cx: &DrawContext, out: &SceneBuilder, vertices: &[u32], placer: &mut LabelPlacer) -> Vec<NameLabel> {
     let [bold, plain] = fonts(cx);
-    let steep = if vertices.is_empty() { Vec::new() } else { steep_lines(cx) };
+    let steep = if cx.radius < LEGIBLE_RADIUS { Vec::new() } else { steep_lines(cx) };
     let shows_changes = cx.radius >= 20.0 && cx.played(Beat::Compute, 0.1, 0.6) > 0.5;
+    let room = if cx.radius < LEGIBLE_RADIUS { 3.0 } else { 0.0 };
     let label = |&vertex: &u32| {
         let name = abridged(&name_of(cx, vertex), 18);
         let name_width = out.measure(&name, bold).width;
         let centre = cx.centre(vertex);
         let rim = cx.radius_of(vertex) * 1.1 + if Some(vertex) == cx.selected { 7.0 } else { 3.0 };
         let down = if steep.get(vertex as usize).is_some_and(|[below, above]| below > above) { -1.0 } else { 1.0 };
-        let old_value = (shows_changes && cx.marks(vertex).has(Marks::CHANGED))
-            .then(|| format!(" was {}", abridged(&cx.frame.before[vertex as usize].text(), 9)));
+        let [old, new] = [&cx.frame.before, &cx.frame.after].map(|cells| cells[vertex as usize].text());
+        let old_value = (shows_changes && cx.marks(vertex).has(Marks::CHANGED) && old != new)
+            .then(|| format!(" was {}", abridged(&old, 9)));
         old_value.into_iter().chain([String::new()]).find_map(|old_value| {
             let old_width = out.measure(&old_value, plain).width;
             let width = name_width + old_width;
             let beside = Vec2::new(rim + width / 2.0 + 2.0, 0.0);
             let under = Vec2::new(0.0, down * (rim + bold.size / 2.0 + 1.0));
             let centres = [centre + under, centre - under, centre + beside, centre - beside];
-            let at = placer.place(Size::new(width + 2.0, bold.size + 1.0), centres)?;
+            let at = placer.place(Size::new(width + 2.0 + room, bold.size + 1.0 + room / 2.0), centres)?;
             let name = (name.clone(), at - (old_width / 2.0, 0.0));
             Some(NameLabel { vertex, name, old_value: (old_value, at + (name_width / 2.0, 0.0)) })
         })

@@ -1,6 +1,6 @@
 //! Puts, gets and sends, as arrows that are as thick as their words.
 
-use kurbo::{CubicBez, ParamCurve, Point};
+use kurbo::{CubicBez, ParamCurve, Point, Rect, Size};
 use superstep_wire::{Flow, TransferKind, grouped};
 
 use super::Lanes;
@@ -37,7 +37,7 @@ pub(super) fn draw(lanes: &Lanes<'_>, out: &mut SceneBuilder<'_>) {
     let gap = (0.7 * lanes.pitch / f64::from(most_ends)).min(2.2 * THICKEST);
     let most_words = flows.iter().map(|flow| flow.words).max().unwrap_or(1).max(1) as f64;
     let per_word = ((0.45 * gap).clamp(0.9, THICKEST) / most_words).min(2.5);
-    let strength = (60.0 / flows.len() as f64).sqrt().clamp(0.1, 0.9);
+    let strength = (40.0 / flows.len() as f64).powf(0.7).clamp(0.04, 0.9);
     let mut labels = Vec::new();
     for flow in &flows {
         let [from, to] = [(flow.from, 0), (flow.to, 1)].map(|(pid, side)| {
@@ -62,7 +62,10 @@ pub(super) fn draw(lanes: &Lanes<'_>, out: &mut SceneBuilder<'_>) {
     let font = Font::bold(lanes.font.size);
     if progress == 1.0 && labels.len() <= MOST_LABELLED && gap > font.size {
         for (Point { x, y }, words, colour) in labels {
-            out.text(&grouped(words), font, Point::new(x, y), colour, Some(input.theme.paper));
+            let (text, at) = (grouped(words), Point::new(x, y));
+            let size = out.measure(&text, font) + Size::new(0.9, 0.4) * font.size;
+            out.rect(Rect::from_center_size(at, size), size.height / 2.0).fill(input.theme.paper).stroke(colour, 1.2);
+            out.text(&text, font, at, colour, None);
         }
     }
 }

@@ -64,7 +64,7 @@ fn arrange(lanes: &Lanes<'_>, shapes: &[ListShape<'_>], out: &SceneBuilder<'_>) 
     let row = (room / strips.max(1) as f64).min(2.0 * font.size);
     let longest_name = 0.3 * (right - left);
     let name_width = |shape: &ListShape<'_>| (out.measure(shape.name, font).width + 6.0).min(longest_name);
-    let wanted = |shape: &ListShape<'_>, height: f64| height.max(0.6 * font.size * shape.widest as f64 + 7.0);
+    let wanted = |shape: &ListShape<'_>, height: f64| height.max(0.64 * font.size * shape.widest as f64 + 10.0);
     let mut places = vec![(None, Point::ZERO, Size::ZERO); shapes.len()];
     for (shape, place) in shapes.iter().zip(&mut places).filter(|(shape, _)| shape.is_matrix) {
         let name = if room > font.size { name_width(shape) } else { 0.0 };

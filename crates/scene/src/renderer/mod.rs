@@ -4,15 +4,18 @@ mod navigation;
 mod pointer;
 mod projection;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use kurbo::{Point, Rect, Size};
+use superstep_wire::Look;
 
 pub use self::pointer::{EditGesture, PointedVertex};
 pub use self::projection::Projected;
 use self::projection::Projection;
 use crate::draw::Layers;
 use crate::geometry::{Camera, point};
+use crate::groups;
 use crate::input::SceneInput;
 use crate::routing::GraphGeometry;
 
@@ -27,6 +30,7 @@ pub struct Renderer {
     /// Goes up with each input.
     input_version: u32,
     geometry: GraphGeometry,
+    recoloured: HashMap<u64, u64>,
     projection: Projection,
     layers: Layers,
     /// `None` while the drawing is fitted to the canvas.
@@ -54,6 +58,13 @@ impl Renderer {
         }
         self.geometry.is_edited = input.is_edited;
         self.geometry.set_frame(&input.info, &input.lines, &input.frame);
+        if same_graph.is_none_or(|it| !Arc::ptr_eq(&it.frame, &input.frame) || it.look != input.look) {
+            let states = [&input.frame.before[..], &input.frame.after];
+            self.recoloured = match input.look {
+                Look::Labels => groups::recoloured(states, &self.geometry.lines, &input.graph.names),
+                _ => HashMap::new(),
+            };
+        }
         match same_graph.map(|earlier| earlier.position) {
             Some(position) if position == input.position => {}
             Some(position) if position.moved(1) == input.position => self.beat_started = Some(now),

@@ -1,6 +1,6 @@
 //! Moves of the camera.
 
-use kurbo::{Point, Rect, Vec2};
+use kurbo::{Point, Rect, Size, Vec2};
 
 use super::{MAX_GLIDING, Renderer};
 use crate::geometry::{Camera, bounding_box, grow};
@@ -18,6 +18,13 @@ impl Renderer {
     /// The middle of the canvas.
     pub fn middle(&self) -> Point {
         self.size.to_rect().center()
+    }
+
+    /// Keeps what is in the middle there. A canvas that is out of sight keeps its size, or else gets a usual one.
+    pub fn resize(&mut self, size: Size) {
+        let size = [size, self.size].into_iter().find(|size| size.min_side() > 0.0).unwrap_or(Size::new(900.0, 520.0));
+        self.camera.iter_mut().for_each(|camera| camera.origin += (size - self.size).to_vec2() / 2.0);
+        self.size = size;
     }
 
     pub fn fit(&mut self) {
@@ -39,7 +46,7 @@ impl Renderer {
     /// Brings a vertex to the middle, large enough to read, unless it can be read where it is.
     pub fn reveal(&mut self, vertex: u32) {
         let (camera, Some(&at)) = (self.camera(), self.geometry.points.get(vertex as usize)) else { return };
-        let is_tiny = self.geometry.radius(camera) < 6.0 && self.projection.centres.len() > MAX_GLIDING;
+        let is_tiny = self.geometry.radius(camera) < 6.0 && self.geometry.points.len() > MAX_GLIDING;
         // Going along a chain of causes should keep the whole chain in view.
         let has_chain = self.input.as_ref().is_some_and(|input| input.chain.is_some());
         if is_tiny && !has_chain || !self.inset(20.0).contains(camera.project(at)) {

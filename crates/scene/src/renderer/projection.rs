@@ -1,6 +1,6 @@
 //! Making a scene, in two steps: the graph is projected onto the screen, and then drawn.
 
-use kurbo::{Point, Rect, Size};
+use kurbo::{Point, Rect};
 
 use super::Renderer;
 use crate::builder::{Platform, SceneBuilder};
@@ -12,8 +12,6 @@ use crate::sampling::lines_to_draw;
 use crate::scene::Scene;
 
 const GLIDE_MILLISECONDS: f64 = 450.0;
-/// The size of an export from a canvas that is out of sight.
-const EXPORT_SIZE: Size = Size::new(900.0, 520.0);
 /// An export waits this long for its bitmaps.
 const EXPORT_MILLISECONDS: f64 = 2000.0;
 
@@ -73,17 +71,13 @@ impl Renderer {
     /// The scene for a file: on the theme's paper, with its animations at their end and its bitmaps finished.
     pub fn export(&mut self, platform: &dyn Platform) -> Option<Scene> {
         let paper = self.input.as_ref()?.theme.paper;
-        let size = self.size;
-        self.size = if size.min_side() > 0.0 { size } else { EXPORT_SIZE };
         if self.glide.take().is_some() {
             self.projection.key = None;
         }
         self.beat_started = None;
         let deadline = platform.now() + EXPORT_MILLISECONDS;
         let mut scenes = std::iter::from_fn(|| Some(self.project(platform.now())?.draw(platform, Some(paper))));
-        let scene = scenes.find(|scene| !scene.is_changing || platform.now() >= deadline);
-        self.size = size;
-        scene
+        scenes.find(|scene| !scene.is_changing || platform.now() >= deadline)
     }
 }
 
@@ -104,7 +98,13 @@ impl Projected<'_> {
             platform,
             started: now,
             theme,
-            scale: ValueScale { theme, look: input.look, range: frame.range, names: &graph.names },
+            scale: ValueScale {
+                theme,
+                look: input.look,
+                range: frame.range,
+                names: &graph.names,
+                recoloured: &renderer.recoloured,
+            },
             geometry: &renderer.geometry,
             graph,
             frame,

@@ -78,7 +78,7 @@ pub fn drawing(app: App, side: Side, theme: Memo<Theme>) -> impl IntoView {
     });
     Effect::new(move || {
         let [width, height] = size.get().map(f64::from);
-        surface.change(|renderer| renderer.size = Size { width, height });
+        surface.change(|renderer| renderer.resize(Size { width, height }));
     });
     Effect::new(move || {
         if let Some(input) = scene_input(app, side, theme.get()) {
@@ -90,12 +90,14 @@ pub fn drawing(app: App, side: Side, theme: Memo<Theme>) -> impl IntoView {
         move |(), _, _| app.display().selected.get_untracked().map(|vertex| surface.change(|it| it.reveal(vertex))),
         false,
     );
+    Effect::watch(move || app.display().tab.get(), move |_, _, _| app.display().reveal.notify(), false);
     Effect::new(move || {
         if let Some(format) =
             app.display().print.get().filter(|_| side == Side::Main && !untrack(|| app.draws_processors()))
         {
             app.display().print.set(None);
-            surface.change(|renderer| save_scene("picture", format, |platform| renderer.export(platform)));
+            let stem = untrack(|| app.file_stem_at_beat("picture"));
+            surface.change(|renderer| save_scene(&stem, format, |platform| renderer.export(platform)));
         }
     });
     leptos::task::spawn_local(async move {
@@ -141,6 +143,7 @@ pub fn drawing(app: App, side: Side, theme: Memo<Theme>) -> impl IntoView {
             <canvas
                 node_ref=canvas
                 role="img"
+                tabindex="-1"
                 aria-label="The graph, drawn. The Table tab has the same values as text."
                 style:cursor=cursor
                 on:pointerdown=down

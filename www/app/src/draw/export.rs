@@ -36,5 +36,7 @@ pub fn scene_as_svg(make: impl FnOnce(&dyn Platform) -> Scene) -> Option<String>
 
 pub fn save_cost_chart(app: App, format: PrintAs) {
     let (machine, steps, theme) = (app.machine().get(), app.run().steps.get(), read_theme(app.display().dark.get()));
-    save_scene("cost", format, |platform| Some(cost_chart(&steps, app.is_whole_run(), machine, &theme, platform)));
+    save_scene(&app.file_stem("cost"), format, |platform| {
+        Some(cost_chart(&steps, app.is_whole_run(), machine, &theme, platform))
+    });
 }

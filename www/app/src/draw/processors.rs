@@ -76,7 +76,9 @@ pub fn processor_drawing(app: App, theme: Memo<Theme>) -> impl IntoView {
             app.display().print.set(None);
             let size = Size::new(960.0, 540.0);
             untrack(|| {
-                save_scene("picture", format, |platform| Some(picture(app, theme.get(), size, 1.0, platform)?.scene))
+                save_scene(&app.file_stem_at_beat("picture"), format, |platform| {
+                    Some(picture(app, theme.get(), size, 1.0, platform)?.scene)
+                })
             });
         }
     });

@@ -65,7 +65,7 @@ fn send(step: &ProcessorStep) -> Sentence {
     let (side, action) = if sends { (0, "sends") } else { (1, "receives") };
     let who = match step.loads().iter().all(|load| load[side] == step.h()) {
         true => format!("Each processor {action} {}", grouped(step.h())),
-        false => format!("None moves more than processor {pid} {action}"),
+        false => format!("Processor {pid} {action} the most"),
     };
     sentence(format!("{crossing}. {who}, so "), format!("h = {}", grouped(step.h())), ".")
 }

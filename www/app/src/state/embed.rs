@@ -29,7 +29,7 @@ pub fn host() -> Option<web_sys::Window> {
     window().parent().ok().flatten().filter(|parent| !js_sys::Object::is(parent, &window()))
 }
 
-fn post(message: &Json, origin: &str) {
+pub(super) fn post(message: &Json, origin: &str) {
     host()
         .zip(js_sys::JSON::parse(&message.to_string()).ok())
         .map(|(host, message)| host.post_message(&message, origin));
@@ -67,7 +67,7 @@ async fn obey(app: App, EmbedMessage { superstep, scenario, beats }: EmbedMessag
         "load" => {
             let saved = migrate_scenario(ScenarioFile::read(scenario.as_ref().map_or("", |json| json.get()))?).await?;
             app.notice().set(None);
-            untrack(|| app.open_scenario_file(&saved, None))
+            untrack(|| app.open_scenario_file(&saved, None).map(|()| app.resume_lesson_of(&saved)))
         }
         "step" => {
             untrack(|| app.step(beats.unwrap_or(1).into()));

@@ -7,7 +7,7 @@ use superstep_wire::{EXAMPLES, Error, GraphChoice, Result};
 use web_sys::File;
 
 use super::{App, Panel};
-use crate::browser::{start_of, text_of};
+use crate::browser::{file_of, start_of, text_of};
 use crate::bundle::bundle;
 use crate::narration::capital;
 
@@ -42,6 +42,12 @@ impl App {
     pub fn swap_graph(self, graph: GraphChoice) {
         self.chose_graph().set_value(true);
         self.change(|scenario| scenario.set_graph(graph));
+    }
+
+    /// Text that defines a function is a program, and any other a graph or a scenario.
+    pub fn open_pasted(self, text: &str) {
+        let is_program = text.lines().any(|line| line.starts_with("def ") && line.contains('(') && line.contains(':'));
+        self.open_file(file_of(if is_program { "pasted.py" } else { "Pasted text" }, text));
     }
 
     /// Programs and lessons are opened one by one. The other files make one graph together.
@@ -81,6 +87,7 @@ impl App {
                 self.notice().set(None);
                 untrack(|| self.open_scenario_file(&saved, None))?;
                 self.keep_parts_of(&saved);
+                self.resume_lesson_of(&saved);
             }
             _ if file.size() > MAX_GRAPH_MEGABYTES * 1e6 => {
                 return Err(Error::input(format!("the file is past the page's limit of {MAX_GRAPH_MEGABYTES} MB")));

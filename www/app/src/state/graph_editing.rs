@@ -95,6 +95,14 @@ impl App {
             EditGesture::Move(vertex, point) => {
                 self.edit_graph(|sketch| sketch.move_vertex(&name(vertex), unit(point)))
             }
+            EditGesture::Link([source, target])
+                if let Some(sketch) = self.sketch()
+                    && let Some(&edge) =
+                        sketch.edges_between(&name(source), &name(target)).unwrap_or_default().first() =>
+            {
+                chosen.set(Some(name(source)));
+                self.graph_editing().picked_edge.set(Some(edge));
+            }
             EditGesture::Link([source, target]) => self.edit_graph(|sketch| {
                 chosen.set(Some(name(source)));
                 sketch

@@ -11,6 +11,7 @@ mod freshness;
 mod graph;
 mod graph_editing;
 mod items;
+mod marking;
 mod memory;
 mod playback;
 mod processors;
@@ -141,7 +142,9 @@ app_state! {
     pub origin: RwSignal<ProgramOrigin>,
     /// Fires when another text is put in the editor.
     pub opened: Trigger,
-    /// That text, without the edits made since.
+    /// Fires when the editor is to take the focus.
+    pub focus_editor: Trigger,
+    /// The text that was put there, without the edits made since.
     pub as_opened: RwSignal<ProgramText>,
     /// The digest of the text that this tab last stored as a draft.
     last_written: StoredValue<Option<String>>,
@@ -191,6 +194,7 @@ impl App {
             machine: RwSignal::default(),
             origin: RwSignal::new(ProgramOrigin::Given),
             opened: Trigger::new(),
+            focus_editor: Trigger::new(),
             as_opened: RwSignal::new(program),
             last_written: StoredValue::default(),
             store,
@@ -232,6 +236,7 @@ impl App {
         app.sync_second_run();
         app.sync_failure_run();
         app.sync_lesson(&address::query(), address.names_scenario);
+        app.resume_lesson_of(&address.saved);
         address::follow(app);
         embed::listen(app);
         app
@@ -260,6 +265,26 @@ impl App {
         self.display().selected_cell.set(None);
         self.graph_editing().chosen.set(Some(untrack(|| self.run().name(vertex))));
         self.display().reveal.notify();
+    }
+
+    /// What a file that shows `what` of this run is called, less its ending.
+    pub fn file_stem(self, what: &str) -> String {
+        let Scenario { program, graph, .. } = self.scenario().get();
+        let stem = |name: &str| {
+            name.rsplit_once('.').map_or(name, |(stem, _)| stem).replace(|c: char| !c.is_alphanumeric(), "-")
+        };
+        let graph = (!self.has_processors() || self.run().outline.read().reads_graph).then(|| stem(&graph.name));
+        [Some(stem(&program.file)), graph, Some(what.to_owned())].into_iter().flatten().collect::<Vec<_>>().join("-")
+    }
+
+    /// The same for a file that shows the beat on the screen.
+    pub fn file_stem_at_beat(self, what: &str) -> String {
+        let position = self.playback().shown.get();
+        let when = position
+            .superstep()
+            .zip(position.beat())
+            .map(|(superstep, beat)| format!("{superstep}-{}", beat.name(self.model())));
+        self.file_stem(&format!("{what}-{}", when.unwrap_or("start".into()).to_lowercase()))
     }
 
     pub fn report(self, message: impl Into<String>) {

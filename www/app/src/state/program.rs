@@ -106,6 +106,7 @@ impl App {
         let same = untrack(|| self.store().list(is_same)).pop();
         let draft = same.unwrap_or_else(|| self.store().add(Item::new(ItemKind::Program, file, text)));
         self.choose_program(ProgramOrigin::Draft(draft.id));
+        self.focus_editor().notify();
     }
 
     pub fn edit(self, text: String) {

@@ -107,6 +107,7 @@ impl App {
         check_for_page(saved)?;
         let ((name, text), options, plan, slow) =
             (saved.program.resolve()?, saved.options()?, saved.plan()?, saved.slow()?);
+        let exercise = saved.pinned_exercise();
         let mut graph = match saved.graph() {
             GraphSpec::Named(name) => GraphChoice::built_in(&name),
             GraphSpec::Written(graph) => self.attach_text(graph, file)?,
@@ -138,12 +139,12 @@ impl App {
         self.cluster().page.set(page);
         self.debug().highlight.set(None);
         self.debug().panel.set(match &saved.exercise {
-            Some(exercise) => Some(if exercise.reference.is_some() { Panel::Task } else { Panel::Predict }),
+            Some(exercise) => Some(if exercise.is_marked() { Panel::Task } else { Panel::Predict }),
             None => {
                 PANELS.iter().position(|name| saved.panel.as_deref() == Some(name)).map(|index| STORED_PANELS[index])
             }
         });
-        self.teaching().exercise.set(saved.exercise.clone());
+        self.teaching().exercise.set(exercise);
         self.display().selected.set(None);
         self.expect_view(saved.vertex.clone());
         self.go(position_in(saved));

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
-use superstep_scenario::{Exercise, GraphSpec, ScenarioFile};
+use superstep_scenario::{Exercise, GraphSpec, OpenLesson, ScenarioFile};
 use superstep_wire::query::PrepareLesson;
 use superstep_wire::{Lesson, LessonPage, LessonStep, ProgramText, abridged};
 use web_sys::UrlSearchParams;
@@ -41,6 +41,12 @@ pub struct ExerciseForm {
     pub prompt: String,
     pub reference: Option<ProgramText>,
     pub graphs: String,
+    pub groups: bool,
+    /// The tolerance, and the budgets for supersteps and cost, as typed.
+    pub numbers: [String; 3],
+    pub verify: String,
+    /// Whether the link holds the text of the teacher's own reference.
+    pub shares_reference: bool,
     /// The item that holds it, until the teacher passes it on.
     pub item: Option<ItemId>,
 }
@@ -57,6 +63,7 @@ pub struct TeachingState {
     /// The name of the lesson that is open, or is being prepared.
     pub name: RwSignal<Option<String>>,
     pub lesson: RwSignal<Option<Lesson>>,
+    markdown: StoredValue<String>,
     pub place: RwSignal<LessonPlace>,
     pub preparing: RwSignal<Option<ManualQuery<PrepareLesson>>>,
     /// After a reload the address has the view, and the lesson must not set it.
@@ -84,6 +91,13 @@ impl TeachingState {
         self.name.set(None);
         self.lesson.set(None);
         self.has_shown_page.set(false);
+    }
+
+    /// For a link or a file.
+    pub fn open_lesson(&self) -> Option<OpenLesson> {
+        let (name, LessonPlace { step, answered }) = (self.name.get()?, self.place.get());
+        let text = LESSONS.iter().all(|(known, _)| *known != name).then(|| self.markdown.get_value());
+        Some(OpenLesson { name: if text.is_some() { String::new() } else { name }, text, step: step + 1, answered })
     }
 
     /// For the address.
@@ -117,12 +131,25 @@ impl App {
         });
     }
 
+    /// Opens the lesson that a scenario holds, and leaves the view as the scenario has it.
+    pub(super) fn resume_lesson_of(self, saved: &ScenarioFile) {
+        let Some(OpenLesson { name, text, step, answered }) = saved.lesson.clone() else { return };
+        let place = LessonPlace { step: step.saturating_sub(1), answered };
+        self.teaching().resumes.set_value(true);
+        match text {
+            Some(text) => self.prepare(OWN, text, place),
+            None if LESSONS.iter().any(|(known, _)| *known == name) => self.open_lesson(&name, place),
+            None => self.report(format!("there is no lesson called `{}`", abridged(&name, 40))),
+        }
+    }
+
     pub fn open_own_lesson(self, markdown: String) {
         self.prepare(OWN, markdown, LessonPlace::default());
     }
 
     fn prepare(self, name: &str, markdown: String, place: LessonPlace) {
         self.teaching().lesson.set(None);
+        self.teaching().markdown.set_value(markdown.clone());
         self.teaching().name.set(Some(name.to_owned()));
         self.teaching().place.set(place);
         self.teaching()
@@ -145,10 +172,31 @@ impl App {
             return false;
         };
         let LessonPlace { step, answered } = self.teaching().place.get_untracked();
+        if let Some(name) = untrack(|| self.following_lesson()).filter(|_| forwards && answered && step + 1 == steps) {
+            self.open_lesson(name, LessonPlace::default());
+            return true;
+        }
         let page =
             (2 * step + usize::from(answered)).saturating_add_signed(if forwards { 1 } else { -1 }).min(2 * steps - 1);
         self.go_to_place(LessonPlace { step: page / 2, answered: page % 2 == 1 });
         true
+    }
+
+    /// The built-in one after the open one. A frame keeps to its own.
+    pub fn following_lesson(self) -> Option<&'static str> {
+        let open = self.teaching().name.get().filter(|_| !self.is_embedded())?;
+        LESSONS.iter().map(|(name, _)| *name).skip_while(|name| *name != open).nth(1)
+    }
+
+    /// Whether what lies ahead in the run is to be guessed, and so is kept out of the page.
+    pub fn hides_future(self) -> bool {
+        self.awaits_answer() || self.teaching().predicted.read().is_some()
+    }
+
+    /// Whether the Workers tab would give an answer away. A lesson may ask about that tab itself.
+    pub fn hides_workers(self) -> bool {
+        let asked_tab = || Some(ScenarioFile::read(&self.teaching().page()?.scenario).ok()?.tab);
+        self.hides_future() && asked_tab().is_none_or(|tab| tab != self.scenario_file().tab)
     }
 
     /// Whether the page stands as the answer of `step` would leave it.
@@ -213,6 +261,7 @@ impl App {
                 }
             }
             Err(error) => {
+                teaching.resumes.set_value(false);
                 teaching.close_lesson();
                 self.notice().set(Some(error));
             }

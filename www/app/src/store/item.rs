@@ -110,7 +110,7 @@ impl Item {
     /// Named after its prompt. `None` if the scenario has no exercise.
     pub fn exercise(scenario: &ScenarioFile) -> Option<Self> {
         let title = scenario.exercise.as_ref()?.prompt.trim().lines().next().unwrap_or("Exercise");
-        Some(Self::new(ItemKind::Exercise, &abridged(title, 40), &scenario.write()))
+        Some(Self::new(ItemKind::Exercise, &abridged(title, 40), &scenario.as_set().write()))
     }
 
     /// Named after its first heading.

@@ -20,7 +20,7 @@ pub fn aggregators(app: App) -> impl IntoView {
         let value =
             move || app.run().aggregates.with(|all| Some(all.get(barriers(app).checked_sub(1)?)?.get(index)?.text()));
         view! {
-            <li><span>{name}</span> <b>{move || value().unwrap_or("–".into())}</b> {move || app.run().aggregates.with(|all| plot(all, index, barriers(app)))}</li>
+            <li><span>{name}</span> <b>{move || value().unwrap_or("–".into())}</b> {move || app.run().aggregates.with(|all| plot(all, index, barriers(app), app.hides_future()))}</li>
         }
     };
     let decisions = move || {
@@ -43,7 +43,7 @@ pub fn aggregators(app: App) -> impl IntoView {
 }
 
 /// One aggregator over the run, with the part that lies ahead faded.
-fn plot(all: &[Vec<Cell>], index: usize, passed: usize) -> Option<impl IntoView + use<>> {
+fn plot(all: &[Vec<Cell>], index: usize, passed: usize, hides_future: bool) -> Option<impl IntoView + use<>> {
     let number = |cell: &Cell| {
         cell.number().or(["False", "True"].iter().position(|word| cell.text() == *word).map(|bit| bit as f64))
     };
@@ -62,7 +62,7 @@ fn plot(all: &[Vec<Cell>], index: usize, passed: usize) -> Option<impl IntoView 
     (points.len() > 1).then(|| {
         view! {
             <svg viewBox="0 0 200 32" preserveAspectRatio="none" aria-hidden="true">
-                <polyline class="future" points=whole />
+                <polyline class="future" points=(!hides_future).then_some(whole) />
                 <polyline points=so_far />
                 <polyline class="now" points=past.last().map(|last| place(last).repeat(2)) />
             </svg>

@@ -27,6 +27,8 @@ pub fn code(app: App) -> impl IntoView {
         app.opened().track();
         editor.read().iter().for_each(|editor| editor.open(&app.scenario().read_untracked().program.text));
     });
+    let focus = move || editor.read_untracked().iter().for_each(Editor::focus);
+    Effect::watch(move || app.focus_editor().track(), move |(), _, _| request_animation_frame(focus), false);
     sync_editor_marks(app, editor);
     // Listing the modules compiles them all, so it waits until someone is about to type.
     let list_modules = move |_| {

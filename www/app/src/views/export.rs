@@ -26,6 +26,8 @@ pub fn export_menu(app: App) -> impl IntoView {
     });
     let has_no_run = move || app.run().not_started.read().is_some();
     let save = move |stem: &str, extension: &str, export: Export| {
+        let is_at_beat = matches!(export, Export::Graph { .. });
+        let stem = if is_at_beat { app.file_stem_at_beat(stem) } else { app.file_stem(stem) };
         name.set_value(format!("{stem}.{extension}"));
         query.start(ExportText { export });
     };

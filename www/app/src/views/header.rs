@@ -25,7 +25,7 @@ pub fn header(app: App) -> impl IntoView {
             {cluster_menu(app)}
             {undo_buttons(app)}
             <span class="gap" />
-            <button hidden=move || app.teaching().exercise.read().as_ref().is_none_or(|it| it.reference.is_none()) || app.debug().is_on(Panel::Task) on:click=move |_| app.debug().panel.set(Some(Panel::Task))>"Exercise"</button>
+            <button hidden=move || app.teaching().exercise.read().as_ref().is_none_or(|it| !it.is_marked()) || app.debug().is_on(Panel::Task) on:click=move |_| app.debug().panel.set(Some(Panel::Task))>"Exercise"</button>
             {teach_menu(app)}
             <label class="button">
                 "Open graph"
@@ -93,16 +93,21 @@ fn program_picker(app: App) -> impl IntoView {
             .map_or(Model::Pregel, |(_, model)| model)
     };
     let group = move |(wanted, label): (Model, &'static str)| {
-        let entries = CATALOGUE.iter().enumerate().filter(|(_, entry)| model(entry.name) == wanted);
+        let entries = CATALOGUE
+            .iter()
+            .enumerate()
+            .filter(|(_, entry)| model(entry.name) == wanted && !app.is_reference(entry.text));
         view! { <optgroup label=label>{entries.map(|(i, entry)| option(ProgramOrigin::Catalogue(i), entry.name.into(), entry.title.into())).collect_view()}</optgroup> }
     };
-    let groups = [
-        (Model::Pregel, "Pregel"),
-        (Model::Gas, "Gather-Apply-Scatter"),
-        (Model::Graphx, "GraphX"),
-        (Model::Processors, "Classic BSP, on processors"),
-    ]
-    .map(group);
+    let groups = move || {
+        [
+            (Model::Pregel, "Pregel"),
+            (Model::Gas, "Gather-Apply-Scatter"),
+            (Model::Graphx, "GraphX"),
+            (Model::Processors, "Classic BSP, on processors"),
+        ]
+        .map(group)
+    };
     let given = move || {
         (app.origin().get() == ProgramOrigin::Given)
             .then(|| option(ProgramOrigin::Given, String::new(), app.scenario().read().program.file.clone()))

@@ -10,7 +10,10 @@ use crate::narration::capital;
 use crate::state::{App, Beat, Panel, Position, ProgramOrigin};
 
 fn is_inspecting(app: App) -> bool {
-    app.run().inspection.read().is_some() && app.display().selected.read().is_some() && !app.debug().is_on(Panel::Edit)
+    !app.awaits_answer()
+        && app.run().inspection.read().is_some()
+        && app.display().selected.read().is_some()
+        && !app.debug().is_on(Panel::Edit)
 }
 
 pub fn inspector(app: App) -> impl IntoView {

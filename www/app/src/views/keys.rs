@@ -3,14 +3,27 @@
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::parts::close_menus;
-use crate::browser::{file_of, happened_in};
+use crate::browser::happened_in;
 use crate::state::{App, Panel, Position};
 
 pub fn listen(app: App) {
-    window_event_listener(ev::pointerdown, |event| {
+    // Space presses a control only for someone who has come to it by keyboard.
+    let has_tabbed = StoredValue::new(false);
+    let plays = move |event: &KeyboardEvent| {
+        let is_in_text = happened_in(event, "textarea, .cm-editor, input:is([type=search], [type=text])");
+        let is_pressing = has_tabbed.get_value() && happened_in(event, "button, summary, input, select");
+        event.key() == " " && !is_in_text && !is_pressing
+    };
+    window_event_listener(ev::keyup, move |event| {
+        if plays(&event) {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::pointerdown, move |event| {
+        has_tabbed.set_value(false);
         if !happened_in(&event, ".menu") {
             close_menus();
         }
@@ -19,8 +32,10 @@ pub fn listen(app: App) {
         let data = event.clipboard_data().filter(|_| !happened_in(&event, "input, textarea, .cm-editor"));
         let text =
             data.as_ref().and_then(|data| data.get_data("text/plain").ok()).filter(|text| !text.trim().is_empty());
-        let file = text.map(|text| file_of("Pasted text", &text)).or_else(|| data?.files()?.get(0));
-        file.into_iter().for_each(|file| app.open_file(file));
+        match text {
+            Some(text) => app.open_pasted(&text),
+            None => data.and_then(|data| data.files()?.get(0)).into_iter().for_each(|file| app.open_file(file)),
+        }
     });
     window_event_listener(ev::keydown, move |event| {
         let is_in_text = happened_in(&event, "textarea, .cm-editor, input[type=search], input[type=text]:not(.weight)");
@@ -30,7 +45,8 @@ pub fn listen(app: App) {
                 event.prevent_default();
                 return if key == "z" && !event.shift_key() { app.undo() } else { app.redo() };
             }
-            "delete" | "backspace" if is_editing && !happened_in(&event, "input") => return app.delete_chosen(),
+            "delete" | "backspace" if is_editing && happened_in(&event, "canvas") => return app.delete_chosen(),
+            "tab" => has_tabbed.set_value(true),
             _ => {}
         }
         if event.default_prevented() && !event.key().starts_with("Page")
@@ -48,10 +64,10 @@ pub fn listen(app: App) {
             key @ ("PageDown" | "PageUp") if app.turn_page(key == "PageDown") => {}
             "PageDown" => app.step(beats),
             "PageUp" => app.step(-beats),
+            " " if plays(&event) => app.play_or_pause(),
             _ if typing => return,
             "ArrowRight" => app.step(beats),
             "ArrowLeft" => app.step(-beats),
-            " " if !happened_in(&event, "button, summary, input") => app.play_or_pause(),
             "Home" => app.go(Position::START),
             "End" => app.run_to_end(),
             "Escape" if untrack(|| app.is_catching_up()) => app.stop(),

@@ -18,9 +18,16 @@ pub fn lanes(app: App) -> impl IntoView {
     let frame = NodeRef::<Div>::new();
     let size = size_of(frame);
     // Before the start, the first superstep is the one to look forward to.
-    let step = Memo::new(move |_| app.step_shown().or_else(|| app.run().steps.read().first().cloned()));
+    let is_hidden = Memo::new(move |_| {
+        let is_pointed_at = app.teaching().page().is_some_and(|page| page.point == "lanes");
+        app.awaits_answer() && !is_pointed_at || app.hides_future() && app.step_shown().is_none()
+    });
+    let step = Memo::new(move |_| {
+        app.step_shown().or_else(|| app.run().steps.read().first().cloned()).filter(|_| !is_hidden.get())
+    });
     let title = move || match step.get() {
         Some(step) => format!("Why superstep {} costs {}", step.superstep, amount(app.machine().get().cost(&step))),
+        None if is_hidden.get() => "Hidden until the answer".to_owned(),
         None => "No superstep has run".to_owned(),
     };
     let crossing = move |step: Step| {
@@ -31,7 +38,7 @@ pub fn lanes(app: App) -> impl IntoView {
         )
     };
     view! {
-        <section class="why-cost" class:before-start=move || app.step_shown().is_none() aria-label="Lanes">
+        <section class="why-cost" aria-label="Lanes">
             <div class="heading"><h2>{title}</h2> <span class="note">{move || step.get().map(crossing)}</span></div>
             <div class="lanes" node_ref=frame>
                 {move || step.get().map(|step| chart(app, &step, f64::from(size.get()[0]) - NAME_WIDTH))}
@@ -75,7 +82,7 @@ fn chart(app: App, step: &Step, width: f64) -> impl IntoView + use<> {
     view! {
         <div class="terms">
             <span class="w" style:flex-basis=share(w)>{format!("w = {}", grouped(step.w()))}</span>
-            <span class="h" style:flex-basis=share(h)>{format!("h·g = {}·{}", grouped(step.h()), amount(machine.g))}</span>
+            <span class="h" style:flex-basis=share(h)>{format!("h·g = {} × {}", grouped(step.h()), amount(machine.g))}</span>
             <span class="l" style:flex-basis=share(machine.l)>{format!("L = {}", amount(machine.l))}</span>
         </div>
         <div class="stack" class:thin=!named>{step.workers.iter().enumerate().map(lane).collect_view()}</div>

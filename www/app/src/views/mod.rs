@@ -15,6 +15,7 @@ mod machine;
 mod models;
 mod notices;
 mod panel;
+mod panes;
 mod params;
 mod parts;
 mod plot;
@@ -52,23 +53,28 @@ pub fn page(app: App) -> impl IntoView {
         }
     };
     let zoom = teach::zoom(app);
+    let sizes = panes::pane_sizes(app);
+    // The code gets room for the longest line that it was opened with.
+    let longest_line = Memo::new(move |_| app.as_opened().read().text.lines().map(|line| line.chars().count()).max());
+    let main_style = move || format!("{} --longest-line: {}", sizes.get().style(), longest_line.get().unwrap_or(0));
     let is_wide = move || {
         app.teaching().name.read().is_some()
-            || matches!(app.debug().panel.get(), Some(Panel::Edit | Panel::Schedules | Panel::Dialects))
+            || matches!(
+                app.debug().panel.get(),
+                Some(Panel::Edit | Panel::Compose | Panel::Task | Panel::Schedules | Panel::Dialects)
+            )
     };
     view! {
         <div
             class="page"
             class:presenting=app.teaching().presenting
             class:embedded=app.is_embedded()
-            class:guessing=move || app.awaits_answer() || app.teaching().predicted.read().is_some()
-            class:asking=move || app.awaits_answer()
             style=move || format!("--zoom: {}", zoom.get())
             data-point=move || app.teaching().page().map(|page| page.point)
             on:dragover=over
         >
             {header::header(app)}
-            <main data-unfolded=unfolded class:wide-side=is_wide class:stale=move || app.run().not_started.read().is_some()>
+            <main style=main_style data-folded=move || sizes.get().folded() data-unfolded=unfolded class:wide-side=is_wide class:stale=move || app.run().not_started.read().is_some()>
                 {code::code(app)}
                 {stage::stage(app)}
                 <aside class="side" aria-label="Details">
@@ -82,6 +88,7 @@ pub fn page(app: App) -> impl IntoView {
                     {aggregators::log(app)}
                 </aside>
                 {transport::transport(app)}
+                {panes::handles(sizes)}
                 {folds(app, unfolded)}
                 <div class="costs">
                     {timeline::timeline(app)}

@@ -43,6 +43,7 @@ pub fn notices(app: App) -> impl IntoView {
     view! {
         <div class="notices">
             {move || app.notice().get().map(error_notice)}
+            {move || app.run().problem().filter(|_| app.is_embedded()).map(|error| view! { <div class="notice problem of-program" role="alert"><div>{fault(&error)}</div></div> })}
             {storage_notice(app)}
             {move || app.remark().get().map(remark)}
             {move || doing.get().map(progress)}

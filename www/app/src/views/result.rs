@@ -12,7 +12,7 @@ use crate::state::{App, Highlight};
 pub fn result(app: App) -> impl IntoView {
     let is_known = Memo::new(move |_| {
         let has_halted = matches!(*app.run().end.read(), Some(End::Halted | End::HaltedByMaster(_)));
-        has_halted && app.at_end() && app.run().not_started.read().is_none() && !app.awaits_answer()
+        has_halted && app.at_end() && app.run().not_started.read().is_none() && !app.hides_future()
     });
     let results = app.live_query(move || is_known.get().then_some(SumUpResults)).answer;
     let note = |text: &String| view! { <p class="doubt">{with_code(&capital(text))} "."</p> };

@@ -44,7 +44,7 @@ fn copyable(label: &'static str, text: String) -> impl IntoView {
 }
 
 /// A link, or the reason that there is none, and a file.
-pub fn link_and_file(saved: &ScenarioFile, stem: &'static str) -> impl IntoView + use<> {
+pub fn link_and_file(saved: &ScenarioFile, stem: String) -> impl IntoView + use<> {
     let own = saved.clone();
     view! {
         {match link_to(saved, "") {
@@ -65,11 +65,11 @@ fn snippet(saved: &ScenarioFile) -> Option<String> {
 pub fn share_menu(app: App) -> impl IntoView {
     let is_open = RwSignal::new(false);
     let panel = move || {
-        let (saved, waiting) = full_scenario(app, |_| {});
-        let ways = |saved: ScenarioFile| {
+        let (saved, waiting) = full_scenario(app, move |saved| saved.lesson = app.teaching().open_lesson());
+        let ways = move |saved: ScenarioFile| {
             view! {
                 <h2>"This scenario, at this beat"</h2>
-                {link_and_file(&saved, "scenario")}
+                {link_and_file(&saved, app.file_stem("scenario"))}
                 <p class="note">"The link holds it all, and nothing is uploaded. " <code>"superstep run"</code> " takes the file too."</p>
                 {snippet(&saved).map(|snippet| view! { <h2>"In a course page"</h2> {copyable("Snippet", snippet)} })}
             }

@@ -1,7 +1,9 @@
 //! The middle of the page: the tabs, and the tools for looking.
 
+use leptos::html::Input;
 use leptos::prelude::*;
 use superstep_scene::Theme;
+use superstep_wire::query::FindVertex;
 use superstep_wire::{End, LayoutStyle, Look, Model, Side, counted, is_drawn};
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
@@ -113,37 +115,30 @@ fn highlight(app: App) -> impl IntoView {
 }
 
 fn find(app: App) -> impl IntoView {
-    let look_up = move |event: KeyboardEvent| {
-        let input = event_target::<HtmlInputElement>(&event);
-        input.set_custom_validity("");
-        if event.key() != "Enter" || app.select_once_loaded(input.value()) {
-            return;
-        }
-        let graph = app
-            .run()
-            .graph
-            .get_untracked()
-            .filter(|_| !untrack(|| app.has_processors()))
-            .filter(|graph| graph.labels.count() > 0 || input.value().parse::<i64>().is_err());
-        let alike = || {
-            graph
-                .and_then(|graph| graph.labels.search(&graph.names, &input.value(), 1).pop())
-                .map(|vertex| vertex as u32)
-        };
-        if let Some(vertex) = app.run().find(&input.value()).or_else(alike) {
+    let input = NodeRef::<Input>::new();
+    let take = move |text: &str, vertex: Option<u32>| {
+        let Some(input) = input.get_untracked() else { return };
+        if let Some(vertex) = vertex {
             app.select(vertex);
             _ = input.blur();
         } else {
-            input.set_custom_validity(&format!(
-                "No {} is called “{}”.",
-                untrack(|| app.subject()),
-                input.value().trim()
-            ));
+            input.set_custom_validity(&format!("No {} is called “{}”.", untrack(|| app.subject()), text.trim()));
             input.report_validity();
         }
     };
+    let alike = app.manual_query::<FindVertex>(move |query, found| take(&query.text, found.ok().and_then(|it| *it)));
+    let look_up = move |event: KeyboardEvent| {
+        let input = event_target::<HtmlInputElement>(&event);
+        input.set_custom_validity("");
+        if event.key() == "Enter" && !app.select_once_loaded(input.value()) {
+            match app.run().find(&input.value()) {
+                None => alike.start(FindVertex { text: input.value() }),
+                exact => take(&input.value(), exact),
+            }
+        }
+    };
     let label = move || format!("Find a {}", app.subject());
-    view! { <input id="find" type="search" aria-label=label placeholder=label autocomplete="off" on:keydown=look_up /> }
+    view! { <input id="find" node_ref=input type="search" aria-label=label placeholder=label autocomplete="off" on:keydown=look_up /> }
 }
 
 fn field_picker(app: App) -> impl IntoView {
@@ -195,12 +190,19 @@ fn view_menu(app: App) -> impl IntoView {
 
 fn legend(app: App, theme: Memo<Theme>) -> impl IntoView {
     let range = Memo::new(move |_| {
-        app.run().frame.get().map(|frame| frame.range).filter(|(least, most)| least < most && app.look() == Look::Ramp)
+        app.run()
+            .frame
+            .get()
+            .map(|frame| frame.range)
+            .filter(|(least, most)| least < most && app.look() != Look::Labels)
     });
     let ramp = move |(least, most): (f64, f64)| {
         let stops = [0.0, 0.33, 0.67, 1.0].map(|share| theme.get().ramp(share).css()).join(",");
         let [least, most] = [least, most].map(|end| superstep_wire::Value::Float(end).brief(9));
-        view! { <li>{least} <i class="ramp" style:background=format!("linear-gradient(90deg,{stops})") /> {most}</li> }
+        match app.look() {
+            Look::Size => view! { <li>{least} <i class="least" /> <i class="most" /> {most}</li> }.into_any(),
+            _ => view! { <li>{least} <i class="ramp" style:background=format!("linear-gradient(90deg,{stops})") /> {most}</li> }.into_any(),
+        }
     };
     let marks = move || {
         let (sleep, mail) = match app.model() {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use superstep_wire::{Marks, Request, TablePage, TableRow, TableWindow};
+use superstep_wire::query::ExportText;
+use superstep_wire::{Export, Marks, Request, TableOrder, TablePage, TableRow, TableWindow, counted};
 
-use crate::browser::size_of;
+use crate::browser::{copy, size_of};
 use crate::narration::capital;
 use crate::state::{App, Beat, Position};
 
@@ -22,7 +23,7 @@ struct Axis {
 }
 
 const DOWN: Axis = Axis { pitch: 30.0, stride: 70, slack: 6 };
-const ACROSS: Axis = Axis { pitch: 92.0, stride: 22, slack: 1 };
+const ACROSS: Axis = Axis { pitch: 108.0, stride: 22, slack: 1 };
 /// A table with no more cells is in the document whole, to be searched and copied.
 const MOST_CELLS: usize = 2500;
 /// Browsers lay out nothing much longer, so a longer table scrolls faster than its bar.
@@ -67,13 +68,20 @@ pub fn table(app: App) -> impl IntoView {
     let rows = Memo::new(move |_| app.run().rows.get().map(|rows| rows.all_rows).unwrap_or_default());
     let columns = Memo::new(move |_| app.run().supersteps() + 1);
     let only = Memo::new(move |_| app.debug().highlighted().map(|hit| Arc::new(hit.slots.clone())));
+    let (sort, filter) = (RwSignal::new((None, false)), RwSignal::new(String::new()));
+    let order = Memo::new(move |_| {
+        let (column, descending) = sort.get();
+        let column = column.filter(|column| !is_hidden(app, *column));
+        let field = app.run().frame.get().map(|frame| frame.field.clone()).unwrap_or_default();
+        TableOrder { field, only: only.get(), filter: filter.get(), column, descending }
+    });
     let window = Memo::new(move |_| {
         let across = ACROSS.window(columns.get(), scrolled.get()[0], view(0));
         TableWindow {
             rows: DOWN.window(rows.get(), scrolled.get()[1], view(1)),
             columns: across.start as u32..across.end.min(columns.get()) as u32,
-            field: app.run().frame.get().map(|frame| frame.field.clone()),
-            only: only.get(),
+            order: order.get(),
+            selected: app.display().selected.get(),
         }
     });
     app.subscribe(move || Some(Request::Table(window.get())));
@@ -89,14 +97,28 @@ pub fn table(app: App) -> impl IntoView {
         let least = left + 2.5 * ACROSS.pitch - f64::from(frame.client_width());
         frame.set_scroll_left(f64::from(frame.scroll_left()).max(least).min(left) as i32);
     });
-    let reveal = move |(): &(), _: Option<&()>, _| {
-        let (vertex, frame) = (app.display().selected.get_untracked()?, frame.get_untracked()?);
+    // The selected vertex's row is scrolled to once the host has told which it is.
+    let is_sought = RwSignal::new(true);
+    Effect::watch(move || app.display().reveal.track(), move |(), _, _| is_sought.set(true), false);
+    Effect::watch(move || order.track(), move |(), _, _| frame.get_untracked().map(|it| it.set_scroll_top(0)), false);
+    Effect::new(move |_| {
+        let (vertex, row) = app.run().rows.get()?.selected_row?;
+        let frame = frame
+            .get()
+            .filter(|_| is_sought.get() && is_filled.get() && app.display().selected.get() == Some(vertex))?;
         let scroll_factor = untrack(|| DOWN.scroll_factor(rows.get(), view(1)));
-        let row = only.get_untracked().map_or(vertex, |only| only.partition_point(|&other| other < vertex) as u32);
-        frame.set_scroll_top(((f64::from(row) - 2.0) * DOWN.pitch / scroll_factor) as i32);
+        let top = row as f64 * DOWN.pitch / scroll_factor;
+        is_sought.set(false);
+        request_animation_frame(move || {
+            if !(0.0..f64::from(frame.client_height()) - 2.0 * DOWN.pitch)
+                .contains(&(top - f64::from(frame.scroll_top())))
+            {
+                frame.set_scroll_top((top - 2.0 * DOWN.pitch / scroll_factor) as i32);
+            }
+        });
         Some(())
-    };
-    Effect::watch(move || app.display().reveal.track(), reveal, false);
+    });
+    on_cleanup(move || app.run().rows.set(None));
     let near = Memo::new(move |_| {
         let Some(part) = app.run().rows.get() else { return [0..0, 0..0] };
         let (across, down) =
@@ -119,25 +141,76 @@ pub fn table(app: App) -> impl IntoView {
         _ = frame.get_untracked().map(|frame| scrolled.set([frame.scroll_left(), frame.scroll_top()].map(f64::from)))
     };
     view! {
+        {tools(app, order, filter, rows)}
         <div class="panel sheet" role="tabpanel" aria-label="Values by superstep" tabindex="0" node_ref=frame on:scroll=scroll>
-            <div style:padding=margin>{move || app.run().rows.get().map(|rows| part(app, &rows, near.get(), current))}</div>
+            <div style:padding=margin>{move || app.run().rows.get().map(|rows| part(app, &rows, near.get(), current, sort))}</div>
         </div>
     }
 }
 
-fn part(app: App, rows: &TablePage, [across, down]: [Range<usize>; 2], current: Memo<u32>) -> impl IntoView + use<> {
+/// Whether the column holds what is to be guessed.
+fn is_hidden(app: App, column: u32) -> bool {
+    app.hides_future() && column > app.playback().shown.get().superstep().map_or(0, |superstep| superstep + 1)
+}
+
+fn tools(app: App, order: Memo<TableOrder>, filter: RwSignal<String>, rows: Memo<usize>) -> impl IntoView {
+    let is_copied = RwSignal::new(false);
+    Effect::watch(move || order.track(), move |(), _, _| is_copied.set(false), false);
+    let query = app.manual_query::<ExportText>(move |_, text| match text {
+        Ok(text) => leptos::task::spawn_local(async move {
+            match copy(&text).await {
+                true => _ = is_copied.try_set(true),
+                false => app.report("the browser does not let the page copy: use Export"),
+            }
+        }),
+        Err(error) => app.notice().set(Some(error)),
+    });
+    let start = move |_| {
+        let last = untrack(|| (0..=app.run().supersteps() as u32).take_while(|it| !is_hidden(app, *it)).last());
+        query.start(ExportText { export: Export::Table(order.get_untracked(), last.unwrap_or(0)) });
+    };
+    view! {
+        <div class="table-tools">
+            <input type="search" aria-label="Filter the rows" placeholder="Filter by name" autocomplete="off" bind:value=filter />
+            <span class="note gap">{move || counted(rows.get(), "row")}</span>
+            <button class="small" title="Copy these rows, for a spreadsheet" on:click=start>{move || if is_copied.get() { "Copied" } else { "Copy" }}</button>
+        </div>
+    }
+}
+
+fn part(
+    app: App,
+    rows: &TablePage,
+    [across, down]: [Range<usize>; 2],
+    current: Memo<u32>,
+    sort: RwSignal<(Option<u32>, bool)>,
+) -> impl IntoView + use<> {
     let is_near = |column: &u32| across.contains(&(*column as usize));
     let go = move |column: u32| {
         app.go(column.checked_sub(1).map_or(Position::START, |superstep| Position::at(superstep, Beat::Barrier)))
     };
     let tense = move |column: u32| move || ["past", "now", "future"][(column.cmp(&current.get()) as i8 + 1) as usize];
-    let heading = |column: u32| {
-        let title = column.checked_sub(1).map_or("Start".to_owned(), |superstep| format!("After {superstep}"));
-        view! { <th scope="col" class=tense(column) on:click=move |_| go(column)>{title}</th> }
+    let heading = |column: Option<u32>| {
+        let title = match column {
+            None => capital(app.subject()),
+            Some(column) => column.checked_sub(1).map_or("Start".to_owned(), |superstep| format!("After {superstep}")),
+        };
+        let direction = move || match sort.get() {
+            (sorted, _) if sorted != column => "none",
+            (_, true) => "descending",
+            (_, false) => "ascending",
+        };
+        // Of values, the largest are wanted first.
+        let turn =
+            move |_| sort.update(|sort| *sort = (column, if sort.0 == column { !sort.1 } else { column.is_some() }));
+        let is_disabled = move || column.is_some_and(|column| is_hidden(app, column));
+        view! { <th scope="col" class=move || column.map(|it| tense(it)()) aria-sort=direction><button disabled=is_disabled on:click=turn>{title}</button></th> }
     };
     let row = |(index, TableRow { vertex, name, cells }): (usize, &TableRow)| {
         let (vertex, name) = (*vertex, name.clone());
         let cell = |((text, marks), column): (&(String, Marks), u32)| {
+            let blank = (String::new(), Marks(Marks::EXISTS | Marks::ACTIVE | Marks::RAN));
+            let (text, marks) = if is_hidden(app, column) { (&blank.0, &blank.1) } else { (text, marks) };
             let action = match () {
                 () if !marks.has(Marks::EXISTS) => "absent",
                 () if marks.has(Marks::CHANGED) => "changed",
@@ -158,7 +231,7 @@ fn part(app: App, rows: &TablePage, [across, down]: [Range<usize>; 2], current: 
     };
     view! {
         <table aria-label="Each vertex's value after each superstep" aria-rowcount={rows.all_rows + 1}>
-            <thead><tr><th scope="col">{move || capital(app.subject())}</th> {rows.columns.clone().filter(is_near).map(heading).collect_view()}</tr></thead>
+            <thead><tr>{heading(None)} {rows.columns.clone().filter(is_near).map(Some).map(heading).collect_view()}</tr></thead>
             <tbody>{(rows.first_row..).zip(&rows.rows).filter(|(index, _)| down.contains(index)).map(row).collect_view()}</tbody>
         </table>
     }

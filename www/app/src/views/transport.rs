@@ -16,6 +16,9 @@ fn current_sentence(app: App) -> Option<Sentence> {
     if app.run().not_started.read().is_some() {
         return Some(sentence("", "The program does not start", ": the message under it says why."));
     }
+    if app.awaits_answer() && app.playback().shown.get() != Position::START {
+        return Some(sentence("The lesson has a ", "question", ". This beat is told once it is answered."));
+    }
     let (frame, position) = (app.run().frame.get()?, app.playback().shown.get());
     let is_last = position.superstep().map_or(0, |superstep| superstep as usize + 1) == app.run().supersteps();
     let end = app.run().end.get().filter(|_| is_last);

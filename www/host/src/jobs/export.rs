@@ -5,11 +5,11 @@ use std::io;
 use superstep_base::{Error, Result};
 use superstep_debug::History;
 use superstep_debug::job::history;
-use superstep_formats::{Snapshot, Worksheet, write_rows};
+use superstep_formats::{Snapshot, Worksheet, write_for_clipboard, write_rows};
 use superstep_wire::Export;
 
 use super::{extend_to, report};
-use crate::view::field;
+use crate::view::{field, whole_table};
 
 fn text(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<String> {
     let mut bytes = Vec::new();
@@ -38,6 +38,10 @@ pub async fn export(export: Export) -> Result<String> {
                 report_superstep(history(|history| history.supersteps())).await;
             }
             history(|history| text(|out| table.write(format, &*history.last(), history.step_log(), machine, out)))
+        }
+        Export::Table(order, last) => {
+            let (header, rows) = history(|history| whole_table(history, &order, last))?;
+            text(|out| write_for_clipboard(&header, &rows, out))
         }
         Export::Rows(rows) => text(|out| write_rows(&rows, out)),
         Export::Worksheet { format, blank, field } => {

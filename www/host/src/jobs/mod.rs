@@ -22,6 +22,8 @@ use superstep_wire::query::{AnyQuery, Query, VertexFilter};
 use superstep_wire::{MAX_WORKERS, ProgramText, Reply, encode};
 use web_time::Instant;
 
+use crate::view::order;
+
 /// The program, with those of `params` that it declares.
 pub fn load(program: &ProgramText, params: &[(String, String)]) -> Result<Source> {
     let source = Source::new(&program.file, &program.text)?;
@@ -127,8 +129,7 @@ impl Jobs {
             }
             AnyQuery::ShrinkGraph(query) => {
                 let against = query.against.as_ref().map(other).transpose()?;
-                let work = |shrinking: &mut Job<_>| job::history(|history| shrinking.work(history));
-                answer(query, |query| Job::new(shrink::shrink(debugger.clone(), query.findings, against, work)))
+                answer(query, |query| Job::new(shrink::shrink(debugger.clone(), query.findings, against)))
             }
 
             AnyQuery::TracePartitioner(query) => answer(query, |_| {
@@ -161,12 +162,16 @@ impl Jobs {
             AnyQuery::CompareDialects(query) => answer(query, |_| Job::new(models::dialects(inputs))),
             AnyQuery::CutVertices(query) => answer(query, |query| Job::new(models::vertex_cut(query.placement))),
 
+            AnyQuery::FindVertex(query) => {
+                answer(query, |query| at_once(move |history| Ok(order::find(&*history.last(), &query.text))))
+            }
             AnyQuery::SketchGraph(query) => answer(query, |_| at_once(move |_| Sketch::from_graph(&inputs.graph))),
             AnyQuery::ExportText(query) => answer(query, |query| Job::new(export::export(query.export))),
 
             AnyQuery::PrepareLesson(query) => answer(query, |query| Job::new(crate::lesson::prepare(query.markdown))),
             AnyQuery::ListOutcomes(query) => answer(query, |query| Job::new(teaching::outcomes(query.superstep))),
-            AnyQuery::MarkProgram(query) => answer(query, |query| Job::new(teaching::mark(inputs, query))),
+            AnyQuery::MarkProgram(query) => answer(query, |query| Job::new(teaching::mark(query))),
+            AnyQuery::TryExercise(query) => answer(query, |query| Job::new(teaching::try_exercise(query.exercise))),
         })
     }
 }

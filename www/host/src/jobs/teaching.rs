@@ -1,22 +1,21 @@
 //! Predictions and marking.
 
-use superstep_base::Result;
-use superstep_debug::job::history;
-use superstep_debug::{Debugger, History, Job};
-use superstep_graph::Graph;
-use superstep_partition::Partition;
-use superstep_wire::query::MarkProgram;
-use superstep_wire::{Marking, VertexOutcome};
+use std::time::Duration;
 
-use super::shrink::shrink;
-use super::{RunInputs, extend_to, load, report_part};
+use superstep_base::Result;
+use superstep_debug::job::{history, report_progress};
+use superstep_marking::{Assignment, TimeLimits};
+use superstep_scenario::ScenarioFile;
+use superstep_wire::query::MarkProgram;
+use superstep_wire::{Mark, TriedExercise, VertexOutcome};
+
+use super::extend_to;
+use crate::load_graph;
 use crate::view::vertex_title;
 
 /// Nobody would predict more.
 const MOST_OUTCOMES: usize = 12;
-const HISTORY_BYTES: usize = 32 << 20;
-/// A program that is still going then is marked as one that does not end.
-const MOST_SUPERSTEPS: u32 = 1000;
+const TIME_LIMITS: TimeLimits = TimeLimits { run: Duration::from_secs(20), shrink: Duration::from_secs(10) };
 
 /// Of all the vertices of a small graph, or else of some that change.
 pub async fn outcomes(superstep: u32) -> Result<Vec<VertexOutcome>> {
@@ -40,36 +39,27 @@ pub async fn outcomes(superstep: u32) -> Result<Vec<VertexOutcome>> {
     Ok(slots.into_iter().map(outcome).collect())
 }
 
-pub async fn mark(inputs: RunInputs, MarkProgram { program, reference, graphs }: MarkProgram) -> Result<Marking> {
-    let RunInputs { params, graph: open_graph, mut options, .. } = inputs;
-    (options.partition, options.max_supersteps) = (Partition::Hash, options.max_supersteps.min(MOST_SUPERSTEPS));
-    // The source is a vertex of the open graph, so the others go without it.
-    let sourceless: Vec<_> = params.iter().filter(|(name, _)| name != "source").cloned().collect();
-    let others = graphs.iter().map(|name| (&**name, Graph::built_in(name), &sourceless));
-    let mut marking = Marking::default();
-    for (done, (name, graph, params)) in [("this graph", Ok(open_graph), &params)].into_iter().chain(others).enumerate()
-    {
-        let report = || report_part(format!("Marking on {name}"), done, graphs.len() + 1);
-        let (program, reference) = (load(&program, params)?, load(&reference, params)?);
-        let mut history = History::new(program.start(&graph?, &options)?, HISTORY_BYTES);
-        let debugger = Debugger::new(&program, &history)?;
-        let diagnosis = finish(debugger.check(Some(reference.clone())), &mut history, report).await?;
-        let finding = diagnosis.findings.into_iter().next();
-        if let Some(finding) = finding.clone().filter(|_| marking.smallest.is_none()) {
-            marking.smallest =
-                shrink(debugger, vec![finding], Some(reference), |job| job.work(&mut history)).await.ok();
-        }
-        marking.graphs.push((name.to_owned(), finding));
-    }
-    Ok(marking)
+async fn prepare(scenario: &ScenarioFile) -> Result<Assignment> {
+    Assignment::prepare(scenario, load_graph, |name| report_progress(format!("Preparing {name}"), None)).await
 }
 
-/// Works on a job about another run than the open one, and awaits `between` after each piece.
-async fn finish<T>(mut job: Job<T>, history: &mut History, between: impl AsyncFn()) -> Result<T> {
-    loop {
-        match job.work(history) {
-            Some(answer) => return answer,
-            None => between().await,
-        }
-    }
+async fn mark_text(assignment: &Assignment, file: &str, text: &str, limits: TimeLimits) -> Mark {
+    let report = |name: &str, done: usize| {
+        report_progress(format!("Marking on {name}"), Some(done as f32 / assignment.graphs() as f32));
+    };
+    assignment.mark(file, text, limits, report).await
+}
+
+pub async fn mark(MarkProgram { program, exercise }: MarkProgram) -> Result<Mark> {
+    let assignment = prepare(&ScenarioFile::read(&exercise)?).await?;
+    Ok(mark_text(&assignment, &program.file, &program.text, TIME_LIMITS).await)
+}
+
+pub async fn try_exercise(exercise: String) -> Result<TriedExercise> {
+    let scenario = ScenarioFile::read(&exercise)?;
+    let (assignment, (file, text)) = (prepare(&scenario).await?, scenario.program.resolve()?);
+    Ok(TriedExercise {
+        start: mark_text(&assignment, &file, &text, TimeLimits { shrink: Duration::ZERO, ..TIME_LIMITS }).await,
+        results: serde_json::to_string(&assignment.results()).expect("results are plain data"),
+    })
 }

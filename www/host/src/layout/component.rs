@@ -2,26 +2,25 @@
 
 use std::cmp::Reverse;
 
-use fjadra::{Collide, Link, ManyBody, Simulation, SimulationBuilder};
-use superstep_base::Random;
+use fjadra::{Collide, Simulation, SimulationBuilder};
 use superstep_graph::Graph;
 use superstep_wire::Point;
 
+use super::distance;
 use super::distances::{self, Neighbours};
-use super::{bounds, distance};
+use super::multilevel::Multilevel;
 
 /// Stress takes time for every pair of vertices.
 const MOST_FOR_STRESS: usize = 400;
-const MOST_FOR_FORCES: usize = 30_000;
 /// A graph that is wider than this many hops is a mesh or a map. Pivots unfold those well, and forces would crumple them.
 const MESH_HOPS: u32 = 24;
 /// The length of an edge in the units that the forces are tuned for.
-const FORCE_UNIT: f64 = 30.0;
+pub const FORCE_UNIT: f64 = 30.0;
 
 pub struct Component {
     pub vertices: Vec<u32>,
     points: Vec<Point>,
-    forces: Option<Simulation>,
+    forces: Option<Multilevel>,
 }
 
 /// The graph's components, the largest first, each with its first picture.
@@ -56,8 +55,7 @@ impl Component {
             keep_apart(&mut points, 0.62);
             lay_flat(&mut points);
         } else if hops < MESH_HOPS {
-            fill_disc(&mut points);
-            forces = (n <= MOST_FOR_FORCES).then(|| simulation(&points, neighbours));
+            forces = Some(Multilevel::new(neighbours));
         }
         Self { vertices, points, forces }
     }
@@ -69,14 +67,14 @@ impl Component {
     /// One tick of the forces. Returns whether there was one to do.
     pub fn settle(&mut self) -> bool {
         let Some(forces) = &mut self.forces else { return false };
-        forces.tick(1);
-        self.points = positions(forces);
-        self.forces.take_if(|forces| forces.is_finished());
+        if !forces.tick() {
+            (self.points, self.forces) = (forces.points(), None);
+        }
         true
     }
 
     pub fn points(&self) -> Vec<Point> {
-        let mut points = self.points.clone();
+        let mut points = self.forces.as_ref().map_or_else(|| self.points.clone(), Multilevel::points);
         if points.len() > MOST_FOR_STRESS {
             pull_in_outliers(&mut points);
         }
@@ -84,25 +82,12 @@ impl Component {
     }
 }
 
-fn particles(points: &[Point]) -> impl Iterator<Item = [f64; 2]> {
+pub fn particles(points: &[Point]) -> impl Iterator<Item = [f64; 2]> {
     points.iter().map(|point| point.map(|x| f64::from(x) * FORCE_UNIT))
 }
 
-fn positions(forces: &Simulation) -> Vec<Point> {
+pub fn positions(forces: &Simulation) -> Vec<Point> {
     forces.positions().map(|point| point.map(|x| (x / FORCE_UNIT) as f32)).collect()
-}
-
-fn simulation(points: &[Point], neighbours: &Neighbours) -> Simulation {
-    let ticks = (500_000.0 / points.len() as f64).clamp(30.0, 150.0);
-    let edges = (0..points.len())
-        .flat_map(|a| neighbours.of(a as u32).iter().map(move |&b| (a, b as usize)))
-        .filter(|(a, b)| a < b);
-    SimulationBuilder::default()
-        .with_alpha_min(0.02)
-        .with_alpha_decay(1.0 - 0.02f64.powf(1.0 / ticks))
-        .build(particles(points))
-        .add_force("edges", Link::new(edges))
-        .add_force("repulsion", ManyBody::new())
 }
 
 /// Pushes points apart until few are closer than `gap`.
@@ -125,20 +110,6 @@ fn lay_flat(points: &mut [Point]) {
     let (sin, cos) = (0.5 * (2.0 * moment(|x, y| x * y)).atan2(moment(|x, y| x * x - y * y))).sin_cos();
     let side = -((points[0][0] - x0) * cos + (points[0][1] - y0) * sin).signum();
     points.iter_mut().for_each(|[x, y]| (*x, *y) = (side * (*x * cos + *y * sin), *y * cos - *x * sin));
-}
-
-/// In a small world most vertices are equally far from the pivots, and land in clumps. This spreads them over a disc.
-fn fill_disc(points: &mut [Point]) {
-    let ([low, high], mut random) = (bounds(points), Random::new(1));
-    let blur = distance(low, high) / 25.0;
-    points.iter_mut().flatten().for_each(|x| *x += blur * (random.unit() + random.unit() - 1.0) as f32);
-    let centre = centre(points);
-    let mut order: Vec<&mut Point> = points.iter_mut().collect();
-    order.sort_by_cached_key(|point| distance(**point, centre).to_bits());
-    for (rank, point) in order.into_iter().enumerate() {
-        let scale = 0.4 * (rank as f32).sqrt() / distance(*point, centre).max(1e-9);
-        *point = [0, 1].map(|i| (point[i] - centre[i]) * scale);
-    }
 }
 
 /// A few stragglers far out would shrink all the rest to a dot.

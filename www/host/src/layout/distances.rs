@@ -25,7 +25,7 @@ impl Neighbours {
         Self { offsets, ends }
     }
 
-    fn vertices(&self) -> usize {
+    pub fn vertices(&self) -> usize {
         self.offsets.len() - 1
     }
 

@@ -4,6 +4,7 @@
 mod component;
 mod distances;
 mod groups;
+mod multilevel;
 mod simple;
 
 use std::time::Duration;
@@ -19,8 +20,6 @@ use crate::view::worker_of;
 
 /// The shape of the space that a drawing usually gets.
 const ASPECT: f32 = 1.75;
-/// With more vertices, what matters is the traffic between workers.
-const GROUPED_ABOVE: usize = 2000;
 const SLICE: Duration = Duration::from_millis(30);
 /// While forces settle, the page gets a picture this often.
 const REFRESH: Duration = Duration::from_millis(700);
@@ -84,12 +83,7 @@ impl GraphLayout {
             return;
         }
         let count = self.graph.num_vertices();
-        let usual = if count > GROUPED_ABOVE && start.setup().options.workers > 1 {
-            LayoutStyle::ByWorker
-        } else {
-            LayoutStyle::Own
-        };
-        let style = style.unwrap_or(usual);
+        let style = style.unwrap_or_default();
         let groups = (style == LayoutStyle::ByWorker).then(|| (start.setup().options.workers, worker_of(start)));
         if style != self.style || groups != self.groups {
             self.fixed = match style {
@@ -231,6 +225,20 @@ mod tests {
             let [low, high] = bounds(&points);
             assert!(longest * 8.0 < distance(low, high), "{name} is folded");
         }
+    }
+
+    #[test]
+    fn communities_stand_apart() {
+        let (graph, mut arrangement) = laid_out("clusters:1200,degree=12");
+        let mut layout = GraphLayout::new(&graph, false);
+        while layout.is_stale() || layout.is_settling() {
+            arrangement = layout.work().unwrap_or(arrangement);
+        }
+        let points = arrangement.points;
+        let nearest =
+            |a: usize| (0..1200).filter(|&b| b != a).min_by_key(|&b| distance(points[a], points[b]).to_bits());
+        let with_their_own = (0..1200).filter(|&a| nearest(a).is_some_and(|b| a / 300 == b / 300)).count();
+        assert!(with_their_own > 1080, "{with_their_own}");
     }
 
     #[test]

@@ -10,8 +10,8 @@ use superstep_partition::Quality;
 use superstep_scenario::ScenarioFile;
 use superstep_wire::ProgramText;
 
-use crate::DECODERS;
 use crate::jobs::load;
+use crate::load_graph;
 
 const HISTORY_BYTES: usize = 32 << 20;
 
@@ -21,13 +21,7 @@ pub struct LessonFacts([(ScenarioFile, Option<History>); 2]);
 fn run(scenario: &ScenarioFile) -> Result<History> {
     let (file, text) = scenario.program.resolve()?;
     let source = load(&ProgramText { file, text }, &scenario.params())?;
-    let mut history = History::new(
-        source.start(
-            &scenario.load_graph(|file, options| DECODERS.read(file, None, options, &mut |_| {}))?.graph,
-            &scenario.options()?,
-        )?,
-        HISTORY_BYTES,
-    );
+    let mut history = History::new(source.start(&load_graph(scenario)?, &scenario.options()?)?, HISTORY_BYTES);
     while history.extend() {}
     Ok(history)
 }

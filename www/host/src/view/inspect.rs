@@ -1,6 +1,6 @@
 //! One vertex in one superstep.
 
-use superstep_base::{Value, abridged, counted};
+use superstep_base::{Value, abridged, counted, distinguished};
 use superstep_debug::History;
 use superstep_engine::EvaluatedTriplet;
 use superstep_model::{EdgeOrigin, Model};
@@ -75,8 +75,10 @@ pub fn inspect(viewed: &mut ViewedStep, history: &mut History, vertex: u32) -> O
         &mut own_mail
             .flat_map(|sending| sending.targets(after.setup()).iter().map(|&target| (target, &sending.message))),
     );
-    let texts =
-        |value: Value| (value.brief(60), if value.as_f64().is_some() { value.to_string() } else { value.brief(2000) });
+    let both = [before.value(vertex), after.value(vertex)];
+    let (briefs, exact) =
+        (distinguished(&both, 60), |it: &Value| if it.as_f64().is_some() { it.to_string() } else { it.brief(2000) });
+    let texts = |side: usize| (briefs[side].clone(), exact(&both[side]));
     let (graph, mut edges) =
         (after.setup().graph(), list(&mut after.edges(vertex).iter().map(|(target, value)| (*target, value))));
     for (edge, origin) in edges.0.iter_mut().zip(after.edge_origins(vertex)) {
@@ -98,8 +100,8 @@ pub fn inspect(viewed: &mut ViewedStep, history: &mut History, vertex: u32) -> O
             .map_or_else(|| id.to_string(), |label| format!("{label} ({id})")),
         worker,
         marks: viewed.marks(vertex),
-        before: texts(before.value(vertex)),
-        after: texts(after.value(vertex)),
+        before: texts(0),
+        after: texts(1),
         combined: merged.map(|merged| merged.brief(120)),
         triplets: triplets.collect(),
         edges,
@@ -131,8 +133,6 @@ fn values(history: &mut History, vertex: u32, until: u32) -> (Vec<(Option<u32>, 
         }
     });
     let shown = &values[values.len().saturating_sub(MOST_VALUES)..];
-    (
-        shown.iter().map(|(superstep, value)| (*superstep, value.brief(24))).collect(),
-        from > 0 || shown.len() < values.len(),
-    )
+    let texts = distinguished(&shown.iter().map(|(_, value)| value.clone()).collect::<Vec<_>>(), 24);
+    (shown.iter().map(|(superstep, _)| *superstep).zip(texts).collect(), from > 0 || shown.len() < values.len())
 }

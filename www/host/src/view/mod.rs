@@ -5,6 +5,7 @@ mod frame;
 mod inspect;
 pub mod lines;
 pub mod mail;
+pub mod order;
 pub mod processors;
 mod table;
 
@@ -16,7 +17,7 @@ use superstep_wire::Marks;
 
 pub use self::frame::frame;
 pub use self::inspect::inspect;
-pub use self::table::table;
+pub use self::table::{SortedRows, table, whole_table};
 
 /// A vertex's label, or else its name.
 pub fn vertex_title(state: &dyn Simulation, slot: u32) -> String {

@@ -61,7 +61,7 @@ pub fn fits(sample: &[SampleRow], separator: Separator) -> bool {
     let further = || rows.iter().flat_map(|row| row.iter().skip(2));
     let known = further().filter(|cell| heads.contains(cell) || seconds.contains(cell)).count();
     let could_be_weights = numbered && widest == 3 && !widths.contains(&1);
-    let could_be_names = spaced_words && further().count() < 3;
+    let could_be_names = spaced_words && further().count() < 3 && !(known == further().count() && widths.contains(&1));
     has_header
         || known * 2 >= further().count() && !could_be_weights && !could_be_names
         || widest > 3 && widths.len() >= if spaced_words { 5 } else { 3 }

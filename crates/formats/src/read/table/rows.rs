@@ -57,7 +57,10 @@ impl Separator {
         }
         // Every row may start with a hashtag.
         let sample = if sample.is_empty() && tabular { lines(text).take(SAMPLE_ROWS).collect() } else { sample };
-        let masked: Vec<_> = sample.into_iter().map(tuples::masked).collect();
+        // Where names are tuples, a line that is one tuple is a vertex, and its commas part nothing.
+        let has_tuples = sample.iter().any(|line| tuples::masked(line) != *line);
+        let telling = sample.into_iter().filter(|line| !has_tuples || tuples::length(line) != Some(line.len()));
+        let masked: Vec<_> = telling.map(tuples::masked).collect();
         let sample: Vec<&str> = masked.iter().map(|line| &**line).collect();
         // `1 2 0,5` and `a b {'weight': 1, 'year': 2}` hold commas, and `1<tab>2 3` a tab, but spaces part their cells.
         let spaced = |line: &&str| match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {

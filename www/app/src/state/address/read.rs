@@ -106,7 +106,9 @@ pub async fn read(store: Store, overflow: Option<&str>) -> Address {
         }
     }
     let is_draft = |id: ItemId| untrack(|| store.get(id)).is_some_and(|item| item.kind == ItemKind::Program);
-    let named = address.number("draft", "no such program is kept in this browser", is_draft);
+    let has_text = address.saved.exercise.is_some() && matches!(address.saved.program, ProgramSpec::Written { .. });
+    let named = address.number("draft", "no such program is kept in this browser", |id| has_text || is_draft(id));
+    let named = named.filter(|id| is_draft(*id));
     address.draft = named.or(address.draft).or(last_open_draft().filter(|id| !address.names_scenario && is_draft(*id)));
     let threads = address.number("threads", "it is not from 1 to 32", |threads| (1..=32).contains(&threads));
     let cores = window().navigator().hardware_concurrency() as u32;

@@ -92,9 +92,11 @@ fn long_parts(app: App, draft: Memo<Option<ItemId>>) -> Memo<Option<LongParts>> 
             is_loaded().then_some(())?;
             long.graph = if is_small() { Some(written(&graph.read().name, &file_text.fresh()?)) } else { saved.graph };
         }
+        // In another browser the draft is missing, and the program that would stand in for it may be the answer.
+        let needs_text = draft.read().is_none() || saved.exercise.is_some();
         long.exercise = saved.exercise;
         long.against = saved.against.filter(|against| matches!(against, ProgramSpec::Written { .. }));
-        if draft.read().is_none() && matches!(saved.program, ProgramSpec::Written { .. }) {
+        if needs_text && matches!(saved.program, ProgramSpec::Written { .. }) {
             long.program = saved.program;
         }
         if matches!(saved.partition, PartitionSpec::Listed(_)) {

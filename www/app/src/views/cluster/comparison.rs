@@ -18,13 +18,22 @@ fn scenario_title(app: App) -> String {
             format!("{name} {}", given.map_or(default.to_string(), |(_, value)| value.clone()))
         });
     let failures = app.cluster().failure_run.answer.get().map_or(0, |outcome| outcome.failure_log.recoveries.len());
+    let combiner =
+        (!scenario.options.combiner && app.run().outline.read().has_combiner).then(|| "no combiner".to_owned());
     let cluster = [counted(scenario.options.workers, "worker"), title(scenario.options.partition.name()).to_owned()];
     params
         .chain(cluster)
+        .chain(combiner)
         .chain((failures > 0).then(|| counted(failures, "failure")))
         .chain([scenario.program.file.clone(), scenario.graph.name.clone()])
         .collect::<Vec<_>>()
         .join(" · ")
+}
+
+fn differences_first(title: &str, other: &str) -> String {
+    let mut parts: Vec<&str> = title.split(" · ").collect();
+    parts.sort_by_key(|part| other.split(" · ").any(|theirs| theirs == *part));
+    parts.join(" · ")
 }
 
 pub fn comparison(app: App) -> impl IntoView {
@@ -36,7 +45,10 @@ pub fn comparison(app: App) -> impl IntoView {
     let b = Memo::new(move |_| open.read().as_ref().ok().filter(|_| a.read().is_some()).map(priced));
     let both = move || a.get().zip(b.get()).map(|((_, a), (_, b))| (a, b));
     let bars = move || {
-        let (machine, runs) = (app.machine().get(), [a.get(), b.get()]);
+        let (machine, mut runs) = (app.machine().get(), [a.get(), b.get()]);
+        if let [Some((first, _)), Some((second, _))] = &mut runs {
+            (*first, *second) = (differences_first(first, second), differences_first(second, first));
+        }
         let most = runs.iter().flatten().map(|(_, sums)| sums.cost(machine)).fold(1e-9, f64::max);
         let bar = |(letter, (title, sums)): (&'static str, &(String, CostSums))| {
             view! { <p class="field"><span title=title.clone()><b>{letter}</b> " " {title.clone()}</span> <b>{amount(sums.cost(machine))}</b></p> {stack(sums, machine, most)} }

@@ -42,8 +42,13 @@ pub fn page_picker(app: App) -> impl IntoView {
 
 pub fn workers(app: App) -> impl IntoView {
     let (page, is_async) = (Memo::new(move |_| app.cluster().page.get()), Memo::new(move |_| app.is_async()));
+    let is_hidden = Memo::new(move |_| app.hides_workers());
     move || {
         let page = match page.get() {
+            _ if is_hidden.get() => {
+                view! { <p class="note">"This tab would give the answer away. It is back once that is shown."</p> }
+                    .into_any()
+            }
             page if page != WorkersPage::Partition && is_async.get() => {
                 let why = "An async run has no barriers, so it has no supersteps to cost or to fingerprint, and no moment at which all workers could take a checkpoint together. Change the schedule to sync for this page.";
                 view! { <p class="note">{why}</p> }.into_any()

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use superstep_scenario::Exercise;
 use superstep_wire::query::{CheckProgram, ShrinkGraph};
 use superstep_wire::{Diagnosis, End, Finding, FindingKind, GraphChoice, ProgramText, Sketch, Smallest, counted};
 
@@ -24,6 +25,8 @@ pub fn finding_title(kind: FindingKind) -> &'static str {
         FindingKind::CombinerChangesResult => "The combiner changes the result",
         FindingKind::Error => "Program error",
         FindingKind::Differs => "The results differ",
+        FindingKind::FailsVerify => "Not a valid result",
+        FindingKind::OverBudget => "Over budget",
         FindingKind::Limit => "Stopped by a limit",
     }
 }
@@ -73,7 +76,9 @@ pub fn offer(app: App) -> impl IntoView {
 /// The program whose results this one should have: the chosen one, or else that of the open exercise.
 fn reference(app: App) -> Option<ProgramText> {
     app.debug().against.get().or_else(|| {
-        let (_, text) = app.teaching().exercise.get()?.reference?.resolve().ok()?;
+        // Under other rules, a right result need not be the reference's.
+        let is_plain = |it: &Exercise| it.compare.is_none() && it.tolerance.is_none() && it.verify.is_none();
+        let (_, text) = app.teaching().exercise.get().filter(is_plain)?.reference?.resolve().ok()?;
         Some(ProgramText { file: "the reference".into(), text })
     })
 }

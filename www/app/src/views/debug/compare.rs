@@ -24,7 +24,7 @@ pub fn programs(app: App) -> Vec<ProgramText> {
         .chain((0..CATALOGUE.len()).map(ProgramOrigin::Catalogue));
     let others =
         origins.filter(|origin| *origin != app.origin().get()).filter_map(|origin| origin.program(app.store()));
-    before_edits(app).into_iter().chain(others).collect()
+    before_edits(app).into_iter().chain(others).filter(|program| !app.is_reference(&program.text)).collect()
 }
 
 pub fn against(app: App) -> impl IntoView {

@@ -63,7 +63,15 @@ pub fn sync_editor_marks(app: App, editor: RwSignal<Option<Editor>, LocalStorage
             let lit = debug.highlight.get() == Some(Highlight::Matching(Breakpoint::Line(*line)));
             json!({"line": line, "text": compact(*times as f64), "title": title, "lit": lit})
         };
+        // A slide has room for a few lines, so it goes to those that run.
+        let body = || {
+            let outline = app.run().outline.get();
+            ["compute", "main", "gather", "vprog"].iter().find_map(|name| Some(outline.function(name)?.first + 1))
+        };
+        let rarest = || counts.answer.get()?.iter().min_by_key(|count| count.vertices).map(|count| count.line);
+        let top = || function_shown(app).map(|[first, _]| first).or_else(rarest).or_else(body);
         let marks = json!({
+            "top": app.teaching().presenting.get().then(top).flatten(),
             "counts": counts.answer.get().iter().flat_map(|all| all.iter()).map(count).collect::<Vec<_>>(),
             "breakpoints": debug.breakpoints.read().iter().filter_map(line_of).collect::<Vec<_>>(),
             "line": app.line_shown(),

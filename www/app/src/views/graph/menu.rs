@@ -4,7 +4,6 @@ use leptos::prelude::*;
 use superstep_wire::{EXAMPLES, Generator, GraphChoice, Shape, counted};
 
 use super::reading::{description, undirected_switch};
-use crate::browser::file_of;
 use crate::narration::capital;
 use crate::state::{App, Panel, graph_title};
 use crate::store::ItemKind;
@@ -33,7 +32,7 @@ pub fn graph_menu(app: App) -> impl IntoView {
     };
     let pasted = RwSignal::new(String::new());
     let read = move |_| {
-        app.open_file(file_of("Pasted text", &pasted.get_untracked()));
+        app.open_pasted(&pasted.get_untracked());
         close_menus();
     };
     let panel = view! {

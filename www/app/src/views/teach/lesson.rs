@@ -1,11 +1,11 @@
 //! One step of a lesson: its question, and then its answer.
 
 use leptos::prelude::*;
-use superstep_wire::LessonStep;
+use superstep_wire::{LessonStep, abridged};
 use web_sys::SubmitEvent;
 
 use super::agrees;
-use crate::state::{App, LESSONS, LessonPlace};
+use crate::state::{App, LessonPlace};
 use crate::views::parts::query_status;
 
 pub fn lesson(app: App) -> impl IntoView {
@@ -83,15 +83,19 @@ fn step(app: App, index: usize, step: LessonStep, is_last: bool) -> impl IntoVie
         }
     });
     let shown = move || match verdict.get()? {
-        true => Some(view! { <p class="sound">{if is_action { "✓ Done." } else { "✓ Right." }}</p> }),
-        false => Some(view! { <p class="unsound">{"✗ Not quite."}</p> }),
+        true => Some(view! { <p class="sound">{if is_action { "✓ Done." } else { "✓ Right." }.to_owned()}</p> }),
+        false => {
+            let guess = Some(typed.get_untracked())
+                .filter(|it| !it.is_empty())
+                .map(|it| format!(" You said {}.", abridged(&it, 24)));
+            Some(view! { <p class="unsound">{format!("✗ Not quite.{}", guess.unwrap_or_default())}</p> })
+        }
     };
-    let following =
-        LESSONS.iter().skip_while(|(name, _)| app.teaching().name.read_untracked().as_deref() != Some(*name)).nth(1);
+    let following = untrack(|| app.following_lesson());
     let go_on = move |_| match following {
         _ if !answered.get_untracked() => reveal(None),
         _ if !is_last => app.go_to_place(LessonPlace { step: index + 1, answered: false }),
-        Some((name, _)) => app.open_lesson(name, LessonPlace::default()),
+        Some(name) => app.open_lesson(name, LessonPlace::default()),
         None => app.teaching().close_lesson(),
     };
     let label = move || match following {

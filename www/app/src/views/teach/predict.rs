@@ -71,6 +71,7 @@ fn sheet(app: App, superstep: u32, outcomes: &[VertexOutcome], revealed: Memo<bo
         });
         let view = view! {
             <input type="text" aria-label=label placeholder=hint hidden=revealed autocomplete="off" bind:value=typed on:input=move |_| tried.set(true) />
+            {move || (revealed.get() && !is_right.get() && !typed.read().trim().is_empty()).then(|| view! { <s>{abridged(&typed.read(), 9)}</s> " " })}
             <b hidden=move || !revealed.get() data-mark=move || mark(tried, is_right.get())>{move || revealed.get().then(|| shown(&truth.get()))}</b>
         };
         (view, (tried, is_right))

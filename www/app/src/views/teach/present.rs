@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use crate::state::App;
 
 /// The page is laid out as if the screen had this size.
-const SIZE: [f64; 2] = [1100.0, 600.0];
+const SIZE: [f64; 2] = [720.0, 405.0];
 
 pub fn start(app: App) {
     app.teaching().presenting.set(true);
@@ -38,5 +38,5 @@ pub fn leave_button(app: App) -> impl IntoView {
             document().exit_fullscreen();
         }
     };
-    view! { <button hidden=move || !app.teaching().presenting.get() on:click=leave>"Stop presenting"</button> }
+    view! { <button class="leave" hidden=move || !app.teaching().presenting.get() on:click=leave>"Stop presenting"</button> }
 }

@@ -25,6 +25,8 @@ pub struct Bars {
     bars: Vec<Bar>,
     /// To a unit of cost.
     pixels: f64,
+    /// A lesson's question may be about the bar on the screen.
+    hides_costs: bool,
 }
 
 impl Bars {
@@ -45,9 +47,18 @@ impl Bars {
                     .for_each(|bar| bar.costs[3] += machine.cost(&app.run().slowed(step.clone())));
             }
         }
+        if app.hides_future() {
+            let known = app
+                .playback()
+                .target
+                .get()
+                .superstep()
+                .map_or(0, |now| (now as usize + 1).saturating_sub(layout.shown.start));
+            bars.iter_mut().skip(known).for_each(|bar| *bar = Bar::default());
+        }
         let most = bars.iter().map(|bar| bar.costs.iter().sum()).fold(1e-9, f64::max);
         let flags = if failure_run.is_some() { 10.0 } else { 0.0 };
-        Self { bars, pixels: (layout.floor - HEADROOM - flags).max(0.0) / most }
+        Self { bars, pixels: (layout.floor - HEADROOM - flags).max(0.0) / most, hides_costs: app.awaits_answer() }
     }
 
     /// Which part of a superstep's bar is at this height, from 0 for `w`.
@@ -85,7 +96,7 @@ impl Bars {
                 _ => Some(if layout.slot > 36.0 { format!("{superstep} ✕") } else { "✕".into() }),
             };
             view! {
-                <g class:future={Some(superstep) > current && current.is_some()} class:ahead={Some(superstep) > current}>
+                <g class:future={Some(superstep) > current && current.is_some()}>
                     {parts}
                     {bar.updated.clone().map(|name| {
                         let (y, is_across) = (layout.floor / 2.0 + 4.0, name.chars().count() == 1 || fits(&name));
@@ -94,7 +105,7 @@ impl Bars {
                             <text class="cost" x=middle y={y + 4.0} transform=(!is_across).then(|| format!("rotate(-90 {middle} {y})"))>{name}</text>
                         }
                     })}
-                    {all_fit.then(|| view! { <text class="cost" x=middle y={top - 6.0}>{label(bar)}</text> })}
+                    {(all_fit && !self.hides_costs && *bar != Bar::default()).then(|| view! { <text class="cost" x=middle y={top - 6.0}>{label(bar)}</text> })}
                     <text class:now=is_current class:killed=!bar.killed.is_empty() x=middle y={layout.floor + 14.0}>{number}</text>
                 </g>
             }

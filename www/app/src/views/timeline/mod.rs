@@ -89,7 +89,7 @@ pub fn timeline(app: App) -> impl IntoView {
     view! {
         <section class="timeline">
             <div class="heading">
-                <h2>{move || if app.is_async() { "Updates" } else { "Cost per superstep" }} <span class="total">" · " {total}</span></h2>
+                <h2>{move || if app.is_async() { "Updates" } else { "Cost per superstep" }} {move || (!app.hides_future()).then(|| view! { <span class="total">" · " {total()}</span> })}</h2>
                 <ul class="key" hidden=move || app.is_async()><li class="w">"w"</li> <li class="h">"h·g"</li> <li class="l">"L"</li></ul>
             </div>
             <div
@@ -110,7 +110,7 @@ pub fn timeline(app: App) -> impl IntoView {
                     <g>{move || bars.read().view(&layout.read(), current.get())}</g>
                     {move || app.cluster().failure_run.answer.get().map(|failure_run| checkpoints(&layout.read(), &failure_run.failure_log.checkpoints))}
                     {move || app.debug().chain.answer.get().map(|chain| links(&layout.read(), &chain))}
-                    {move || overview(&layout.read(), &app.run().steps.read(), app.machine().get())}
+                    {move || (!app.hides_future()).then(|| overview(&layout.read(), &app.run().steps.read(), app.machine().get()))}
                 </svg>
             </div>
         </section>

@@ -114,12 +114,14 @@ fn table(study: &Study) -> impl IntoView + use<> {
 
 fn exports(app: App, study: Memo<Study>) -> impl IntoView {
     let csv = app.manual_query::<ExportText>(move |_, text| {
-        app.notice().set(text.map(|text| download("scaling.csv", &text)).err());
+        app.notice().set(text.map(|text| download(&format!("{}.csv", app.file_stem("scaling")), &text)).err());
     });
     let picture = move |format: PrintAs| {
         let (study, theme) = (study.get(), read_theme(app.display().dark.get()));
         let caption = study.caption(app.scenario().read().options.workers, app.machine().get());
-        save_scene("scaling", format, |platform| Some(scaling_figure(&study, &caption, &theme, platform)));
+        save_scene(&app.file_stem("scaling"), format, |platform| {
+            Some(scaling_figure(&study, &caption, &theme, platform))
+        });
     };
     let has_failures = move || !app.cluster().plan.read().failures.is_empty();
     view! {
