@@ -14,9 +14,9 @@ from pathlib import Path
 from . import threaded, tools
 from .process import ROOT, output, run
 
-SCRIPTS = ["main", "bridge", "worker", "signals", "decoders"]
+SCRIPTS = ["main", "bridge", "worker", "signals", "decoders", "painter"]
 # The page and its threads must share one copy of each.
-SHARED_MODULES = ["app", "host", "signals", "decoders", "workbook"]
+SHARED_MODULES = ["app", "host", "signals", "decoders", "workbook", "raster"]
 
 
 def bundle(*arguments: str | Path) -> None:
@@ -46,7 +46,9 @@ def prepare(_: Path) -> None:
 def host(stage: Path) -> None:
     is_release = os.environ["TRUNK_PROFILE"] == "release"
     threaded.build("host", "host" if is_release else "host-dev", stage)
-    threaded.build("workbook", "page" if is_release else "page-dev", stage, threads=False)
+    profile = "page" if is_release else "page-dev"
+    threaded.build("workbook", profile, stage, threads=False)
+    threaded.build("raster", profile, stage, "--features=worker", threads=False)
 
 
 def assets(stage: Path) -> None:

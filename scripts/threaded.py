@@ -1,4 +1,4 @@
-"""Builds the engine's wasm modules. Trunk cannot, since threads take other compiler flags than the page's."""
+"""Builds the wasm modules of the page's workers. Trunk cannot, since threads take other compiler flags than the page's."""
 
 from __future__ import annotations
 
@@ -27,10 +27,10 @@ def cargo(command: str, name: str, profile: str, *args: str, threads: bool = Tru
     run("cargo", command, "--locked", *which, "--target-dir", "target", *args, env=env)
 
 
-def build(name: str, profile: str, into: Path, threads: bool = True) -> None:
+def build(name: str, profile: str, into: Path, *args: str, threads: bool = True) -> None:
     """Leaves NAME.js and NAME_bg.wasm, and with threads the pool's worker, in the folder."""
     # Cargo would skip link-time optimisation for a crate that its manifest made an rlib too.
-    cargo("rustc", name, profile, "--lib", "--crate-type=cdylib", threads=threads)
+    cargo("rustc", name, profile, "--lib", "--crate-type=cdylib", *args, threads=threads)
     built = ROOT / "target" / WASM / profile / f"superstep_{name}.wasm"
     bound = built.with_suffix(".bound")
     script = bound / f"{name}.js"

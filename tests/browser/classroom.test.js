@@ -25,7 +25,7 @@ for (const name of readdirSync("www/lessons")) {
       await lesson.getByRole("button", { name: /Continue|following lesson|Finish/ }).waitFor();
       assert.doesNotMatch(await lesson.innerText(), /\{\{|None/);
       assert.equal(await user.page.getByRole("alert").count(), 0);
-      await user.page.keyboard.press("PageDown");
+      if (title !== titles.at(-1)) await user.page.keyboard.press("PageDown");
     }
     await lesson.getByText(`${titles.length} of ${titles.length}`).waitFor();
   });

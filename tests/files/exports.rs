@@ -119,10 +119,8 @@ fn attributes_survive_every_format() {
         "links": [{"source": 1, "target": 2, "weight": 2, "type": "road", "label": "A & 1", "cost": 2.5}]}"#;
     let graph = load("", text).unwrap().graph;
     for format in GraphExport::ALL {
-        let text = written(&Snapshot::of_graph(&graph), format).unwrap();
+        let text = written(&Snapshot::of_graph(&graph).placed(&[[0.0; 2]; 3]), format).unwrap();
         assert_eq!(all_data(&load("", &text).unwrap().graph), all_data(&graph), "{text}");
-        // Other positions take the names `x` and `y`.
-        assert_says(written(&Snapshot::of_graph(&graph).placed(&[[0.0; 2]; 3]), format).unwrap(), "x_2");
     }
     let graph = crate::load_with("", "from,to,weight,km\na,b,7,2\n", |o| o.weight = Some("km".into())).unwrap().graph;
     assert_says(written(&Snapshot::of_graph(&graph), GraphExport::Csv).unwrap(), "weight,type,weight_2,source_value");

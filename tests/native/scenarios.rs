@@ -19,6 +19,14 @@ fn version_2_opens_whole() {
 }
 
 #[test]
+fn an_exercise_of_version_2_opens_whole_and_marks() {
+    let text = include_str!("../formats/exercise-2.json");
+    assert_eq!(ScenarioFile::read(text).unwrap().write(), text);
+    let marks = &Folder::with(&[("saved.json", text)]).json("mark saved.json max-value bfs")["marks"];
+    assert_eq!([&marks[0]["score"], &marks[1]["score"]], [1.0, 0.0]);
+}
+
+#[test]
 fn the_command_runs_a_scenario_and_flags_overrule_it() {
     let folder = Folder::with(&[("saved.json", &format!("\u{feff}{}", FILE.replace('\n', "\r\n")))]);
     let report = folder.json("run saved.json");

@@ -3,6 +3,7 @@
 export { Editor } from "./editor.js";
 export { Engine } from "./engine.js";
 export { deleteFile, deleteKept, readFile, readKept, writeFile } from "./storage.js";
+export { paintInWorker } from "./workers.js";
 
 /**
  * Offers something to the user as a file.

@@ -63,7 +63,14 @@ export class Editor {
     const view = new EditorView({ parent, extensions: this.#extensions });
     this.#view = view;
     // An error's message takes room from the editor, and must not hide the line that is being typed.
-    new ResizeObserver(() => view.hasFocus && view.dispatch({ scrollIntoView: true })).observe(parent);
+    // Nor must a change of layout lose the line that is pointed at.
+    new ResizeObserver(() => {
+      const { line } = marksOf(view.state);
+      if (view.hasFocus) view.dispatch({ scrollIntoView: true });
+      else if (line && line <= view.state.doc.lines && view.scrollDOM.scrollHeight > view.scrollDOM.clientHeight + 1) {
+        view.dispatch({ effects: EditorView.scrollIntoView(view.state.doc.line(line).from, { yMargin: 22 }) });
+      }
+    }).observe(parent);
   }
 
   /**
@@ -115,7 +122,7 @@ export class Editor {
       EditorSelection.range(state.doc.line(marks.line ?? marks.function[0]).from, state.doc.line(line ?? 1).to);
     const scroll = isNew ? [EditorView.scrollIntoView(lines(), { yMargin: 30 })] : [];
     if (marks.top && !marks.line && marks.top <= state.doc.lines) {
-      scroll.splice(0, 1, EditorView.scrollIntoView(state.doc.line(marks.top).from, { y: "start", yMargin: 22 }));
+      scroll.splice(0, 1, EditorView.scrollIntoView(state.doc.line(marks.top).from, { y: "start", yMargin: 2 }));
     }
     this.#view.dispatch({ effects: [setMarks.of(marks), ...scroll] });
   }

@@ -1,15 +1,14 @@
 // Owns the engine's web worker: starts it, passes messages, and notices when it has died.
 
 import { connect, whenReleased } from "./channel.js";
+import { workerUrl } from "./workers.js";
 
 /** @import { Signal } from "./signals.js" */
 /** @import { FromWorker, ToWorker } from "./worker.js" */
 
 /** A slice of work that has taken this long is not waited for, once its result is no longer wanted. */
 const LONG_SLICE_MS = 5000;
-// Firefox refuses a worker from an address if the service worker came after the page, as it does on a first visit.
-const WORKER_SOURCE = `import ${JSON.stringify(new URL("./worker.js", import.meta.url))};`;
-const WORKER_URL = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+const WORKER_URL = workerUrl("./worker.js");
 
 export class Engine {
   /** @type {ToWorker | undefined} */

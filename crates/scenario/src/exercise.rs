@@ -20,7 +20,7 @@ pub const EXERCISES: [(&str, &str, &str); 8] = exercises![
     "hops": "Hops from a source",
     "late-shortcut": "Find the bug in shortest paths",
     "components": "Connected components",
-    "ranks": "PageRank",
+    "ranks": "Write PageRank",
     "colouring": "Colour the graph",
     "thrifty-maximum": "The maximum, on a budget",
     "two-phase-broadcast": "A broadcast, on a budget",
@@ -31,7 +31,6 @@ pub const EXERCISES: [(&str, &str, &str); 8] = exercises![
 pub struct Exercise {
     pub prompt: String,
     /// The program that the student's must agree with.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<ProgramSpec>,
     /// Beside the scenario's own: built-in graphs, or changes such as `workers=8,n=64`.
     pub graphs: Vec<String>,

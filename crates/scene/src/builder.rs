@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use kurbo::{CubicBez, Point, Rect, Size};
+use superstep_raster::Raster;
 
 use crate::geometry::{arrow_head, arrow_shaft};
 use crate::palette::Rgb;
-use crate::scene::{Bitmap, Font, Primitive, Scene, SceneItem, ScenePath, SceneText};
+use crate::scene::{Bitmap, BitmapSlot, Font, Primitive, Scene, SceneItem, ScenePath, SceneText};
 
 /// What making a scene needs from its surroundings.
 pub trait Platform {
@@ -14,6 +15,11 @@ pub trait Platform {
     fn now(&self) -> f64;
 
     fn text_width(&self, text: &str, font: Font) -> f64;
+
+    /// Sets `done`, now or later.
+    fn paint(&self, raster: Raster, done: BitmapSlot) {
+        done.get_or_init(|| Arc::new(Bitmap { width: raster.width, height: raster.height, pixels: raster.paint() }));
+    }
 }
 
 /// For a still picture that is made without a browser. The widths are estimates for a sans-serif font.

@@ -2,7 +2,7 @@
 //!
 //! A [`Renderer`] takes a [`SceneInput`] (one frame of a run, and what the user has picked out of it), keeps the camera
 //! and the animations, and makes a [`Scene`]: a list of paths, texts and bitmaps. The page's canvas, PNG files and SVG
-//! files all paint that list. The clock and the width of text come from a [`Platform`].
+//! files all paint that list. The clock, the width of text and the painting of bitmaps come from a [`Platform`].
 
 mod builder;
 mod chart;
@@ -35,4 +35,5 @@ pub use preview::preview;
 pub use processors::{ProcessorInput, ProcessorPicture, processor_picture, transfer_colour};
 pub use renderer::{EditGesture, PointedVertex, Projected, Renderer};
 pub use scaling::{ScalingPlot, scaling_figure, scaling_plot};
-pub use scene::{Bitmap, Font, Paint, Primitive, Scene, SceneItem, ScenePath, SceneText};
+pub use scene::{Bitmap, BitmapSlot, Font, Paint, Primitive, Scene, SceneItem, ScenePath, SceneText};
+pub use superstep_raster::Raster;

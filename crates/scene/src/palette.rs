@@ -23,11 +23,14 @@ impl Rgb {
         u32::from_str_radix(&digits, 16).ok().map(Self::hex)
     }
 
+    pub(crate) fn code(self) -> u32 {
+        u32::from_be_bytes([0, self.0[0], self.0[1], self.0[2]])
+    }
+
     pub fn css(self) -> String {
         format!("#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
     }
 
-    /// It runs for each pixel of a large graph, so it adds a half in place of calling `round`.
     pub(crate) fn mix(self, Self([r, g, b]): Self, share: f64) -> Self {
         let part = |from: u8, to: u8| (f32::from(from) + (f32::from(to) - f32::from(from)) * share as f32 + 0.5) as u8;
         Self([part(self.0[0], r), part(self.0[1], g), part(self.0[2], b)])

@@ -1,6 +1,6 @@
 //! A picture as a list of things to paint. Lengths are in CSS pixels.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use kurbo::{Circle, CubicBez, Line, Point, Rect, RoundedRect, Size};
 
@@ -78,6 +78,9 @@ pub struct Bitmap {
     pub pixels: Vec<[u8; 4]>,
 }
 
+/// Where a bitmap is put once it has been painted.
+pub type BitmapSlot = Arc<OnceLock<Arc<Bitmap>>>;
+
 impl ScenePath {
     pub(crate) fn fill(&mut self, colour: Rgb) -> &mut Self {
         self.paints.push(Paint::Fill(colour));
@@ -123,10 +126,5 @@ impl Bitmap {
     /// The width and height of one that covers `size`.
     pub(crate) fn sides(size: Size) -> [usize; 2] {
         [size.width, size.height].map(|side| (side.ceil() as usize).max(1))
-    }
-
-    pub(crate) fn blank(size: Size) -> Self {
-        let [width, height] = Self::sides(size);
-        Self { width, height, pixels: vec![[0; 4]; width * height] }
     }
 }

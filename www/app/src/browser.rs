@@ -51,6 +51,13 @@ extern "C" {
     pub fn download_file(name: &str, file: &File);
     #[wasm_bindgen(js_name = downloadCanvas)]
     pub fn download_canvas(name: &str, canvas: &HtmlCanvasElement);
+    #[wasm_bindgen(js_name = paintInWorker)]
+    pub fn paint_in_worker(
+        width: usize,
+        height: usize,
+        line_colour: Option<u32>,
+        shapes: js_sys::Float32Array,
+    ) -> js_sys::Promise;
     #[wasm_bindgen(js_name = droppedFiles)]
     fn dropped_files(data: &DataTransfer) -> js_sys::Promise;
     async fn decode(blob: &Blob) -> JsValue;

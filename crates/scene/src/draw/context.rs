@@ -20,8 +20,6 @@ pub const DETAILED_RADIUS: f64 = 3.5;
 
 pub struct DrawContext<'a> {
     pub platform: &'a dyn Platform,
-    /// When work on this scene began.
-    pub started: f64,
     pub theme: &'a Theme,
     pub scale: ValueScale<'a>,
     pub geometry: &'a GraphGeometry,

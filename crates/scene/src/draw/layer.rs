@@ -1,28 +1,15 @@
-//! A bitmap that is made a slice in each frame, so that a slow machine shows it late and does not stall. Meanwhile the
-//! last finished one is moved and stretched to follow the camera.
+//! A bitmap that the platform paints in its own time. Meanwhile the last finished one is moved and stretched to follow
+//! the camera.
 
 use std::sync::Arc;
 
 use kurbo::{Point, Rect, Size};
+use superstep_raster::Raster;
 
 use super::context::DrawContext;
 use crate::builder::SceneBuilder;
 use crate::geometry::Camera;
-use crate::scene::Bitmap;
-
-/// A scene that has taken this long gives each of its bitmaps only the shortest slice.
-const FRAME_MILLISECONDS: f64 = 40.0;
-const MIN_SLICE_MILLISECONDS: f64 = 4.0;
-
-/// The making of one bitmap.
-pub trait RasterJob {
-    /// What the bitmap depends on, besides the camera and the geometry.
-    type Style: Copy + PartialEq;
-    const SLICE_MILLISECONDS: f64;
-
-    /// Works until the deadline. Returns the bitmap once it is finished.
-    fn advance(&mut self, cx: &DrawContext, deadline: f64) -> Option<Bitmap>;
-}
+use crate::scene::{Bitmap, BitmapSlot};
 
 /// All that a bitmap depends on.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,19 +26,14 @@ impl<Style> LayerKey<Style> {
     }
 }
 
-pub struct Layer<Job: RasterJob> {
-    finished: Option<(LayerKey<Job::Style>, Arc<Bitmap>)>,
-    job: Option<(LayerKey<Job::Style>, Job)>,
+#[derive(Default)]
+pub struct Layer<Style> {
+    finished: Option<(LayerKey<Style>, Arc<Bitmap>)>,
+    ordered: Option<(LayerKey<Style>, BitmapSlot)>,
 }
 
-impl<Job: RasterJob> Default for Layer<Job> {
-    fn default() -> Self {
-        Self { finished: None, job: None }
-    }
-}
-
-impl<Job: RasterJob> Layer<Job> {
-    fn is_finished(&self, wanted: LayerKey<Job::Style>) -> bool {
+impl<Style: Copy + PartialEq> Layer<Style> {
+    fn is_finished(&self, wanted: LayerKey<Style>) -> bool {
         self.finished.as_ref().is_some_and(|(key, _)| *key == wanted)
     }
 
@@ -60,25 +42,30 @@ impl<Job: RasterJob> Layer<Job> {
         self.finished.as_ref().is_some_and(|(key, _)| key.geometry_version == cx.geometry.version)
     }
 
-    pub fn cancel(&mut self) {
-        self.job = None;
-    }
-
-    /// Gives a slice of time to the job under way, or else to a new one if the bitmap is not the wanted one.
-    pub fn work(&mut self, cx: &DrawContext, wanted: LayerKey<Job::Style>, start: impl FnOnce() -> Job) {
-        if self.job.is_none() && self.is_finished(wanted) {
-            return;
-        }
-        let (key, job) = self.job.get_or_insert_with(|| (wanted, start()));
-        let now = cx.platform.now();
-        let slice = (cx.started + FRAME_MILLISECONDS - now).clamp(MIN_SLICE_MILLISECONDS, Job::SLICE_MILLISECONDS);
-        if let Some(bitmap) = job.advance(cx, now + slice) {
-            self.finished = Some((*key, Arc::new(bitmap)));
-            self.job = None;
+    fn collect(&mut self) {
+        if let Some((key, done)) = self.ordered.take_if(|(_, done)| done.get().is_some()) {
+            self.finished = done.get().map(|bitmap| (key, bitmap.clone()));
         }
     }
 
-    pub fn draw(&self, cx: &DrawContext, out: &mut SceneBuilder, wanted: LayerKey<Job::Style>) {
+    /// Orders the wanted bitmap. One that is under way is finished first, or else none would be during an animation.
+    pub fn order(
+        &mut self,
+        cx: &DrawContext,
+        wanted: LayerKey<Style>,
+        colour: Option<u32>,
+        shapes: impl FnOnce() -> Vec<[f32; 4]>,
+    ) {
+        self.collect();
+        if self.ordered.is_none() && !self.is_finished(wanted) {
+            let ([width, height], done) = (Bitmap::sides(cx.size), Arc::default());
+            cx.platform.paint(Raster { width, height, line_colour: colour, shapes: shapes() }, Arc::clone(&done));
+            self.ordered = Some((wanted, done));
+        }
+    }
+
+    pub fn draw(&mut self, cx: &DrawContext, out: &mut SceneBuilder, wanted: LayerKey<Style>) {
+        self.collect();
         out.note_changing(!self.is_finished(wanted));
         let Some((LayerKey { camera, size, .. }, bitmap)) = &self.finished else { return };
         let rect = if *camera == cx.camera {

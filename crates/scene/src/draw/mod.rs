@@ -31,7 +31,7 @@ use crate::scene::Primitive;
 
 const MAX_AVOIDED: usize = 600;
 
-/// The bitmaps of a large graph, which take more than one frame to make.
+/// The bitmaps of a large graph.
 #[derive(Default)]
 pub struct Layers {
     edges: EdgeDensity,

@@ -22,20 +22,20 @@ pub struct NameLabel {
 
 /// Those that may get a name, the most important first: by size where that shows the value, and else by their lines.
 pub fn most_important(cx: &DrawContext, shown: &[u32]) -> Vec<u32> {
-    let importance = |vertex: u32| match cx.scale.look {
-        Look::Size => cx.frame.after[vertex as usize].number().unwrap_or(f64::MIN),
-        _ => cx.geometry.degrees.get(vertex as usize).map_or(0.0, |degree| f64::from(*degree)),
+    let importance = |vertex: u32| {
+        let size = cx.frame.after[vertex as usize].number().filter(|_| cx.scale.look == Look::Size);
+        (size.unwrap_or(f64::MIN) as f32, cx.geometry.degrees.get(vertex as usize).copied().unwrap_or(0), vertex)
     };
     // Names must not hide the shape of a graph whose vertices are dots.
     let most = if cx.radius >= DETAILED_RADIUS { MAX_NAMES } else { (cx.size.area() / 12_000.0) as usize };
-    let mut ranked: Vec<(f64, u32)> = shown.iter().map(|&vertex| (importance(vertex), vertex)).collect();
-    let order = |a: &(f64, u32), b: &(f64, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+    let mut ranked: Vec<_> = shown.iter().map(|&vertex| importance(vertex)).collect();
+    let order = |a: &(f32, u16, u32), b: &(f32, u16, u32)| b.0.total_cmp(&a.0).then((b.1, a.2).cmp(&(a.1, b.2)));
     if most < ranked.len() {
         ranked.select_nth_unstable_by(most, order);
         ranked.truncate(most);
     }
     ranked.sort_unstable_by(order);
-    ranked.into_iter().map(|(_, vertex)| vertex).collect()
+    ranked.into_iter().map(|(.., vertex)| vertex).collect()
 }
 
 /// For the name, and for the old value.

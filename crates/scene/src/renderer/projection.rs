@@ -4,7 +4,7 @@ use kurbo::{Point, Rect};
 
 use super::Renderer;
 use crate::builder::{Platform, SceneBuilder};
-use crate::draw::{self, DrawContext, worker_regions};
+use crate::draw::{self, DrawContext, Layers, worker_regions};
 use crate::geometry::{Camera, ease, grow};
 use crate::input::{SceneInput, WorkerHighlights};
 use crate::palette::{Rgb, ValueScale};
@@ -12,8 +12,6 @@ use crate::sampling::lines_to_draw;
 use crate::scene::Scene;
 
 const GLIDE_MILLISECONDS: f64 = 450.0;
-/// An export waits this long for its bitmaps.
-const EXPORT_MILLISECONDS: f64 = 2000.0;
 
 /// The graph on the screen.
 #[derive(Default)]
@@ -69,15 +67,15 @@ impl Renderer {
     }
 
     /// The scene for a file: on the theme's paper, with its animations at their end and its bitmaps finished.
+    /// `platform` must paint them at once.
     pub fn export(&mut self, platform: &dyn Platform) -> Option<Scene> {
         let paper = self.input.as_ref()?.theme.paper;
         if self.glide.take().is_some() {
             self.projection.key = None;
         }
         self.beat_started = None;
-        let deadline = platform.now() + EXPORT_MILLISECONDS;
-        let mut scenes = std::iter::from_fn(|| Some(self.project(platform.now())?.draw(platform, Some(paper))));
-        scenes.find(|scene| !scene.is_changing || platform.now() >= deadline)
+        self.layers = Layers::default();
+        Some(self.project(platform.now())?.draw(platform, Some(paper)))
     }
 }
 
@@ -96,7 +94,6 @@ impl Projected<'_> {
         let beat_length = 0.75 * input.beat_milliseconds;
         let context = DrawContext {
             platform,
-            started: now,
             theme,
             scale: ValueScale {
                 theme,

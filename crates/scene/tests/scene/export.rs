@@ -26,12 +26,12 @@ fn a_name_stays_text_in_svg() {
 #[test]
 fn an_export_has_paper_and_finished_bitmaps_even_if_the_canvas_is_hidden() {
     let mut screen = TestScreen::showing(&large::grid());
-    screen.renderer.size = Size::ZERO;
+    screen.renderer.resize(Size::ZERO);
     let scene = screen.renderer.export(&screen.platform).unwrap();
     assert_eq!(paths(&scene).next().unwrap().paints, [Paint::Fill(THEME.paper)]);
     let svg = scene.to_svg(|bitmap| format!("data:{}x{}", bitmap.width, bitmap.height));
-    assert_eq!(elements(&svg), ["svg", "path", "image", "image"]);
-    assert_eq!(svg.matches(r#"width="900" height="520" href="data:900x520""#).count(), 2);
+    assert_eq!(elements(&svg)[..5], ["svg", "path", "image", "image", "text"]);
+    assert_eq!(svg.matches(&format!("href=\"data:{}x{}\"", crate::SIZE.width, crate::SIZE.height)).count(), 2);
 }
 
 #[test]

@@ -27,13 +27,34 @@ fn columns(bitmap: &Bitmap) -> [usize; 2] {
     [drawn.clone().min().unwrap(), drawn.max().unwrap()]
 }
 
+/// Paints nothing by itself.
+#[derive(Default)]
+struct SlowPlatform(std::cell::RefCell<Vec<(Raster, BitmapSlot)>>);
+
+impl Platform for SlowPlatform {
+    fn now(&self) -> f64 {
+        0.0
+    }
+
+    fn text_width(&self, _: &str, _: Font) -> f64 {
+        0.0
+    }
+
+    fn paint(&self, raster: Raster, done: BitmapSlot) {
+        self.0.borrow_mut().push((raster, done));
+    }
+}
+
 #[test]
-fn bitmaps_are_made_in_slices_and_then_kept() {
-    let mut screen = TestScreen::showing(&grid());
-    let first = screen.after(0.0);
-    assert!(first.is_changing && images(&first).is_empty());
+fn bitmaps_are_waited_for_and_then_kept() {
+    let (mut screen, slow) = (TestScreen::showing(&grid()), SlowPlatform::default());
+    for _ in 0..2 {
+        let waiting = screen.renderer.project(0.0).unwrap().scene(&slow);
+        assert!(waiting.is_changing && images(&waiting).is_empty() && slow.0.borrow().len() == 2);
+    }
+    slow.0.take().into_iter().for_each(|(raster, done)| screen.platform.paint(raster, done));
     let (finished, next) = (screen.settled(), screen.after(16.0));
-    assert_eq!((finished.items.len(), images(&finished).len()), (2, 2));
+    assert_eq!(images(&finished).len(), 2);
     for ((bitmap, rect), (again, _)) in images(&finished).iter().zip(images(&next)) {
         assert!(Arc::ptr_eq(bitmap, &again) && *rect == SIZE.to_rect());
         // The grid is square, so it is about as wide as the canvas is high.
@@ -47,7 +68,9 @@ fn a_pan_shifts_the_bitmaps_until_new_ones_are_ready() {
     let mut screen = TestScreen::showing(&grid());
     let (before, by) = (images(&screen.settled()), Vec2::new(50.0, 0.0));
     screen.renderer.pan(by);
-    let (meanwhile, after) = (images(&screen.after(0.0)), images(&screen.settled()));
+    let meanwhile = images(&screen.renderer.project(0.0).unwrap().scene(&SlowPlatform::default()));
+    screen.renderer.export(&screen.platform);
+    let after = images(&screen.settled());
     for layer in 0..2 {
         assert!(Arc::ptr_eq(&before[layer].0, &meanwhile[layer].0));
         assert!(meanwhile[layer].1.origin().distance(by.to_point()) < 1e-6);

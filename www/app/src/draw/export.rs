@@ -23,7 +23,7 @@ pub fn save_scene(stem: &str, format: PrintAs, make: impl FnOnce(&dyn Platform) 
             download(&format!("{stem}.svg"), &scene.to_svg(data_url));
         }
         PrintAs::Png => {
-            painter.paint(&scene, PNG_DENSITY);
+            painter.show(&scene, PNG_DENSITY);
             download_canvas(&format!("{stem}.png"), &painter.canvas);
         }
     }

@@ -3,14 +3,15 @@
 use std::f64::consts::TAU;
 use std::sync::{Arc, Weak};
 
-use js_sys::Array;
+use js_sys::{Array, Float32Array, Uint8Array};
 use leptos::prelude::document;
 use superstep_scene::kurbo::{Circle, CubicBez, Line, Point, Rect};
-use superstep_scene::{Bitmap, Font, Paint, Platform, Primitive, Scene, SceneItem, SceneText};
+use superstep_scene::{Bitmap, BitmapSlot, Font, Paint, Platform, Primitive, Raster, Scene, SceneItem, SceneText};
 use wasm_bindgen::{Clamped, JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
 
-use crate::browser::now;
+use crate::browser::{now, paint_in_worker};
 
 pub struct CanvasPainter {
     pub canvas: HtmlCanvasElement,
@@ -27,6 +28,30 @@ impl Platform for CanvasPainter {
     fn text_width(&self, text: &str, font: Font) -> f64 {
         self.set_font(font);
         self.context.measure_text(text).map_or(0.0, |metrics| metrics.width())
+    }
+}
+
+/// Has bitmaps painted in a worker, so that no frame waits for one.
+pub struct OnScreen<'a>(pub &'a CanvasPainter);
+
+impl Platform for OnScreen<'_> {
+    fn now(&self) -> f64 {
+        self.0.now()
+    }
+
+    fn text_width(&self, text: &str, font: Font) -> f64 {
+        self.0.text_width(text, font)
+    }
+
+    fn paint(&self, Raster { width, height, line_colour, shapes }: Raster, done: BitmapSlot) {
+        let painted = paint_in_worker(width, height, line_colour, Float32Array::from(shapes.as_flattened()));
+        leptos::task::spawn_local(async move {
+            let (bytes, mut pixels) =
+                (JsFuture::from(painted).await.map(Uint8Array::from), vec![[0; 4]; width * height]);
+            let whole = bytes.into_iter().filter(|bytes| bytes.length() as usize == 4 * width * height);
+            whole.for_each(|bytes| bytes.copy_to(pixels.as_flattened_mut()));
+            done.get_or_init(|| Arc::new(Bitmap { width, height, pixels }));
+        });
     }
 }
 
@@ -50,7 +75,7 @@ impl CanvasPainter {
     }
 
     /// `density` is the number of the canvas's pixels to a CSS pixel.
-    pub fn paint(&mut self, scene: &Scene, density: f64) {
+    pub fn show(&mut self, scene: &Scene, density: f64) {
         let pixels = (scene.size * density).round();
         self.resize(pixels.width as u32, pixels.height as u32);
         _ = self.context.set_transform(density, 0.0, 0.0, density, 0.0, 0.0);

@@ -67,7 +67,7 @@ pub fn processor_drawing(app: App, theme: Memo<Theme>) -> impl IntoView {
         let picture = picture(app, theme.get(), size(), progress.get(), &painter)?;
         // The page may be zoomed, as it is on a projector.
         let zoom = (painter.canvas.get_bounding_client_rect().width() / size().width).max(1.0);
-        painter.paint(&picture.scene, window().device_pixel_ratio() * zoom);
+        painter.show(&picture.scene, window().device_pixel_ratio() * zoom);
         shown.set_value(Some(picture));
         Some(())
     });

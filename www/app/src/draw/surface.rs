@@ -6,7 +6,7 @@ use leptos::prelude::{request_animation_frame, window};
 use superstep_scene::kurbo::Vec2;
 use superstep_scene::{REST_MILLISECONDS, Renderer};
 
-use super::painter::CanvasPainter;
+use super::painter::{CanvasPainter, OnScreen};
 use crate::browser::now;
 
 /// A canvas that has been shifted by this share of its width is painted again.
@@ -64,11 +64,11 @@ impl Surface {
         if was_idle && now() > started + SLOW_MILLISECONDS {
             return true;
         }
-        let scene = projected.scene(painter);
+        let scene = projected.scene(&OnScreen(painter));
         _ = style.remove_property("translate");
         // The page may be zoomed, as it is on a projector.
         let zoom = (painter.canvas.get_bounding_client_rect().width() / scene.size.width).max(1.0);
-        painter.paint(&scene, window().device_pixel_ratio() * zoom);
+        painter.show(&scene, window().device_pixel_ratio() * zoom);
         self.shift.set(renderer.has_many_lines().then_some((Vec2::ZERO, f64::NEG_INFINITY)));
         self.last_busy.set(now());
         scene.is_changing

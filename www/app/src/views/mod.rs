@@ -34,6 +34,8 @@ use web_sys::DragEvent;
 
 use crate::state::{App, Panel};
 
+const MOST_BESIDE_CODE: usize = 100;
+
 pub fn page(app: App) -> impl IntoView {
     keys::listen(app);
     let (dropping, unfolded) = (RwSignal::new(false), RwSignal::new("Cost"));
@@ -57,6 +59,11 @@ pub fn page(app: App) -> impl IntoView {
     // The code gets room for the longest line that it was opened with.
     let longest_line = Memo::new(move |_| app.as_opened().read().text.lines().map(|line| line.chars().count()).max());
     let main_style = move || format!("{} --longest-line: {}", sizes.get().style(), longest_line.get().unwrap_or(0));
+    // Someone who looks at a large graph with a catalogue program is not reading the code.
+    let wants_room = move || {
+        let is_large = app.run().graph.get().is_some_and(|graph| graph.summary.graph.vertices > MOST_BESIDE_CODE);
+        is_large && app.origin().get().entry().is_some() && !app.has_processors() && !app.debug().stepping.get()
+    };
     let is_wide = move || {
         app.teaching().name.read().is_some()
             || matches!(
@@ -74,7 +81,7 @@ pub fn page(app: App) -> impl IntoView {
             on:dragover=over
         >
             {header::header(app)}
-            <main style=main_style data-folded=move || sizes.get().folded() data-unfolded=unfolded class:wide-side=is_wide class:stale=move || app.run().not_started.read().is_some()>
+            <main style=main_style data-folded=move || sizes.get().folded() data-unfolded=unfolded class:wide-side=is_wide class:wide-stage=wants_room class:stale=move || app.run().not_started.read().is_some()>
                 {code::code(app)}
                 {stage::stage(app)}
                 <aside class="side" aria-label="Details">

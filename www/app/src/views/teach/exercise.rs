@@ -19,7 +19,7 @@ fn rules(exercise: &Exercise) -> String {
         exercise.tolerance.map(|share| format!("Numbers may be off by a share of {share:e}.")),
         exercise.verify.as_ref().map(|_| "Any valid result passes.".into()),
         budget.supersteps.map(|most| format!("At most {} × the reference's supersteps.", number(most))),
-        budget.cost.map(|most| format!("At most {} × its cost in words.", number(most))),
+        budget.cost.map(|most| format!("At most {} × the reference's cost in words.", number(most))),
     ];
     rules.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
