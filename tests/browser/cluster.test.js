@@ -45,13 +45,13 @@ test("the table of partitions agrees with the command line", async () => {
   await bench(user, "Partition");
   const rows = await user.rows();
   assert.equal(rows.length, 5);
-  for (const [method, cut, , cost] of rows) {
+  for (const [method, cut, , , cost] of rows) {
     const flags = ["clusters:200", "--workers", "4", "--partition", method.trim()];
     assert.equal(number(cut), native("partition", ...flags).cut);
     assert.equal(number(cost), native("run", "wcc", ...flags).cost);
   }
   await user.page.getByRole("radio", { name: "multilevel" }).check();
-  await user.sees(`total ${rows[4][3]}`);
+  await user.sees(`total ${rows[4][4]}`);
 });
 
 test("a METIS partition is opened, and a bad one is refused with its line", async () => {

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { test } from "node:test";
+import { serveFolder } from "../../scripts/browser.js";
 import { field, hasCode, pick, shows } from "./gestures.js";
-import { visit } from "./harness.js";
+import { file, visit } from "./harness.js";
 
 const tail = (link) => link.slice(link.search(/[?#]/));
 const SECRET = `def compute(vertex, messages):
@@ -82,24 +84,31 @@ test("an exercise is tried before it has a link, which holds results in place of
 test("a framed exercise has its editor, and posts its mark to the course page", async () => {
   const user = await visit();
   const scenario = JSON.parse(readFileSync("crates/scenario/exercises/late-shortcut.json", "utf8"));
-  await user.page.evaluate((scenario) => {
-    const frame = Object.assign(document.createElement("iframe"), { src: "?embed", width: 800, height: 560 });
-    addEventListener("message", ({ data }) => {
-      if (data.superstep === "ready") frame.contentWindow.postMessage({ superstep: "load", scenario }, "*");
-      if (data.superstep === "mark") window.mark = data;
-    });
-    document.body.prepend(frame);
-  }, scenario);
+  const src = new URL("?embed", user.page.url()).href;
+  const course = await serveFolder(dirname(file("index.html", "<!doctype html><body>")), { isolated: false });
+  await user.page.goto(course.url);
+  await user.page.evaluate(
+    ([scenario, src]) => {
+      const frame = Object.assign(document.createElement("iframe"), { src, width: 800, height: 560 });
+      addEventListener("message", ({ data }) => {
+        if (data.superstep === "ready") frame.contentWindow.postMessage({ superstep: "load", scenario }, "*");
+        if (data.superstep === "mark") window.mark = data;
+      });
+      document.body.prepend(frame);
+    },
+    [scenario, src],
+  );
   const frame = user.page.frameLocator("iframe");
   await frame.getByText("It has a bug").waitFor();
   await frame.getByRole("button", { name: "Mark my program" }).click();
   const mark = await (await user.page.waitForFunction(() => window.mark)).jsonValue();
   assert.deepEqual([mark.passed, mark.score, mark.graphs[0].rule], [false, 0.4, "differs"]);
+  course.close();
 });
 
 test("a link holds the teacher's own lesson at its step", async () => {
   const teacher = await visit();
-  await field(teacher, "Open your own lesson").setInputFiles("tests/formats/lesson-1.md");
+  await teacher.page.getByLabel("Open your own lesson").setInputFiles("tests/formats/lesson-1.md");
   await teacher.press("Show the answer");
   await teacher.press("Continue");
   await teacher.menu("Share");

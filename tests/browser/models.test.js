@@ -108,13 +108,13 @@ test("a student with numbers from Spark finds that the dialects differ, and how"
   const user = await visit("?program=pagerank");
   await user.page.getByRole("button", { name: "Other numbers in Spark" }).click();
   const rows = Object.fromEntries((await user.rows()).map(([name, ...ranks]) => [name, ranks]));
-  const expected = ["pagerank", "pagerank-ldbc", "pagerank-graphx"].map(
+  const expected = ["pagerank", "pagerank-ldbc", "pagerank-graphx", "pagerank-networkx"].map(
     (name) => native("run", name, "web").values.done,
   );
   assert.deepEqual(
     rows["done sink"],
     expected.map((rank) => rank.toFixed(5)),
   );
-  assert.deepEqual(rows["Sum of all"].slice(1), ["1.00000", "8.00000"]);
+  assert.deepEqual(rows["Sum of all"].slice(1), ["1.00000", "8.00000", "1.00000"]);
   await user.sees("scaled to sum to the number of vertices");
 });

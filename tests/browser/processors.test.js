@@ -76,7 +76,9 @@ test("an error marks its processors and lines in the picture", async () => {
 });
 
 test("a breakpoint stops the run, a reload comes back to it, and a worker can die", async () => {
-  const user = await visit("?program=bsp-sample-sort&workers=4&checkpoint-every=1&fail=2@1");
+  const user = await visit("?program=bsp-sample-sort&workers=4&checkpoint-every=1&fail=2@1", {
+    viewport: { width: 1440, height: 1200 },
+  });
   await user.page.locator(".cm-lineNumbers").getByText("30", { exact: true }).click();
   await user.press("Run to end");
   await user.says("Worker 2 dies");

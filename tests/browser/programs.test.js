@@ -211,7 +211,7 @@ test("every program of the catalogue runs on its own graph", async () => {
   for (const name of await picker.locator("option").evaluateAll((all) => all.map((option) => option.value))) {
     await picker.selectOption(name);
     if (name === "gas-coloring") await user.page.getByLabel("schedule").selectOption("async");
-    await user.says(/start active|in the queue/);
+    await user.says(/start active|in the queue|start of main/);
     await user.press("Next", 3);
     await user.press("Run to end");
     await user.says(/ends (the run )?after/);

@@ -62,6 +62,7 @@ fn the_reference_pages_give_the_results_that_they_show() {
         COMMAND_LINE,
         include_str!("../../docs/files.md"),
         include_str!("../../docs/cluster.md"),
+        include_str!("../../docs/marking.md"),
         include_str!("../../docs/scaling.md"),
         include_str!("../../docs/sharing.md"),
     ]) {

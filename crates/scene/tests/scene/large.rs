@@ -1,5 +1,7 @@
 //! Graphs that go into bitmaps.
 
+use superstep_scene::{BitmapSlot, Raster};
+
 use superstep_scene::Bitmap;
 use superstep_scene::kurbo::Vec2;
 

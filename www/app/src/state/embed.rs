@@ -29,6 +29,11 @@ pub fn host() -> Option<web_sys::Window> {
     window().parent().ok().flatten().filter(|parent| !js_sys::Object::is(parent, &window()))
 }
 
+/// The widget of the Python package marks the page, whose frame has no address.
+pub(super) fn is_in_notebook() -> bool {
+    document().document_element().is_some_and(|root| root.has_attribute("data-notebook"))
+}
+
 pub(super) fn post(message: &Json, origin: &str) {
     host()
         .zip(js_sys::JSON::parse(&message.to_string()).ok())

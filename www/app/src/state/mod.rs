@@ -210,7 +210,7 @@ impl App {
             cluster: ClusterState::default(),
             graph_editing: GraphEditing::default(),
             teaching: TeachingState::default(),
-            is_embedded: address::query().has("embed"),
+            is_embedded: address::query().has("embed") || embed::is_in_notebook(),
             summarized_file: RwSignal::default(),
             refused_file: RwSignal::default(),
             notice: RwSignal::new(address.problem.take()),

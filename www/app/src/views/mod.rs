@@ -59,10 +59,11 @@ pub fn page(app: App) -> impl IntoView {
     // The code gets room for the longest line that it was opened with.
     let longest_line = Memo::new(move |_| app.as_opened().read().text.lines().map(|line| line.chars().count()).max());
     let main_style = move || format!("{} --longest-line: {}", sizes.get().style(), longest_line.get().unwrap_or(0));
-    // Someone who looks at a large graph with a catalogue program is not reading the code.
+    // Someone who draws a graph, or looks at a large one with a catalogue program, is not reading the code.
     let wants_room = move || {
         let is_large = app.run().graph.get().is_some_and(|graph| graph.summary.graph.vertices > MOST_BESIDE_CODE);
-        is_large && app.origin().get().entry().is_some() && !app.has_processors() && !app.debug().stepping.get()
+        let is_reading = app.origin().get().entry().is_none() || app.has_processors() || app.debug().stepping.get();
+        app.debug().is_on(Panel::Edit) || is_large && !is_reading
     };
     let is_wide = move || {
         app.teaching().name.read().is_some()

@@ -62,7 +62,7 @@ fn table(app: App, Dialects { columns, sinks, text }: &Dialects) -> impl IntoVie
     };
     view! {
         <p>{text.clone()} {(ranks.len() > MOST_ROWS).then_some(" These are the highest ranks. Find a vertex to add it.")}</p>
-        <table class="tight" aria-label="Ranks in each dialect">
+        <table class="tight dialects" aria-label="Ranks in each dialect">
             <thead><tr><th scope="col">"Vertex"</th> {DIALECTS.map(|(who, _)| view! { <th scope="col">{who}</th> })}</tr></thead>
             <tbody>
                 <tr class="sum"><th scope="row">"Sum of all"</th> {columns.iter().map(|column| view! { <td>{digits(column.sum)}</td> }).collect_view()}</tr>

@@ -30,7 +30,7 @@ fn agrees(typed: &str, value: &Value) -> bool {
     let readings = [typed.replace(',', "").parse::<f64>().ok(), typed.replace(',', ".").parse().ok(), quotient];
     let decimals = typed.rsplit_once(['.', ',']).map_or(0, |(_, digits)| digits.len() as i32);
     let is_near = |(number, exact): (f64, f64)| {
-        let rounding = if decimals > 1 && number != 0.0 { 0.5 * 0.1f64.powi(decimals) } else { 0.0 };
+        let rounding = if decimals > 1 && number != 0.0 { 0.500001 * 0.1f64.powi(decimals) } else { 0.0 };
         let is_close = (number - exact).abs() <= rounding.max(0.025 * exact.abs());
         number == exact || exact.fract() != 0.0 && exact.is_finite() && is_close
     };
