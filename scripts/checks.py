@@ -14,6 +14,8 @@ from .build import cargo
 from .process import ROOT, run
 
 NATIVE_CRATES = ["--workspace", "--exclude", "superstep-app"]
+# The extension module is tested from Python.
+TESTED_CRATES = [*NATIVE_CRATES, "--exclude", "superstep-python"]
 DENY_WARNINGS = ["--all-targets", "--", "--deny", "warnings"]
 BROWSER_TESTS = ROOT / "tests" / "browser"
 
@@ -44,7 +46,7 @@ def clippy() -> None:
 
 
 def rust() -> None:
-    cargo("test", *NATIVE_CRATES)
+    cargo("test", *TESTED_CRATES)
 
 
 def interop() -> None:
@@ -54,7 +56,7 @@ def interop() -> None:
     env["PYTHONPATH"] = os.pathsep.join(library["PYTHONPATH"] for library in libraries)
     if "SUPERSTEP" not in os.environ:
         # Building a test leaves the command too, and shares the libraries that `rust` has built.
-        cargo("test", *NATIVE_CRATES, "--test", "files", "--no-run")
+        cargo("test", *TESTED_CRATES, "--test", "files", "--no-run")
         env["SUPERSTEP"] = str(ROOT / "target" / "debug" / "superstep")
     run(sys.executable, "-B", "-m", "unittest", "discover", "--start-directory", "tests/interop", env=env)
 

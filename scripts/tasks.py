@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from . import bench, build, build_times, checks, install, tools
+from . import bench, build, build_times, checks, install, tools, wheel
 from .process import ROOT, run
 
 
@@ -29,6 +29,18 @@ def package(_: list[str]) -> None:
     print(install.archive())
 
 
+def build_wheel(_: list[str]) -> None:
+    build.site(release=True)
+    print(wheel.pack())
+
+
+def try_install(installers: list[str]) -> None:
+    if installers != ["pip"]:
+        install.try_cargo()
+    if installers != ["cargo"]:
+        wheel.try_alone(f"git+{ROOT.as_uri()}")
+
+
 def screenshot(_: list[str]) -> None:
     build.site(release=False)
     run("node", "scripts/screenshot.js", env=tools.browser())
@@ -41,7 +53,8 @@ COMMANDS: dict[str, Callable[[list[str]], None]] = {
     "site": site,
     "trunk": trunk,
     "package": package,
-    "try-install": lambda _: install.try_cargo(),
+    "wheel": build_wheel,
+    "try-install": try_install,
     "bench": lambda args: build_times.measure(args[1:]) if args[:1] == ["build"] else bench.bench(),
     "screenshot": screenshot,
 }

@@ -141,6 +141,12 @@ def graphviz() -> Env:
     return on_path(Path(found).parent)
 
 
+def java() -> Path:
+    """The folder of a Java for Spark."""
+    found = from_system("default-jre-headless", ["java"]) or from_conda("java", "java", ["openjdk=17"], "Java 17")
+    return Path(found).parent
+
+
 def firefox() -> Env:
     found = from_system("firefox-esr", [os.environ.get("FIREFOX", "firefox"), "firefox-esr"])
     return {"FIREFOX": found or str(from_conda("firefox", "firefox", ["firefox"], "Firefox"))}

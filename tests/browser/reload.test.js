@@ -29,6 +29,7 @@ test("a reload keeps the theme, the layout, breakpoints, Against, the cost lab's
   await user.page.reload();
   await user.sees("What will superstep 2 leave?");
   await user.press("Stop presenting");
+  await user.press("Close Predict");
   await user.button("Keep B as A").waitFor();
   assert.equal(await user.page.locator("html").getAttribute("data-theme"), "dark");
   assert.equal(await field(user, "Speed").inputValue(), "4");

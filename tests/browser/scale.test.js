@@ -46,7 +46,7 @@ test("a large table has only the cells near the view, and they follow the scroll
   await user.sees("After 300");
   const sheet = user.page.getByRole("tabpanel");
   for (const vertex of [200, 207, 40]) {
-    await sheet.evaluate((sheet, vertex) => sheet.scrollTo(92 * vertex, 30 * vertex), vertex);
+    await sheet.evaluate((sheet, vertex) => sheet.scrollTo(108 * vertex, 30 * vertex), vertex);
     const row = user.page.getByRole("row", { name: new RegExp(`^${vertex} .*∞ ${vertex} `) });
     await row.waitFor();
     const [frame, box] = [await sheet.boundingBox(), await row.boundingBox()];

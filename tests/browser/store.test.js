@@ -38,7 +38,7 @@ test("a drawn, a pasted and an opened graph outlast an example, a paste, a lesso
   await user.page.waitForURL(/(?=.*lesson=halting)(?=.*program=max-value)/);
   await user.page.reload();
   await user.sees("Who votes in superstep 1?");
-  await user.says(/barrier|superstep 1/i);
+  await shows(user, "4 vertices");
   await draw(user, "X Y");
   assert.deepEqual(await listed(user, "Your graphs"), ["Drawing 2", "roads.csv", "Pasted text", "Drawing"]);
 

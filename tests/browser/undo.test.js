@@ -40,7 +40,7 @@ test("each kind of change is one step, back and forth", async () => {
     await change();
     states.push(await scenario(user));
   }
-  const setup = ({ superstep, beat, vertex, tab, ...rest }) => rest;
+  const setup = ({ superstep, beat, vertex, tab, lesson, ...rest }) => rest;
   for (const state of states.slice(0, -1).reverse()) {
     await user.press("Undo");
     assert.deepEqual(setup(await scenario(user)), setup(state));

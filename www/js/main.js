@@ -7,7 +7,7 @@ const PATIENCE_MS = 3000;
 const RELOADED = "superstep.reloaded-at";
 /** A load that began this soon after the page asked for one is that very load, and must not ask again. */
 const REPEAT_MS = 1000;
-const SCRIPT = new URL("service.js", location.href).href;
+const SCRIPT = new URL("service.js", document.baseURI).href;
 
 /**
  * Resolves when the service worker can serve pages.

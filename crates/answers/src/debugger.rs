@@ -88,6 +88,18 @@ pub enum CauseKind {
     Request,
 }
 
+impl CauseKind {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Message => "message",
+            Self::EarlierValue => "earlier-value",
+            Self::Aggregate(_) => "aggregate",
+            Self::Waking => "waking",
+            Self::Request => "request",
+        }
+    }
+}
+
 /// Why a vertex ran in a superstep, or why it did not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AwakeReason {

@@ -32,8 +32,41 @@ pub(crate) struct Shared<P> {
     pub full_broadcast: OnceLock<Vec<WorkerLoad>>,
 }
 
+impl<P: ComputeModel> Shared<P> {
+    pub fn new(
+        program: P,
+        batches: Option<Box<dyn BatchPath<P>>>,
+        graph: &Graph,
+        options: &Options,
+        tuning: Tuning,
+    ) -> Result<Self> {
+        let (rules, model) = (program.rules(), program.model());
+        let setup = Setup {
+            ids: Ids::new(graph),
+            given_graph: program.given_graph().cloned(),
+            options: options.clone(),
+            model,
+            aggregators: rules.aggregators.iter().map(|aggregator| aggregator.name.to_string()).collect(),
+            combines: options.combiner && program.combiner(true).is_some(),
+            undirected: rules.undirected,
+            asynchronous: model == Model::Gas && options.schedule == GasSchedule::Async,
+            has_output: rules.output.is_some(),
+            captured: None,
+            interpreted_lines: InterpretedLines::default(),
+        };
+        if setup.asynchronous {
+            rules.check_asynchronous()?;
+        }
+        Ok(Self { program, setup, rules, tuning, batches, full_broadcast: OnceLock::new() })
+    }
+}
+
 impl<P> Shared<P> {
     pub fn context<'a>(&'a self, step: u32, totals: Totals, aggregates: &'a [Value]) -> Context<'a> {
+        let (superstep, num_vertices, num_edges) = match &self.setup.captured {
+            Some(call) => (call.superstep, call.num_vertices, call.num_edges),
+            None => (step, totals.vertices, totals.arcs),
+        };
         Context {
             ids: &self.setup.ids,
             outgoing: &self.setup.arcs().outgoing,
@@ -41,11 +74,11 @@ impl<P> Shared<P> {
             rewired: None,
             aggregators: &self.rules.aggregators,
             aggregates,
-            superstep: step,
+            superstep,
             step,
             asynchronous: self.setup.asynchronous,
-            num_vertices: totals.vertices,
-            num_edges: totals.arcs,
+            num_vertices,
+            num_edges,
             seed: self.setup.options.seed,
             memory: None,
         }
@@ -120,42 +153,30 @@ impl<P: ComputeModel> Driver<P> {
         options: &Options,
         tuning: Tuning,
     ) -> Result<Self> {
-        let given_graph = program.given_graph().cloned();
         // Each processor is the one vertex of its worker.
-        let hashed = given_graph.as_ref().map(|_| options.on_workers(options.workers, Partition::Hash));
+        let hashed = program.given_graph().map(|_| options.on_workers(options.workers, Partition::Hash));
         let placement = Placement::new(graph, hashed.as_ref().unwrap_or(options))?;
-        let (rules, model) = (program.rules(), program.model());
-        let setup = Setup {
-            ids: Ids::new(graph),
-            given_graph,
-            options: options.clone(),
-            model,
-            aggregators: rules.aggregators.iter().map(|aggregator| aggregator.name.to_string()).collect(),
-            combines: options.combiner && program.combiner(true).is_some(),
-            undirected: rules.undirected,
-            asynchronous: model == Model::Gas && options.schedule == GasSchedule::Async,
-            has_output: rules.output.is_some(),
-            interpreted_lines: InterpretedLines::default(),
-        };
-        if setup.asynchronous {
-            rules.check_asynchronous()?;
-        }
-        let aggregates: Vec<Value> = rules.aggregators.iter().map(Aggregator::start).collect();
-        let totals = Totals { vertices: graph.num_vertices(), arcs: setup.arcs().outgoing.count() };
-        let shared = Arc::new(Shared { program, setup, rules, tuning, batches, full_broadcast: OnceLock::new() });
+        let shared = Shared::new(program, batches, graph, options, tuning)?;
+        let aggregates: Vec<Value> = shared.rules.aggregators.iter().map(Aggregator::start).collect();
+        let totals = Totals { vertices: graph.num_vertices(), arcs: shared.setup.arcs().outgoing.count() };
         let memory = MemoryCount::new(0, totals.arcs);
         let context = Context { memory: Some(&memory), ..shared.context(0, totals, &aggregates) };
         let vertices = Vertices::new(&shared, &shared.phase(context), placement);
         let (held_bytes, vertices) = (memory.held()?, vertices.map_err(|error| shared.setup.with_label(error))?);
+        Ok(Self::at_start(shared, vertices, held_bytes))
+    }
+
+    /// Before superstep 0.
+    pub fn at_start(shared: Shared<P>, vertices: Vertices<P>, held_bytes: u64) -> Self {
         // Only a Pregel program has a master, which runs even without vertices.
-        let end = match vertices.frontier.is_empty() && model != Model::Pregel {
+        let end = match vertices.frontier.is_empty() && shared.setup.model != Model::Pregel {
             true => Some(Ok(Status::Halted)),
             false => (shared.setup.limit() == 0).then_some(Ok(Status::Limit)),
         };
-        Ok(Self {
-            shared,
+        Self {
+            aggregates: shared.rules.aggregators.iter().map(Aggregator::start).collect(),
+            shared: Arc::new(shared),
             vertices,
-            aggregates,
             superstep: 0,
             held_bytes,
             log: Vec::new(),
@@ -164,7 +185,7 @@ impl<P: ComputeModel> Driver<P> {
             on_end: None,
             end,
             buffers: RouteBuffers::default(),
-        })
+        }
     }
 
     /// How the run ended. `None` while it goes on, and after an error.
@@ -223,7 +244,7 @@ impl<P: ComputeModel> Driver<P> {
         }
         let Self { shared, vertices, aggregates, log, superstep, .. } = self;
         let mut master = Master::new(&shared.context(*superstep, vertices.totals, &[]), aggregates, log);
-        let ended = shared.program.master(&mut master);
+        let ended = if shared.setup.captured.is_some() { Ok(()) } else { shared.program.master(&mut master) };
         let Master { set, halted, .. } = master;
         ended.map_err(|error| self.fail(error))?;
         if let Some(observation) = observation {
@@ -257,7 +278,7 @@ impl<P: ComputeModel> Driver<P> {
 
     /// Decides whether the run goes on, after a barrier.
     fn conclude_step(&mut self) -> Result<()> {
-        self.woken = self.vertices.frontier.is_empty() && self.call_idle()?;
+        self.woken = self.vertices.frontier.is_empty() && self.shared.setup.captured.is_none() && self.call_idle()?;
         match self.vertices.frontier.is_empty() {
             true => self.end_as(Status::Halted),
             false if self.superstep == self.shared.setup.limit() => self.end_as(Status::Limit),
@@ -268,6 +289,12 @@ impl<P: ComputeModel> Driver<P> {
     /// Ends the run with `error`, and returns that with its superstep.
     pub fn fail(&mut self, error: Error) -> Error {
         let error = self.shared.setup.with_label(error).in_step(self.superstep, self.shared.setup.asynchronous);
+        let error = match &self.shared.setup.captured {
+            Some(call) if error.fault().hint.is_none() => {
+                error.hint(format!("This replays superstep {} of a larger run.", call.superstep))
+            }
+            _ => error,
+        };
         self.end = Some(Err(error.clone()));
         error
     }

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use superstep_model::{EdgeOrigin, Ids};
 
 use crate::block::{BLOCK, Block, has, locate};
@@ -23,7 +24,7 @@ pub struct InEdge {
 }
 
 /// The out-edges of the vertices that no longer have the graph's own.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct RewiredEdges {
     /// Those vertices, as a mask for each block.
     sources: Vec<u64>,
@@ -44,6 +45,14 @@ impl RewiredEdges {
         }
         all.edges.sort_by_key(|(target, ..)| *target);
         Arc::new(all)
+    }
+
+    /// `sources` are among so many `slots`, and `edges` are all of theirs that matter.
+    pub fn new(slots: u32, sources: &[u32], mut edges: Vec<(u32, u32, EdgeOrigin)>) -> Self {
+        let mut masks = vec![0; (slots as usize).div_ceil(BLOCK)];
+        sources.iter().map(|&slot| locate(slot)).for_each(|(index, i)| masks[index] |= 1 << i);
+        edges.sort_by_key(|(target, ..)| *target);
+        Self { sources: masks, edges }
     }
 
     fn has_source(&self, slot: u32) -> bool {

@@ -10,6 +10,7 @@ mod aggregates;
 mod barrier;
 mod batch;
 mod block;
+mod captured;
 mod compute_model;
 mod context;
 mod driver;
@@ -28,6 +29,7 @@ mod processors;
 mod queue;
 mod record;
 mod rules;
+pub mod shard;
 mod simulation;
 mod tasks;
 mod topology;
@@ -38,6 +40,7 @@ pub use batch::{
     BatchCalls, BatchEdges, BatchEffects, BatchMail, BatchModel, BatchProgram, BatchRole, Codec, Compound,
     CompoundForm, Declined, EVERY_NEIGHBOR, KnownMerge, LaneValues, Packed, PackedColumn, WordKind, start_in_batches,
 };
+pub use captured::start_captured;
 pub use context::{Context, Edge, NewVertex, VertexId};
 pub use edgewise::{
     Activation, ActivationOf, ActiveDirection, EdgeProgram, Edges, Gas, GasProgram, GasRun, GraphView, MergeOrder,
@@ -49,8 +52,8 @@ pub use master::Master;
 pub use output::FinalVertex;
 pub use phased::{Checkpoint, Phased};
 pub use pregel::{
-    Effects, Inspectable, Program, Run, StepInputs, Vertex, VertexCall, call_again, init_again, master_again,
-    start_pregel,
+    Effects, Inspectable, Program, Run, StepInputs, ValueProgram, Vertex, VertexCall, call_again, init_again,
+    master_again, start_pregel,
 };
 pub use processors::{
     Bundle, LineWatcher, Processor, ProcessorAtBarrier, ProcessorProgram, RunningProcessor, Transfer, Turn, TurnEnd,

@@ -29,7 +29,7 @@ impl<P: DynamicModel> Driver<P> {
         Ok(Box::new(self))
     }
 
-    fn call_output(&mut self) -> Result<()> {
+    pub fn call_output(&mut self) -> Result<()> {
         let Some(output) = self.shared.rules.output.clone() else { return Ok(()) };
         let results = self.compute_phase(|program, phase, vertices, log| {
             let (context, vertices) = (&phase.context, &*vertices);

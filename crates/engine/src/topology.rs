@@ -94,7 +94,7 @@ impl<P: ComputeModel> Topology<'_, P> {
     }
 
     /// Whether `slot` exists, after applying the program's `MISSING`.
-    fn ensure_exists(&mut self, slot: u32, sender: u32, what: &str) -> Result<bool> {
+    pub fn ensure_exists(&mut self, slot: u32, sender: u32, what: &str) -> Result<bool> {
         let ids = self.context.ids;
         match self.missing {
             _ if self.vertices.exists(slot) => {}

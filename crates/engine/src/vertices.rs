@@ -1,10 +1,11 @@
 //! The vertices of a run, and the frontier: which of them run next.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use superstep_base::{Result, Value};
-use superstep_model::Ids;
+use superstep_model::{Ids, Setup};
 
 use crate::batch::MOST_LANES;
 use crate::block::{BLOCK, Block, bits, has, locate};
@@ -69,6 +70,24 @@ impl<P: ComputeModel> Vertices<P> {
         Ok(vertices)
     }
 
+    /// Only the slots of `existing` are vertices. They are active, and their values are still to be set.
+    pub fn without_values(setup: &Setup, existing: Range<u32>, placement: Placement) -> Self {
+        let arcs = existing.clone().map(|slot| setup.arcs().outgoing.degree(slot) as usize).sum();
+        let (totals, placement) = (Totals { vertices: existing.len(), arcs }, Arc::new(placement));
+        let (blocks, frontier) = (Vec::new(), Vec::new());
+        let mut vertices = Self { blocks, frontier, queue: None, placement, totals, changed: false, rewired: None };
+        vertices.make_room(setup.ids.own);
+        existing.map(locate).for_each(|(index, i)| vertices.blocks[index].exists |= 1 << i);
+        vertices.wake();
+        vertices
+    }
+
+    /// Gives so many slots a block, and puts those that have no worker on the first.
+    pub fn make_room(&mut self, slots: u32) {
+        self.blocks.resize_with((slots as usize).div_ceil(BLOCK), || Block::new(Vec::new()));
+        Arc::make_mut(&mut self.placement).worker_of.resize(slots as usize, 0);
+    }
+
     /// What the calls of the coming step see.
     pub fn context<'a>(&'a self, shared: &'a Shared<P>, step: u32, aggregates: &'a [Value]) -> Context<'a> {
         Context { rewired: self.rewired.as_ref(), ..self.context_as_loaded(shared, step, aggregates) }
@@ -76,8 +95,9 @@ impl<P: ComputeModel> Vertices<P> {
 
     /// The same with the in-edges of the graph as loaded, which borrows nothing from the vertices.
     pub fn context_as_loaded<'a>(&self, shared: &'a Shared<P>, step: u32, aggregates: &'a [Value]) -> Context<'a> {
-        let superstep = self.queue.as_ref().and_then(AsyncQueue::updates_of_first).unwrap_or(step);
-        Context { superstep, ..shared.context(step, self.totals, aggregates) }
+        let context = shared.context(step, self.totals, aggregates);
+        let updates = self.queue.as_ref().and_then(AsyncQueue::updates_of_first);
+        Context { superstep: updates.unwrap_or(context.superstep), ..context }
     }
 
     pub fn exists(&self, slot: u32) -> bool {

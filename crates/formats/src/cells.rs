@@ -16,6 +16,9 @@ pub const NUMBER_DATA_KEY: &str = "data_number_";
 pub const OTHER_DATA: &str = "other_data";
 /// In node-link JSON, the graph's member that says that the nodes' own `x` and `y` are only their places in a drawing.
 pub const DRAWN: &str = "drawn";
+/// Keys of node-link JSON's `graph`: that ids are text although they look like integers, and a call to replay.
+pub const TEXT_IDS: &str = "superstep-text-ids";
+pub const CALL: &str = "superstep-call";
 
 pub fn json_of(value: &Value) -> String {
     serde_json::to_string(&value.json()).unwrap_or_default()

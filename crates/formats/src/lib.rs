@@ -15,7 +15,9 @@ mod write;
 pub use exports::{Format, GraphExport, Table, WorksheetExport};
 pub use options::{ENCODINGS, GraphFormat, ReadOptions};
 #[cfg(feature = "io")]
-pub use read::{Decoders, Sheets, is_part, load, probe_format, read, read_parts};
+pub use read::{
+    Decoders, Sheets, WEIGHT_NAMES, are_unix_times, heads_times, is_part, load, probe_format, read, read_parts,
+};
 pub use summary::{Column, Columns, DirectionSource, Doubt, LoadSummary, Loaded, Reading};
 #[cfg(feature = "io")]
 pub use write::{MessageLog, Snapshot, Worksheet, cut_off_note, write_for_clipboard, write_rows};

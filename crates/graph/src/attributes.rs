@@ -5,12 +5,13 @@
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 use superstep_base::Value;
 
-use crate::{DecimalMark, Limit, json_value};
+use crate::{DecimalMark, Limit, from_exact_json, json_value, to_exact_json};
 
 /// An attribute's type, as the file declares it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AttributeType {
     /// A number if all such cells of its column are numbers, and otherwise text.
     Untyped,
@@ -20,10 +21,12 @@ pub enum AttributeType {
     /// An integer or a float, as it is written.
     Number,
     Json,
+    /// As [`to_exact_json`] writes it.
+    ExactJson,
 }
 
 /// The attributes of all vertices, or of all edges. A row is one vertex or one edge record.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Attributes {
     columns: Vec<AttributeColumn>,
     by_name: HashMap<Arc<str>, usize>,
@@ -34,7 +37,7 @@ pub struct Attributes {
     is_past_limit: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct AttributeColumn {
     name: Arc<str>,
     /// All cells, in the order in which they were set, with the byte at which each ends.
@@ -44,6 +47,7 @@ struct AttributeColumn {
     rows: Vec<u32>,
     /// The first cell of each run of one type.
     types: Vec<(usize, AttributeType)>,
+    #[serde(skip)]
     index: OnceLock<ColumnIndex>,
 }
 
@@ -100,6 +104,17 @@ impl Attributes {
                     self.set(column, row, &json, AttributeType::Json);
                 }
             }
+        }
+    }
+
+    /// Sets a cell to a value that comes from no file, and is to be read back as it is.
+    pub fn set_value(&mut self, name: &str, row: u32, value: &Value) {
+        let Some(column) = self.column(name).filter(|_| *value != Value::None) else { return };
+        match value {
+            Value::Text(text) => self.set(column, row, text, AttributeType::Text),
+            Value::Int(int) => self.set(column, row, &int.to_string(), AttributeType::Number),
+            Value::Float(float) => self.set(column, row, &format!("{float:?}"), AttributeType::Float),
+            _ => self.set(column, row, &to_exact_json(value).to_string(), AttributeType::ExactJson),
         }
     }
 
@@ -194,6 +209,7 @@ impl AttributeColumn {
             AttributeType::Float => text.parse().ok().map(Value::Float),
             AttributeType::Number => number(text, DecimalMark::Point),
             AttributeType::Json => json_value(text),
+            AttributeType::ExactJson => serde_json::from_str(text).ok().as_ref().and_then(from_exact_json),
         };
         let is_blank = |value: &Value| matches!(value, Value::Text(text) if text.trim().is_empty());
         Some(value.unwrap_or_else(|| text.into())).filter(|value| *value != Value::None && !is_blank(value))

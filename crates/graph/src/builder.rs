@@ -9,7 +9,7 @@ use crate::graph::{Records, VertexAttributes};
 use crate::labels::on_one_line;
 use crate::numbering::Numbering;
 use crate::points::UNPLACED;
-use crate::{Attributes, Graph, Labels, Limit, Point, points};
+use crate::{Attributes, CapturedCall, Graph, Labels, Limit, Point, points};
 
 /// Builds a [`Graph`] from names.
 ///
@@ -35,6 +35,11 @@ pub struct GraphBuilder {
     /// By the edge's place in the order in which they are added.
     #[doc(hidden)]
     pub edge_data: Attributes,
+    /// Whether ids are text even if every name is a whole number.
+    #[doc(hidden)]
+    pub text_ids: bool,
+    #[doc(hidden)]
+    pub call: Option<CapturedCall>,
     /// After [`Self::simplify`], the place that each edge had before.
     kept_edges: Option<Vec<u32>>,
 }
@@ -142,9 +147,18 @@ impl GraphBuilder {
 
     #[doc(hidden)]
     pub fn build(self, directed: bool) -> Graph {
-        let Self { numbering, mut records, mut first_values, mut labels, points, vertex_data, edge_data, kept_edges } =
-            self;
-        let (names, numbers) = numbering.sorted();
+        let Self {
+            numbering,
+            mut records,
+            mut first_values,
+            mut labels,
+            points,
+            vertex_data,
+            edge_data,
+            kept_edges,
+            ..
+        } = self;
+        let (names, numbers) = numbering.sorted(self.text_ids);
         let mut positions = vec![0; numbers.len()];
         numbers.iter().zip(0..).for_each(|(&number, position)| positions[number as usize] = position);
         records.ends.as_flattened_mut().iter_mut().for_each(|end| *end = positions[*end as usize]);
@@ -156,6 +170,7 @@ impl GraphBuilder {
             labels: Labels(unless(labels.is_empty()).map(|v| labels.remove(v)).collect()),
             points: points::drawing(points.collect()),
             data: vertex_data.finished(Some(&numbers)).into(),
+            call: self.call.map(Arc::new),
         };
         Graph::new(names, records, attributes)
     }

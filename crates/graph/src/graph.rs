@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 use serde::{Deserialize, Serialize};
 use superstep_base::{Result, Value};
 
-use crate::{Adjacency, Arcs, Attributes, Id, Labels, Names, Point};
+use crate::{Adjacency, Arcs, Attributes, CapturedCall, Id, Labels, Names, Point};
 
 /// A graph, with its vertices in ascending order of id. Cheap to clone.
 ///
@@ -14,28 +14,46 @@ use crate::{Adjacency, Arcs, Attributes, Id, Labels, Names, Point};
 #[derive(Clone, Debug)]
 pub struct Graph(Arc<GraphData>);
 
-#[derive(Debug)]
+/// A graph for another process of the same release. Its form is not one to store.
+#[derive(Serialize, Deserialize)]
+pub struct PackedGraph(Arc<GraphData>);
+
+impl PackedGraph {
+    pub fn of(graph: &Graph) -> Self {
+        Self(graph.0.clone())
+    }
+
+    pub fn unpacked(self) -> Graph {
+        Graph(self.0)
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct GraphData {
     pub names: Names,
     pub records: Records,
     pub attributes: VertexAttributes,
+    #[serde(skip)]
     pub arcs: OnceLock<Arcs>,
+    #[serde(skip)]
     pub arcs_with_reverses: OnceLock<Arcs>,
     /// For each of those two, the record of each arc.
+    #[serde(skip)]
     pub arc_records: [OnceLock<Vec<u32>>; 2],
 }
 
 /// What vertices have besides names, by position. Each is empty when no vertex has one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct VertexAttributes {
     pub first_values: Vec<Value>,
     pub labels: Labels,
     pub points: Vec<Point>,
     pub data: Arc<Attributes>,
+    pub call: Option<Arc<CapturedCall>>,
 }
 
 /// Edges in the order given. An undirected edge is one record.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Records {
     pub ends: Vec<[u32; 2]>,
     /// Empty when no record has one.
@@ -192,6 +210,17 @@ impl Graph {
         self.0.attributes.first_values.get(position).unwrap_or(&Value::None)
     }
 
+    /// The one call that a Pregel program is to make on this graph, if it was cut out of a larger run.
+    #[doc(hidden)]
+    pub fn captured_call(&self) -> Option<&Arc<CapturedCall>> {
+        self.0.attributes.call.as_ref()
+    }
+
+    /// The edges of a captured call have their reverses already.
+    fn adds_reverses(&self, with_reverses: bool) -> bool {
+        with_reverses && self.0.records.directed && self.captured_call().is_none()
+    }
+
     /// Builds the adjacency arrays, which a run would otherwise do first.
     #[doc(hidden)]
     pub fn prepare(&self) {
@@ -203,7 +232,7 @@ impl Graph {
     pub fn arcs(&self, with_reverses: bool) -> &Arcs {
         let Records { directed, weights, .. } = &self.0.records;
         let outgoing = || self.outgoing(with_reverses, !weights.is_empty(), |_, weight| weight);
-        if with_reverses && *directed {
+        if self.adds_reverses(with_reverses) {
             return self.0.arcs_with_reverses.get_or_init(|| Arcs::symmetric(outgoing()));
         }
         self.0.arcs.get_or_init(|| if *directed { Arcs::directed(outgoing()) } else { Arcs::symmetric(outgoing()) })
@@ -231,7 +260,7 @@ impl Graph {
             let (both, weight) = (a != b && self.is_two_way(i), value(i, weight));
             [(a as u32, b as u32, weight), (b as u32, a as u32, weight)].into_iter().take(1 + usize::from(both))
         });
-        if with_reverses && self.0.records.directed {
+        if self.adds_reverses(with_reverses) {
             let reverses = own.clone().filter(|(a, b, _)| a != b).map(|(a, b, weight)| (b, a, weight));
             return Adjacency::outgoing(self.num_vertices(), weighted, own.chain(reverses));
         }

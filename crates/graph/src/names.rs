@@ -67,6 +67,21 @@ impl Names {
         }
     }
 
+    /// How many come before `id`, which need not be among them.
+    pub fn count_below(&self, id: &Id) -> usize {
+        match (self, id) {
+            (Self::Ints(ints), Id::Int(int)) => ints.partition_point(|other| other < int),
+            (Self::Texts(texts), Id::Text(text)) => texts.partition_point(|other| other < text),
+            (Self::Ints(ints), Id::Text(_)) => ints.len(),
+            (Self::Texts(_), Id::Int(_)) => 0,
+        }
+    }
+
+    /// Whether these are texts that a file would give as integers.
+    pub fn look_like_integers(&self) -> bool {
+        matches!(self, Self::Texts(texts) if texts.iter().all(|text| plain_integer(text).is_some()))
+    }
+
     pub fn find_int(&self, int: i64) -> Option<usize> {
         let Self::Ints(ints) = self else { return None };
         // Most files number their vertices without gaps.

@@ -88,7 +88,7 @@ impl Numbering {
     }
 
     /// The names in vertex order, and the number of each.
-    pub fn sorted(self) -> (Names, Vec<u32>) {
+    pub fn sorted(self, as_text: bool) -> (Names, Vec<u32>) {
         fn sorted<T: Ord>(numbered: impl Iterator<Item = (T, u32)>) -> (Vec<T>, Vec<u32>) {
             let mut pairs: Vec<_> = numbered.collect();
             pairs.sort_unstable();
@@ -96,7 +96,7 @@ impl Numbering {
         }
         let small = (0..).zip(self.small).filter_map(|(int, above)| Some((int, above.checked_sub(1)?)));
         let ints = small.chain(self.ints);
-        if self.texts.is_empty() {
+        if self.texts.is_empty() && !as_text {
             let (ints, numbers) = sorted(ints);
             return (Names::Ints(ints), numbers);
         }

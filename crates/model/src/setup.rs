@@ -1,9 +1,9 @@
 //! What stays the same throughout a run.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use superstep_base::{Error, Result};
-use superstep_graph::{Arcs, Graph, Id, plain_integer};
+use superstep_graph::{Arcs, CapturedCall, Graph, Id, plain_integer};
 
 use crate::{Ids, Model, Options};
 
@@ -25,6 +25,8 @@ pub struct Setup {
     pub asynchronous: bool,
     /// Whether the program has an `output`.
     pub has_output: bool,
+    /// The call that this run replays. It is then the whole of the one superstep.
+    pub captured: Option<Arc<CapturedCall>>,
     pub interpreted_lines: InterpretedLines,
 }
 
@@ -67,6 +69,9 @@ impl Setup {
 
     /// The most steps that the run may take.
     pub fn limit(&self) -> u32 {
+        if self.captured.is_some() {
+            return 1;
+        }
         self.options.max_supersteps.saturating_mul(if self.asynchronous { self.ids.own } else { 1 })
     }
 

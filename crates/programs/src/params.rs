@@ -4,8 +4,12 @@ use std::path::Path;
 
 use superstep_base::{Error, Result, Value, abridged, choices};
 use superstep_catalogue::{entry, param_range};
-use superstep_graph::Graph;
+use superstep_graph::{Graph, Names};
 use superstep_language::read_literal;
+use superstep_model::Outline;
+
+/// Text after this is a Python literal, whatever the default is.
+const LITERAL: &str = "python:";
 
 /// Names and values, in the order of `PARAMS`.
 pub type Params = Vec<(String, Value)>;
@@ -54,12 +58,27 @@ pub(crate) fn overrides(
     Ok(given)
 }
 
+pub(crate) fn text_for(file: &str, outline: &Outline, name: &str, value: &Value) -> String {
+    let (plain, default) = (value.to_string(), find(&outline.params, name).unwrap_or(&Value::None));
+    let names_vertices = outline.reads_graph && (name == "source" || name == "sources" && is_from_catalogue(file));
+    // What is typed for a number must be one, and a Python caller gets that message too.
+    let is_refused = |_| matches!(value, Value::Text(_)) && default.as_f64().is_some();
+    match read(name, &plain, default).map_or_else(is_refused, |read| read == *value) {
+        _ if names_vertices => plain,
+        true => plain,
+        false => format!("{LITERAL}{}", value.repr()),
+    }
+}
+
 fn refusal(name: &str, wanted: &str, text: &str) -> Error {
     Error::input(format!("the parameter `{name}` takes {wanted}, not `{}`", abridged(text, 60)))
 }
 
 /// The default decides how `text` is read.
 fn read(name: &str, text: &str, default: &Value) -> Result<Value> {
+    if let Some(literal) = text.strip_prefix(LITERAL) {
+        return read_literal(literal).map_err(|_| refusal(name, "a Python literal after `python:`", literal));
+    }
     let is_whole = |text: &str| text.strip_prefix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit());
     match (default, Value::parse(text)) {
         (Value::List(_) | Value::Tuple(_) | Value::Set(_) | Value::Dict(_), _) => read_container(name, text, default),
@@ -124,5 +143,11 @@ fn source_id(source: &Value, graph: &Graph) -> Result<Value> {
         return Ok(if graph.num_vertices() > 0 { graph.id(0).into() } else { Value::None });
     }
     let missing = || Error::input(format!("the source `{source}` is not a vertex of this graph"));
-    Ok(graph.id(graph.find(&source.to_string())?.ok_or_else(missing)?).into())
+    let name = source.to_string();
+    match (graph.find(&name)?, graph.names()) {
+        (Some(position), _) => Ok(graph.id(position).into()),
+        // The source of a larger run need not be near the call that is replayed.
+        (None, Names::Ints(_)) if graph.captured_call().is_some() => Ok(Value::parse(&name)),
+        (None, _) => graph.captured_call().map(|_| name.as_str().into()).ok_or_else(missing),
+    }
 }

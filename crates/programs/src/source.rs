@@ -1,16 +1,16 @@
 //! A program's text, with the user's parameters.
 
 use superstep_answers::ResultColumn;
-use superstep_base::{Error, Result, choices};
+use superstep_base::{Error, Result, Value, choices};
 use superstep_catalogue::{CATALOGUE, Look, entry};
-use superstep_engine::{MergeOrder, Simulation, Tuning, in_pool, start_edgewise, start_pregel};
+use superstep_engine::{MergeOrder, Simulation, Tuning, in_pool, start_captured, start_edgewise, start_pregel};
 use superstep_graph::{Graph, GraphBuilder};
 use superstep_model::{Machine, Model, Options, Outline, Report, RunState, Step};
 
 use crate::load::{Body, CheckedProgram};
 use crate::params::catalogue_name;
 use crate::results::{ResultHints, sum_up};
-use crate::{Params, Script, batches, notes, processors};
+use crate::{Params, Script, batches, notes, params, processors};
 
 /// A program written in Python, from the catalogue or your own.
 #[derive(Clone, Debug)]
@@ -124,6 +124,17 @@ impl Source {
     }
 
     #[doc(hidden)]
+    pub fn text(&self) -> &str {
+        &self.program.text.code
+    }
+
+    /// What to type for the parameter `name`, so that it gets just this value.
+    #[doc(hidden)]
+    pub fn param_text(&self, name: &str, value: &Value) -> String {
+        params::text_for(self.file(), self.outline(), name, value)
+    }
+
+    #[doc(hidden)]
     pub fn outline(&self) -> &Outline {
         &self.program.outline
     }
@@ -151,6 +162,9 @@ impl Source {
         let script = self.script(graph)?;
         if let Body::Processors(main) = script.loaded.declared.body {
             return processors::start(script, main, self.outline(), graph, options);
+        }
+        if let Some(call) = graph.captured_call().filter(|_| self.outline().model == Model::Pregel) {
+            return start_captured(script, graph, call, options);
         }
         let is_batched = !self.interpret && order == MergeOrder::Forwards;
         is_batched.then(|| batches::start(&script, graph, options)).flatten().unwrap_or_else(|| {

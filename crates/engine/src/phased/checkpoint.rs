@@ -75,7 +75,7 @@ impl Checkpoint {
         self.workers[worker].len() as u64 + self.suspended.get(&(worker as u32)).map_or(0, |(_, bytes)| *bytes)
     }
 
-    pub(super) fn of<P: DynamicModel>(run: &Driver<P>) -> Result<Self> {
+    pub(crate) fn of<P: DynamicModel>(run: &Driver<P>) -> Result<Self> {
         let Vertices { blocks, placement, totals, .. } = &run.vertices;
         let (mut workers, mut suspended) = (vec![Vec::new(); placement.workers], BTreeMap::new());
         for (block, first) in blocks.iter().zip((0..).step_by(BLOCK)) {
@@ -100,7 +100,7 @@ impl Checkpoint {
     /// The aggregates, and the vertices of the workers that are `wanted`.
     ///
     /// Of `now`, only what outlives a failure is used: which worker has each id, and the number of slots.
-    pub(super) fn read<P: DynamicModel>(
+    pub(crate) fn read<P: DynamicModel>(
         &self,
         wanted: impl Fn(u16) -> bool,
         now: &Vertices<P>,

@@ -77,6 +77,9 @@ impl StepInputs {
 /// The coming superstep of `state`, as its master leaves it.
 pub fn master_again(program: &impl Program, state: &dyn Simulation) -> Result<StepInputs> {
     let mut inputs = StepInputs::of(state);
+    if state.setup().captured.is_some() {
+        return Ok(inputs);
+    }
     let mut log = Vec::new();
     let mut master = Master::new(&state.context(&[]), &mut inputs.seen, &mut log);
     program.master(&mut master)?;
@@ -107,7 +110,8 @@ where
     }
     let StepInputs { superstep, num_vertices, num_edges, .. } = *inputs;
     let rewired = inputs.rewired.as_ref();
-    let context = Context { superstep, num_vertices, num_edges, step: superstep, rewired, ..run.context(&inputs.seen) };
+    let (step, superstep) = (superstep, run.setup().captured.as_ref().map_or(superstep, |call| call.superstep));
+    let context = Context { superstep, num_vertices, num_edges, step, rewired, ..run.context(&inputs.seen) };
     let mut outbox = Outbox::<P>::new(&context, 0);
     let called = outbox.call(program, &context, call.slot, (&mut value, &mut edges), inbox);
     let (mut sent, mut requested, mut requested_edges) = (Vec::new(), Vec::new(), Vec::new());

@@ -20,7 +20,7 @@ const MIN_VOLUME_LIMIT: u64 = 5_000_000;
 const REPORT_EVERY: u64 = 1 << 14;
 
 /// What one call did, beside what it put in the outbox.
-pub(super) struct Called {
+pub(crate) struct Called {
     pub halted: bool,
     pub work: u64,
 }
@@ -28,7 +28,7 @@ pub(super) struct Called {
 impl<P: Program> Outbox<P> {
     /// Inlined with a small program, the `Vertex` is never built.
     #[inline(always)]
-    pub(super) fn call(
+    pub(crate) fn call(
         &mut self,
         program: &P,
         context: &Context<'_>,
@@ -85,7 +85,7 @@ pub(crate) fn compute_by_shares<P: Program>(
     check_outcome(outboxes, shared.failure, context, log)
 }
 
-pub(super) fn volume_limit(context: &Context<'_>) -> u64 {
+pub(crate) fn volume_limit(context: &Context<'_>) -> u64 {
     MIN_VOLUME_LIMIT.max(4 * context.outgoing.count() as u64)
 }
 
@@ -108,14 +108,16 @@ pub(super) fn check_outcome<P: Program>(
         return failure.result().map(|()| Vec::new());
     }
     if outboxes.iter().map(Outbox::volume).sum::<u64>() > volume_limit {
-        let message = format!(
-            "this superstep is past the limit of {} messages, requests and printed lines",
-            grouped(volume_limit)
-        );
-        let hint = "Mail grows this fast when each message is answered by several. Send only when there is news.";
-        return Err(Error::limit(message).hint(hint.to_owned()));
+        return Err(too_much_mail(volume_limit));
     }
     Ok(outboxes)
+}
+
+pub(crate) fn too_much_mail(limit: u64) -> Error {
+    let message =
+        format!("this superstep is past the limit of {} messages, requests and printed lines", grouped(limit));
+    let hint = "Mail grows this fast when each message is answered by several. Send only when there is news.";
+    Error::limit(message).hint(hint.to_owned())
 }
 
 impl<P: Program> SharedByTasks<'_, P> {

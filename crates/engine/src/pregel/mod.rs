@@ -10,9 +10,11 @@ mod run;
 mod vertex;
 
 pub use self::again::{Effects, StepInputs, VertexCall, call_again, init_again, master_again};
-pub(crate) use self::compute::{SharedByTasks, compute_by_shares, put_in_sender_order};
+pub(crate) use self::compute::{
+    Called, SharedByTasks, compute_by_shares, put_in_sender_order, too_much_mail, volume_limit,
+};
 pub(crate) use self::plain::BlockRange;
-pub use self::program::{Inspectable, Program};
+pub use self::program::{Inspectable, Program, ValueProgram};
 pub use self::run::Run;
 pub use self::vertex::Vertex;
 use superstep_base::{Result, Value};

@@ -58,3 +58,8 @@ pub trait Inspectable: Program<Value: Storable, Message: Storable, Edge: Storabl
     fn show_value(&self, value: &Self::Value) -> Value;
     fn show_message(&self, message: &Self::Message) -> Value;
 }
+
+/// A program whose values, messages and edges can be of any type, as those of a Python text are.
+pub trait ValueProgram: Inspectable<Value = Value, Message = Value, Edge = Value> {}
+
+impl<P: Inspectable<Value = Value, Message = Value, Edge = Value>> ValueProgram for P {}

@@ -35,8 +35,9 @@ use self::collector::Collector;
 pub use self::contents::is_part;
 use self::contents::{Contents, Member};
 pub use self::decode::{Decoders, Sheets};
+pub use self::table::heads_times;
 pub(super) use self::table::word;
-pub(super) use self::weights::WEIGHT_NAMES;
+pub use self::weights::{WEIGHT_NAMES, are_unix_times};
 use crate::{Doubt, GraphFormat, Loaded, ReadOptions, Reading};
 
 /// A doubt offers this many other sheets.

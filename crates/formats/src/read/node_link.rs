@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use foldhash::HashSet;
-use superstep_base::{Error, Result, abridged};
+use superstep_base::{Error, Result, abridged, grouped};
+use superstep_graph::CapturedCall;
 
 use super::attributes::{Attribute, AttributeRole, AttributeType, flag, is_two_way};
 use super::collector::Collector;
 use super::json::{self, JsonMembers};
 use super::lines::lines;
-use crate::cells::DRAWN;
+use crate::cells::{CALL, DRAWN, TEXT_IDS};
 
 const IDS: [&str; 2] = ["id", "key"];
 const SOURCES: [&str; 3] = ["source", "from", "src"];
@@ -47,7 +48,10 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
             .ok_or_else(|| Error::input("this JSON has no list of `links` or `edges`").hint(hint.to_owned()))
     })?;
     let two_way = direction(&top, graph)?;
-    let drawn = top.get(&["graph"]).and_then(JsonMembers::of).is_some_and(|own| own.get(&[DRAWN]) == Some("true"));
+    let own = top.get(&["graph"]).and_then(JsonMembers::of).unwrap_or_default();
+    let drawn = own.get(&[DRAWN]) == Some("true");
+    graph.builder.text_ids = own.get(&[TEXT_IDS]) == Some("true");
+    own.get(&[CALL]).into_iter().try_for_each(|call| graph.at(graph.offset(call), |graph| add_call(call, graph)))?;
     let (names, ids) = match top.get(&["nodes", "vertices"]) {
         Some(nodes) => graph.at(graph.offset(nodes), |graph| vertices(nodes, drawn, graph))?,
         None => (Vec::new(), NodeIdKind::Missing),
@@ -57,6 +61,17 @@ pub fn read(graph: &mut Collector<'_>) -> Result<()> {
         graph.first_notes.push("ends by their place in the list of nodes".into());
     }
     links.into_iter().try_for_each(|json| add_edge(json, &names, by_place, two_way, graph))
+}
+
+fn add_call(json: &str, graph: &mut Collector<'_>) -> Result<()> {
+    let call = serde_json::from_str(json).ok().as_ref().and_then(CapturedCall::from_json);
+    let call = call.ok_or_else(|| Error::input("the call to replay is damaged"))?;
+    let (vertex, vertices) = (abridged(&call.vertex, 40), grouped(call.num_vertices));
+    graph
+        .first_notes
+        .push(format!("the call of {vertex} in superstep {} of a run on {vertices} vertices", call.superstep));
+    graph.builder.call = Some(call);
+    Ok(())
 }
 
 /// `names` are those of the file's nodes, in order.

@@ -137,13 +137,16 @@ impl WeightParser {
         self.mark.filter(|_| self.has_groups).map(|mark| format!("{}s between thousands", other(mark).name()))
     }
 
-    /// Whether all weights are Unix times, in seconds or in their thousandths, millionths or billionths.
     pub fn are_unix_times(&self) -> bool {
-        let fit = |range: [f64; 2], unit: f64| range.iter().all(|time| UNIX_SECONDS.contains(&(time / unit)));
-        self.range.is_some_and(|range| [1.0, 1e3, 1e6, 1e9].into_iter().any(|unit| fit(range, unit)))
+        self.range.is_some_and(are_unix_times)
     }
 
     pub fn could_be_years(&self) -> bool {
         self.mark == self.given && self.range.is_some_and(|range| range.iter().all(|year| YEARS.contains(year)))
     }
+}
+
+/// Whether the ends of `range` are Unix times, in seconds or in their thousandths, millionths or billionths.
+pub fn are_unix_times(range: [f64; 2]) -> bool {
+    [1.0, 1e3, 1e6, 1e9].into_iter().any(|unit| range.iter().all(|time| UNIX_SECONDS.contains(&(time / unit))))
 }

@@ -35,6 +35,7 @@ use crate::{Doubt, GraphFormat, ReadOptions};
 
 pub use self::doubts::names as doubt_names;
 pub use self::header::word;
+pub use self::times::heads_times;
 pub use self::vertices::{lists as lists_vertices, read as read_vertices};
 
 struct TableReader {

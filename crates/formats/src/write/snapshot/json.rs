@@ -7,7 +7,7 @@ use superstep_base::Value;
 use super::data::DataColumns;
 use super::{SnapshotEdge, SnapshotVertex};
 use crate::Snapshot;
-use crate::cells::{DRAWN, OTHER_DATA, json_of};
+use crate::cells::{CALL, DRAWN, OTHER_DATA, TEXT_IDS, json_of};
 use crate::read::json::OPENED;
 use crate::write::STATUS;
 
@@ -69,8 +69,16 @@ pub fn write(graph: &Snapshot, out: &mut impl Write) -> io::Result<()> {
         )
     };
     write!(out, "{{\"directed\": {}, \"multigraph\": true", graph.directed)?;
-    let own = [(STATUS, graph.cut_off.as_deref().map(Value::from)), (DRAWN, axes.first().map(|_| Value::Bool(true)))];
-    if own.iter().any(|(_, value)| value.is_some()) {
+    let call = graph.graph.captured_call().filter(|_| graph.is_as_loaded);
+    let own = [
+        (STATUS, graph.cut_off.as_deref().map(Value::from)),
+        (DRAWN, axes.first().map(|_| Value::Bool(true))),
+        (TEXT_IDS, graph.graph.names().look_like_integers().then_some(Value::Bool(true))),
+    ];
+    if let Some(call) = call {
+        let text_ids = own[2].1.is_some();
+        write!(out, ",\n\"graph\": {}", serde_json::json!({TEXT_IDS: text_ids, CALL: call.to_json()}))?;
+    } else if own.iter().any(|(_, value)| value.is_some()) {
         write!(out, ",\n\"graph\": {}", json_of(&object(own, Vec::new())))?;
     }
     list("nodes", graph.vertices.iter().map(node), out)?;

@@ -22,6 +22,8 @@ pub struct Snapshot {
     vertices: Vec<SnapshotVertex>,
     edges: Vec<SnapshotEdge>,
     cut_off: Option<String>,
+    /// Whether no run has changed its values.
+    is_as_loaded: bool,
     /// As loaded, for its attributes.
     graph: Graph,
 }
@@ -69,6 +71,7 @@ impl Snapshot {
             vertices: (0..graph.num_vertices()).map(vertex).collect(),
             edges: edges.collect(),
             cut_off: None,
+            is_as_loaded: true,
             graph: graph.clone(),
         }
     }
@@ -79,7 +82,7 @@ impl Snapshot {
         let vertex = |slot| SnapshotVertex::new(graph, slot, state.setup().id(slot), state.result(slot));
         let vertices: Vec<SnapshotVertex> = state.vertices().into_iter().map(vertex).collect();
         if !state.reshaped() {
-            return Self { vertices, cut_off: cut_off_note(state), ..Self::of_graph(graph) };
+            return Self { vertices, cut_off: cut_off_note(state), is_as_loaded: false, ..Self::of_graph(graph) };
         }
         let mut places = vec![None; state.setup().slots() as usize];
         vertices.iter().zip(0..).for_each(|(vertex, place)| places[vertex.slot as usize] = Some(place));
@@ -96,7 +99,15 @@ impl Snapshot {
             edges.retain(|edge| edge.ends[0] <= edge.ends[1]);
         }
         let weighted = graph.summary().weighted || edges.iter().any(|edge| edge.value.as_f64() != Some(1.0));
-        Self { directed, weighted, vertices, edges, cut_off: cut_off_note(state), graph: graph.clone() }
+        Self {
+            directed,
+            weighted,
+            vertices,
+            edges,
+            cut_off: cut_off_note(state),
+            is_as_loaded: false,
+            graph: graph.clone(),
+        }
     }
 
     /// Makes a snapshot of an earlier barrier say so too if its run, now at `last`, was cut off.
