@@ -11,6 +11,7 @@
 ./x try-install [HOW]  install the last commit with cargo and with pip, and try it (slow)
 ./x bench              compare the engine with hand-written loops and other libraries, natively and in Chromium
 ./x bench build        time the builds that people wait for
+./x bench python       time frames and Spark beside their usual ways
 ./x screenshot         draw the README's picture again
 """
 

@@ -50,7 +50,7 @@ def time_networkx(folder: Path, shape: str, directed: bool) -> dict[str, float]:
     graph = networkx.DiGraph() if directed else networkx.Graph()
     ends = (map(int, line.split()) for line in (folder / f"{shape}.txt").read_text().splitlines())
     weights = floats(folder / f"{shape}.weights")
-    graph.add_weighted_edges_from((*pair, weight) for pair, weight in zip(ends, weights, strict=True))
+    graph.add_weighted_edges_from((*pair, weight) for pair, weight in zip(ends, weights))
     components = networkx.weakly_connected_components if directed else networkx.connected_components
     calls: dict[str, Callable[[], dict[int, float]]] = {
         "bfs": lambda: networkx.single_source_shortest_path_length(graph, 0),

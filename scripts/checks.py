@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import build, install, threaded, tools
+from . import build, install, threaded, tools, wheel
 from .build import cargo
 from .process import ROOT, run
 
@@ -27,8 +27,22 @@ def rustfmt() -> None:
 def python() -> None:
     ruff = tools.from_pip("ruff", "0.14")
     run("ruff", "check", ".", "x", env=ruff)
-    run("ruff", "format", "--check", "scripts", "benches", "tests/interop", "x", env=ruff)
-    run(sys.executable, "-m", "mypy", env=tools.from_pip("mypy", "1.18"))
+    run(
+        "ruff",
+        "format",
+        "--check",
+        "scripts",
+        "benches",
+        "--exclude=benches/programs",
+        "python",
+        "tests/interop",
+        "tests/python",
+        "x",
+        env=ruff,
+    )
+    mypy = tools.from_pip("mypy", "1.18")
+    run(sys.executable, "-m", "mypy", env=mypy)
+    run(sys.executable, "-m", "mypy", "--python-version=3.10", "python/superstep", "benches/package.py", env=mypy)
 
 
 def js() -> None:
@@ -61,6 +75,17 @@ def interop() -> None:
     run(sys.executable, "-B", "-m", "unittest", "discover", "--start-directory", "tests/interop", env=env)
 
 
+def package() -> None:
+    """Tests the wheel: alone, then with its libraries and Spark, and in JupyterLab. The site must have been built."""
+    packed = wheel.pack()
+    wheel.try_alone(packed)
+    env = wheel.with_libraries(packed)
+    run("python", "-B", "-m", "unittest", "discover", "--start-directory", "tests/python", env=env)
+    browser = tools.browser()
+    env["PATH"] += os.pathsep + browser["PATH"]
+    run("node", "--test", "--test-reporter=spec", "tests/python/notebook.test.js", env=browser | env)
+
+
 LINTS = [rustfmt, python, js, clippy]
 CHECKS: dict[str, list[Callable[[], None]]] = {check.__name__: [check] for check in [*LINTS, rust, interop]} | {
     "lint": LINTS
@@ -72,7 +97,7 @@ def browser_tests(part: str) -> list[Path]:
     tests = sorted(BROWSER_TESTS.glob("*.test.js"))
     named = [test for test in tests if part == "browser" or Path(part).name in [test.name, test.name.split(".")[0]]]
     if not named:
-        names = [*CHECKS, "browser", "archive", *(test.name.split(".")[0] for test in tests)]
+        names = [*CHECKS, "browser", "wheel", "archive", *(test.name.split(".")[0] for test in tests)]
         sys.exit(f"x: there is no part `{part}`. The parts are: {', '.join(names)}")
     return named
 
@@ -83,22 +108,26 @@ def uses_command(test: Path) -> bool:
 
 def test(args: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="./x test")
-    parser.add_argument("parts", nargs="*", default=["lint", "rust", "interop", "browser", "archive"], metavar="PART")
+    parser.add_argument(
+        "parts", nargs="*", default=["lint", "rust", "interop", "browser", "wheel", "archive"], metavar="PART"
+    )
     parser.add_argument("--release", action="store_true", help="test the optimised site")
     parser.add_argument("--name", default=".", help="run only the browser tests whose names match this pattern")
     options = parser.parse_intermixed_args(args)
     parts: list[str] = options.parts
-    tests = [test for part in parts if part not in [*CHECKS, "archive"] for test in browser_tests(part)]
+    tests = [test for part in parts if part not in [*CHECKS, "wheel", "archive"] for test in browser_tests(part)]
 
     for part in parts:
         for check in CHECKS.get(part, []):
             check()
     if "archive" in parts or ("SUPERSTEP" not in os.environ and any(map(uses_command, tests))):
         build.everything(release=options.release)
-    elif tests:
+    elif tests or "wheel" in parts:
         build.site(release=options.release)
     if tests:
         flags = ["--test-concurrency=1", "--test-reporter=spec", f"--test-name-pattern={options.name}"]
         run("node", "--test", *flags, *tests, env=tools.browser() | tools.firefox())
+    if "wheel" in parts:
+        package()
     if "archive" in parts:
         install.try_archive()

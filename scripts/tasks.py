@@ -41,6 +41,16 @@ def try_install(installers: list[str]) -> None:
         wheel.try_alone(f"git+{ROOT.as_uri()}")
 
 
+def benchmark(args: list[str]) -> None:
+    if args[:1] == ["build"]:
+        build_times.measure(args[1:])
+    elif args == ["python"]:
+        build.site(release=True)
+        run("python", "benches/package.py", env=wheel.with_libraries(wheel.pack()))
+    else:
+        bench.bench()
+
+
 def screenshot(_: list[str]) -> None:
     build.site(release=False)
     run("node", "scripts/screenshot.js", env=tools.browser())
@@ -55,6 +65,6 @@ COMMANDS: dict[str, Callable[[list[str]], None]] = {
     "package": package,
     "wheel": build_wheel,
     "try-install": try_install,
-    "bench": lambda args: build_times.measure(args[1:]) if args[:1] == ["build"] else bench.bench(),
+    "bench": benchmark,
     "screenshot": screenshot,
 }

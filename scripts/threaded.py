@@ -1,4 +1,4 @@
-"""Builds the wasm modules of the page's workers. Trunk cannot, since threads take other compiler flags than the page's."""
+"""Builds the wasm modules that run in workers. One with threads needs std rebuilt with atomics."""
 
 from __future__ import annotations
 

@@ -78,7 +78,7 @@ def sweep(
     against_params: Params = None,
     **options: Any,
 ) -> Sweep:
-    """Runs a program for each combination of `vary`, such as `{"workers": [1, 2, 4]}`, and tells how its cost scales."""
+    """Runs a program for each combination of `vary`, such as `{"workers": [1, 2, 4]}`, to show how its cost scales."""
     request = request_for(program, graph, params, options)
     second = request.add_program(against, "against")
     answer, svg = request.answer("sweep", options | {"vary": vary, "against": second, "against_param": against_params})

@@ -91,7 +91,7 @@ def class_source(kind: type) -> str:
         except SyntaxError:
             continue
         for node in (node for node in reversed(nodes) if node.name == kind.__name__):
-            first = min(it.lineno for it in [node, *node.decorator_list])
+            first = min([node.lineno, *(it.lineno for it in node.decorator_list)])
             return textwrap.dedent("\n".join(text.splitlines()[first - 1 : node.end_lineno]))
     raise InputError(f"Python has not kept the source of the class {kind.__name__}: give the program as text")
 
@@ -101,7 +101,9 @@ def function_source(function: Any) -> str:
     if function.__name__ != "<lambda>":
         return textwrap.dedent(inspect.getsource(function))
     code = function.__code__
-    found = [it for it in ast.walk(cell_of(function)) if isinstance(it, ast.Lambda) and it.lineno == code.co_firstlineno]
+    found = [
+        it for it in ast.walk(cell_of(function)) if isinstance(it, ast.Lambda) and it.lineno == code.co_firstlineno
+    ]
     if len(found) != 1:
         raise InputError(f"line {code.co_firstlineno} has several lambdas: define this one with `def`")
     return ast.unparse(found[0])
@@ -131,7 +133,9 @@ class Writer:
         self.defined[name] = value
         if isinstance(value, types.ModuleType):
             self.imports.append(f"import {value.__name__}" + f" as {name}" * (name != value.__name__))
-        elif callable(value) and hasattr(value, "__name__") and is_standard(value) and not hasattr(value, "__wrapped__"):
+        elif (
+            callable(value) and hasattr(value, "__name__") and is_standard(value) and not hasattr(value, "__wrapped__")
+        ):
             module = (value.__module__ or type(value.__self__).__module__).lstrip("_")
             if module == "builtins":
                 self.blocks.append(f"{name} = {value.__name__}")
@@ -178,7 +182,7 @@ class Writer:
             return f"{{{', '.join(pairs)}}}"
         if type(value) in (list, tuple, set, frozenset):
             items = ", ".join(self.literal(name, item) for item in value)
-            forms = {list: f"[{items}]", tuple: f"({items}{',' * (len(value) == 1)})"}
+            forms: dict[type, str] = {list: f"[{items}]", tuple: f"({items}{',' * (len(value) == 1)})"}
             return forms.get(type(value), f"{type(value).__name__}([{items}])")
         if callable(value) and hasattr(value, "__name__"):
             own = f"{name.lower()}_{len(self.defined)}" if value.__name__ == "<lambda>" else value.__name__

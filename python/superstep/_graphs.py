@@ -47,7 +47,10 @@ def edge_of(place: int, edge: Any) -> tuple[Any, Any, Attributes]:
 
 
 def with_own_vertices(
-    edges: list[tuple[Any, Any, Attributes]], vertices: Iterable[tuple[Any, Attributes]], directed: bool, reading: Reading
+    edges: list[tuple[Any, Any, Attributes]],
+    vertices: Iterable[tuple[Any, Attributes]],
+    directed: bool,
+    reading: Reading,
 ) -> Built:
     if reading.bipartite:
         raise InputError("this graph gives each vertex an id of its own, so it has no sides to number apart")

@@ -43,9 +43,7 @@ class Reading:
             return named(names, self.weight)
         return next((name for usual in _engine.weight_names() for name in names if str(name).lower() == usual), None)
 
-    def columns(
-        self, names: Sequence[Any], range_of: Callable[[Any], Sequence[float] | None]
-    ) -> tuple[Any, Any, Any]:
+    def columns(self, names: Sequence[Any], range_of: Callable[[Any], Sequence[float] | None]) -> tuple[Any, Any, Any]:
         """Those of the sources, the targets and the weights. `range_of` gives `None` unless a column is numbers."""
         if len(set(names)) < len(names):
             raise InputError("two columns of the frame have one name")

@@ -77,8 +77,10 @@ class Request:
         return name
 
     def add_program(self, program: Any, name: str) -> str | None:
-        other = None if program is None else Program(program, name)
-        return other and self.add_file(other.file, other.text)
+        if program is None:
+            return None
+        other = Program(program, name)
+        return self.add_file(other.file, other.text)
 
     def add_verifier(self, verify: Any) -> str | None:
         if callable(verify):
@@ -106,5 +108,7 @@ class Request:
 
     def answer(self, command: str, options: Mapping[str, Any]) -> tuple[Record, str | None]:
         with self.watch() as watch:
-            text, svg = _engine.answer([command, *self.inputs, *self.params, *flags(options)], self.files, self.graph, watch)
+            text, svg = _engine.answer(
+                [command, *self.inputs, *self.params, *flags(options)], self.files, self.graph, watch
+            )
         return json.loads(text, object_hook=Record), svg

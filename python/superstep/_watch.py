@@ -6,6 +6,7 @@ import sys
 import time
 
 from ._errors import warn
+from ._magic import running_shell
 
 QUIET_SECONDS = 1.0
 #: Where a line cannot be written over, as in a log.
@@ -40,7 +41,7 @@ class Watch:
         if not self.shows_progress or now < self.next_at or sys.stderr is None:
             return
         text = f"{self.progress} ({now - self.started:.0f} s)"
-        if sys.stderr.isatty() or "ipykernel" in sys.modules:
+        if sys.stderr.isatty() or running_shell():
             print(f"\r{text:{self.width}}", end="", file=sys.stderr, flush=True)
             self.width, self.next_at = len(text), now + 0.25
         else:

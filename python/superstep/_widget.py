@@ -1,4 +1,4 @@
-"""The page as a notebook's widget. Its files and the scenario come from the kernel on request, so no notebook stores them."""
+"""The page as a widget. Its files and the scenario come from the kernel on request, so no notebook stores them."""
 
 from __future__ import annotations
 
@@ -39,7 +39,10 @@ class Page(anywidget.AnyWidget):  # type: ignore[misc]
 
     def answer(self, _: object, message: dict[str, Any], __: object) -> None:
         files = packed_site() if message.get("wants_site") else {}
-        self.send({"view": message.get("view"), "names": list(files)}, [gzip.compress(self.scenario.encode(), 1), *files.values()])
+        self.send(
+            {"view": message.get("view"), "names": list(files)},
+            [gzip.compress(self.scenario.encode(), 1), *files.values()],
+        )
 
     def _ipython_display_(self) -> None:
         # `show()` displays it, and so would its being the cell's last expression.

@@ -9,8 +9,8 @@
 
 /** @type {Record<string, string>} */
 const TYPES = { js: "text/javascript", css: "text/css", wasm: "application/wasm", svg: "image/svg+xml" };
-/** A file's name in quotes, or in the brackets of `url()`. */
-const REFERENCE = /(?<=["'(])[\w./-]+\.(?:js|wasm|woff2|svg|css)(?=["')])/g;
+/** A file's name in quotes, or in the brackets of `url()`. Before a colon it is a key among wasm's imports. */
+const REFERENCE = /(?<=["'(])[\w./-]+\.(?:js|wasm|woff2|svg|css)(?=["')][^:])/g;
 const PAGES = Symbol.for("superstep.pages");
 
 /** Each widget has a copy of this module, and all share the pages. @type {Map<string, string>} */

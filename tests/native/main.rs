@@ -24,6 +24,7 @@ mod samples;
 mod saving;
 mod scenarios;
 mod scripts;
+mod shards;
 mod support;
 mod sweep;
 mod teaching;

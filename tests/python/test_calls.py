@@ -13,9 +13,8 @@ import unittest
 from pathlib import Path
 
 import networkx as nx
-from support import command, report
-
 import superstep
+from support import command, report
 
 ENDLESS = "def compute(vertex, messages):\n    if vertex.superstep == 0:\n        print('going')\n"
 DIVIDES = "def compute(vertex, messages):\n    vertex.value = 1 / (vertex.out_degree - vertex.superstep)\n"
@@ -24,8 +23,16 @@ DIVIDES = "def compute(vertex, messages):\n    vertex.value = 1 / (vertex.out_de
 class Calls(unittest.TestCase):
     def test_each_kind_of_program_counts_as_in_the_command(self):
         cases = [
-            (["pagerank", "web"], {"workers": 3, "g": 2, "L": 7, "combiner": False}, "--workers=3 --g=2 --L=7 --no-combiner"),
-            (["gas-sssp", "karate"], {"schedule": "async", "order": "random", "seed": 4}, "--schedule=async --order=random --seed=4"),
+            (
+                ["pagerank", "web"],
+                {"workers": 3, "g": 2, "L": 7, "combiner": False},
+                "--workers=3 --g=2 --L=7 --no-combiner",
+            ),
+            (
+                ["gas-sssp", "karate"],
+                {"schedule": "async", "order": "random", "seed": 4},
+                "--schedule=async --order=random --seed=4",
+            ),
             (["pagerank-graphx", "web"], {"partition": "range"}, "--partition=range"),
             (["bsp-inner-product"], {"workers": 8, "params": {"n": 64}}, "--workers=8 --param=n=64"),
             (["wcc", "grid:100"], {"checkpoint_every": 2, "fail": [(1, 3)]}, "--checkpoint-every=2 --fail=1@3"),
@@ -38,7 +45,9 @@ class Calls(unittest.TestCase):
                 self.assertEqual({str(id): value for id, value in run.values.items()}, expected["values"])
 
     def test_values_are_those_that_python_makes(self):
-        expression = "[None, 1.0, -inf, 3**9000, (1, [2]), {1, 2}, {(1, 2): frozenset('a')}, Counter('aab'), deque([1])]"
+        expression = (
+            "[None, 1.0, -inf, 3**9000, (1, [2]), {1, 2}, {(1, 2): frozenset('a')}, Counter('aab'), deque([1])]"
+        )
         run = superstep.run(f"from collections import Counter, deque\n{report(expression)}", [(1, 2)])
         expected = eval(expression, {"inf": float("inf"), **vars(collections)})
         self.assertEqual(run.values[1], expected)
@@ -60,7 +69,10 @@ class Calls(unittest.TestCase):
         grid = nx.grid_2d_graph(1, 4)
         chain = superstep.run("sssp", grid, params={"source": (0, 1)}).why((0, 3))
         self.assertEqual([(link.vertex, link.value) for link in chain], [((0, 1), 0), ((0, 2), 1), ((0, 3), 2)])
-        self.assertEqual([link.text for link in superstep.why("sssp", "detour", "F")], [link["text"] for link in command("why", "sssp", "detour", "--vertex=F")["chain"]])
+        self.assertEqual(
+            [link.text for link in superstep.why("sssp", "detour", "F")],
+            [link["text"] for link in command("why", "sssp", "detour", "--vertex=F")["chain"]],
+        )
 
         self.assertTrue(superstep.check("gas-sssp", grid, against="sssp").ok)
         found = superstep.check("bfs", [((1,), (2,), 5), ((2,), (3,), 1)], against="sssp", shrink=True)
@@ -82,12 +94,16 @@ class Calls(unittest.TestCase):
 
     def test_a_sweep_has_the_rows_of_the_command(self):
         study = superstep.sweep("bsp-inner-product", vary={"workers": [1, 2, 4], "g": range(1, 3)})
-        self.assertEqual(study.rows, command("sweep", "bsp-inner-product", "--vary=workers=1,2,4", "--vary=g=1,2")["rows"])
+        self.assertEqual(
+            study.rows, command("sweep", "bsp-inner-product", "--vary=workers=1,2,4", "--vary=g=1,2")["rows"]
+        )
         self.assertIn("<svg", study.chart().svg)
 
     def test_a_saved_scenario_gives_the_same_run(self):
         graph = nx.DiGraph([("10", "9", {"weight": 2, "kind": "x"}), ("9", "8", {"weight": 0.1})])
-        text = "PARAMS = {'k': None}\n" + report("[vertex.id * 2, PARAMS['k'], vertex.random(), [e.data for e in vertex.edges]]")
+        text = "PARAMS = {'k': None}\n" + report(
+            "[vertex.id * 2, PARAMS['k'], vertex.random(), [e.data for e in vertex.edges]]"
+        )
         run = superstep.run(text, graph, {"k": "7"}, workers=3, seed=5, g=9)
         with tempfile.TemporaryDirectory() as folder:
             run.save(path := Path(folder) / "run.json")
@@ -116,9 +132,13 @@ class Calls(unittest.TestCase):
 
     def test_a_run_that_is_cut_off_warns_and_prints(self):
         with contextlib.redirect_stdout(io.StringIO()) as out:
-            with self.assertWarnsRegex(superstep.SuperstepWarning, r"limit of 3 supersteps \(max_supersteps=\)") as warned:
+            with self.assertWarnsRegex(
+                superstep.SuperstepWarning, r"limit of 3 supersteps \(max_supersteps=\)"
+            ) as warned:
                 run = superstep.run(ENDLESS, [(1, 1)], max_supersteps=3)
-        self.assertEqual((run.status, out.getvalue(), warned.filename), ("limit", "[superstep 0, vertex 1] going\n", __file__))
+        self.assertEqual(
+            (run.status, out.getvalue(), warned.filename), ("limit", "[superstep 0, vertex 1] going\n", __file__)
+        )
 
     def test_a_long_run_shows_progress_lets_other_threads_run_and_stops_on_ctrl_c(self):
         script = f"""

@@ -2,9 +2,8 @@
 
 import unittest
 
-from IPython.core.interactiveshell import InteractiveShell
-
 import superstep
+from IPython.core.interactiveshell import InteractiveShell
 
 PROGRAM = """
 import math
@@ -49,7 +48,10 @@ class Cells(unittest.TestCase):
         return self.shell.user_ns
 
     def test_the_magic_keeps_a_program_and_errors_have_the_lines_of_the_cell(self):
-        names = self.cell("%%superstep mine\ndef compute(vertex, messages):\n    vertex.value = 6 // vertex.id\n    vertex.vote_to_halt()")
+        names = self.cell(
+            "%%superstep mine\ndef compute(vertex, messages):\n    vertex.value = 6 // vertex.id\n"
+            "    vertex.vote_to_halt()"
+        )
         self.assertEqual(superstep.run(names["mine"], [(2, 3)]).values, {2: 3, 3: 2})
         with self.assertRaisesRegex(superstep.ProgramError, "mine.py:3"):
             superstep.run(names["mine"], [(0, 3)])
@@ -80,7 +82,10 @@ class Cells(unittest.TestCase):
         self.assertEqual(superstep.run(names["scaled"](3), workers=2).values, {0: 0, 1: 3})
 
     def test_what_a_program_cannot_have_is_named(self):
-        names = self.cell("import numpy as np\ntable = np.eye(2)\ndef a(vertex, messages):\n    return table\ndef b(vertex, messages):\n    return np.pi")
+        names = self.cell(
+            "import numpy as np\ntable = np.eye(2)\n"
+            "def a(vertex, messages):\n    return table\ndef b(vertex, messages):\n    return np.pi"
+        )
         with self.assertRaisesRegex(superstep.InputError, "uses `table`, and a ndarray"):
             superstep.Program(names["a"])
         with self.assertRaisesRegex(superstep.InputError, "numpy"):

@@ -12,9 +12,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import scipy.sparse
-from support import command, report
-
 import superstep
+from support import command, report
 
 ARCS = report("[(edge.target, edge.weight, edge.data) for edge in vertex.edges]")
 

@@ -1,4 +1,4 @@
-"""Runs on a local cluster, whose two executors are processes of their own, against local runs."""
+"""Runs on Spark, against local runs."""
 
 import os
 import random
@@ -11,11 +11,9 @@ from pathlib import Path
 from unittest import mock
 
 import pandas as pd
-from pyspark.sql import SparkSession
-from support import command, report
-
 import superstep
 from superstep import spark
+from support import command, report, spark_session
 
 RESTLESS = (Path(__file__).parent.parent / "programs" / "restless.py").read_text()
 FAILS = """
@@ -41,20 +39,16 @@ def compute(vertex, messages):
 
 def random_edges(seed, name=lambda n: n):
     draw = random.Random(seed)
-    rows = [(name(draw.randrange(300)), name(draw.randrange(draw.choice([9, 300]))), draw.random(), i) for i in range(500)]
+    rows = [
+        (name(draw.randrange(300)), name(draw.randrange(draw.choice([9, 300]))), draw.random(), i) for i in range(500)
+    ]
     return pd.DataFrame(rows, columns=["src", "dst", "weight", "number"])
 
 
 class OnSpark(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        builder = SparkSession.builder.master("local-cluster[2,1,1024]").config("spark.ui.enabled", "false")
-        for key in ("spark.driver.host", "spark.driver.bindAddress"):
-            builder = builder.config(key, "127.0.0.1")
-        os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
-        cls.session = builder.config("spark.ui.showConsoleProgress", "false").getOrCreate()
-        cls.session.sparkContext.setLogLevel("OFF")
-        cls.addClassCleanup(cls.session.stop)
+        cls.session = spark_session()
 
     def setUp(self):
         self.enterContext(warnings.catch_warnings())
@@ -65,7 +59,10 @@ class OnSpark(unittest.TestCase):
         return spark.run(program, self.session.createDataFrame(edges), progress=False, **listed, **options)
 
     def agrees(self, program, edges, partitions, **options):
-        run, local = self.on_spark(program, edges, partitions=partitions, **options), superstep.run(program, edges, **options)
+        run, local = (
+            self.on_spark(program, edges, partitions=partitions, **options),
+            superstep.run(program, edges, **options),
+        )
         self.assertEqual(dict(run.values.collect()), local.values)
         self.assertEqual((repr(run.aggregators), run.status), (repr(local.aggregators), local.status))
         counts = [[(step.ran, step.halted, step.sent) for step in either.steps] for either in (run, local)]
@@ -136,7 +133,9 @@ class OnSpark(unittest.TestCase):
     def test_the_run_outlives_an_executor(self):
         def executors():
             app = self.session.sparkContext.applicationId
-            listed = subprocess.run(["pgrep", "-f", f"ExecutorBackend.*{app}"], capture_output=True, text=True, check=True)
+            listed = subprocess.run(
+                ["pgrep", "-f", f"ExecutorBackend.*{app}"], capture_output=True, text=True, check=True
+            )
             return [int(pid) for pid in listed.stdout.split()]
 
         killed = []

@@ -191,7 +191,9 @@ class Driver:
                     raise
                 at, losses, back = checkpoint, losses + 1, checkpoint.globals.superstep if checkpoint else 0
                 self.recoveries.append(Record(superstep=len(self.steps), checkpoint=back))
-                self.watch([f"warning: an executor was lost in superstep {len(self.steps)}, so the run went back to {back}"])
+                self.watch(
+                    [f"warning: an executor was lost in superstep {len(self.steps)}, so the run went back to {back}"]
+                )
                 del self.steps[back:]
 
 
@@ -221,7 +223,7 @@ def step(number: int, reports: list[Report], halted: int, seconds: float) -> Rec
 def whole_number(name: str, value: Any, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, int) or not least <= value < 2**63:
         raise InputError(f"{name}= takes a whole number from {least}, not {value!r}")
-    return value
+    return int(value)
 
 
 def named_vertices(program: Program, params: Mapping[str, Any], graph: Input) -> list[Any]:
@@ -258,7 +260,10 @@ def run(
         raise InputError(f"superstep.spark.run has no keyword {next(iter(options))}=")
     if not program._source.is_pregel:
         raise InputError(f"{program.file} has no `compute`: only a Pregel program runs on Spark")
-    limit, every = whole_number("max_supersteps", max_supersteps, 0), whole_number("checkpoint_every", checkpoint_every, 1)
+    limit, every = (
+        whole_number("max_supersteps", max_supersteps, 0),
+        whole_number("checkpoint_every", checkpoint_every, 1),
+    )
     graph, typed = Input(edges, reading), program._typed(params, Naming())
     named = named_vertices(program, params or {}, graph)
     combines = bool(combiner) and not no_combiner

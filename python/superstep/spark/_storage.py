@@ -38,8 +38,9 @@ class Storage:
 
     def release(self, but_last: int) -> None:
         while len(self.kept) > but_last:
-            # `unpersist` on the frame does nothing to a checkpoint.
-            self.kept.pop(0)._jdf.queryExecution().analyzed().rdd().unpersist(False)
+            # `unpersist` does nothing on the frame, and on its RDD it logs a warning each time.
+            rdd = self.kept.pop(0)._jdf.queryExecution().analyzed().rdd()
+            self.session._jsc.sc().unpersistRDD(rdd.id(), False)
 
     def write(self, rows: Any) -> Any:
         """Rows that outlive any executor, in place of the last such."""
