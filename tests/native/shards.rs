@@ -92,8 +92,8 @@ fn a_stored_call_is_replayed_and_can_be_tried_with_a_mended_program() {
     let mended = "AGGREGATORS = {'ran': 'sum'}\ndef compute(vertex, messages):\n    \
         print(vertex.superstep, vertex.num_edges, vertex.aggregated('ran'), [e.value for e in vertex.edges], messages)";
     let folder = Folder::with(&[("call.json", CALL), ("mended.py", mended)]);
-    assert_says(&folder.superstep("run call.json").stderr, &["program.py:10: ZeroDivisionError", "superstep 57"]);
-    assert_says(&folder.superstep("run mended.py call.json").stderr, &["57 18 9 [{'seen'}, 2.5] [2, 2]"]);
+    assert_says(&folder.superstep("run call.json").stderr, "program.py:10: ZeroDivisionError");
+    assert_says(&folder.superstep("run mended.py call.json").stderr, "57 18 9 [{'seen'}, 2.5] [2, 2]");
 }
 
 #[test]

@@ -37,6 +37,7 @@ pub fn preview(scenario: &Scenario, theme: Theme) -> Option<SceneInput> {
     Some(SceneInput {
         graph: Arc::new(GraphInfo { summary, names: graph.names().clone(), labels: graph.labels().clone() }),
         info: Arc::new(RunInfo {
+            captured: None,
             outline: Outline::default(),
             params: Vec::new(),
             aggregators: Vec::new(),

@@ -226,6 +226,7 @@ pub fn run_info(source: &Source, params: &[(String, Value)], start: &dyn Simulat
         asynchronous: start.setup().asynchronous,
         quality: Quality::of(start.setup().input(), workers, &worker_of)
             .expect("the run has started on this partition"),
+        captured: start.setup().captured.clone(),
         workers,
         worker_of,
         lines: (!same_lines).then(|| view::lines::of_graph(start)),

@@ -12,6 +12,8 @@ mod scenario;
 
 use std::mem::discriminant;
 
+use std::sync::Arc;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use superstep_graph::{GraphSummary, Labels};
@@ -41,7 +43,8 @@ pub use superstep_formats::{
     Table, WorksheetExport,
 };
 pub use superstep_graph::{
-    EXAMPLES, Example, Generator, Graph, Names, Point, Shape, Sketch, SketchEdge, SketchVertex, json_value,
+    CapturedCall, EXAMPLES, Example, Generator, Graph, Names, Point, Shape, Sketch, SketchEdge, SketchVertex,
+    json_value,
 };
 pub use superstep_model::{
     CallOrder, Failure, FailurePlan, GasSchedule, ListCell, Machine, Model, Options, Outline, QueueOrder, RecoveryMode,
@@ -147,6 +150,8 @@ pub struct RunInfo {
     #[serde(with = "crate::bulk")]
     pub worker_of: Vec<u16>,
     pub quality: Quality,
+    /// The call that this run replays, if it was cut out of a larger one.
+    pub captured: Option<Arc<CapturedCall>>,
     /// `None` if they are as in the run before.
     pub lines: Option<EdgeLines>,
 }

@@ -45,6 +45,13 @@ fn verb(count: impl TryInto<u64>, one: &'static str, more: &'static str) -> &'st
     if count.try_into().is_ok_and(|count| count == 1) { one } else { more }
 }
 
+pub fn replay(call: &superstep_wire::CapturedCall) -> Sentence {
+    let (vertex, inbox) = (abridged(&call.vertex, 16), counted(call.inbox.len(), "message"));
+    let what =
+        format!("This replays the call of {vertex} in superstep {} of a larger run, with {inbox}.", call.superstep);
+    sentence(format!("{what} Press "), "Next", " to make it.")
+}
+
 /// `end` is given if there is no superstep at all.
 pub fn start(facts: &StepFacts, is_async: bool, end: Option<&End>) -> Sentence {
     match end {

@@ -117,6 +117,10 @@ impl RunData {
         self.slow.set(slow);
     }
 
+    pub fn captured(self) -> Option<Arc<superstep_wire::CapturedCall>> {
+        self.info.get()?.captured.clone()
+    }
+
     pub fn is_async(&self) -> bool {
         self.info.read().as_ref().is_some_and(|info| info.asynchronous)
     }

@@ -17,8 +17,11 @@ fn barriers(app: App) -> usize {
 pub fn aggregators(app: App) -> impl IntoView {
     let names = Memo::new(move |_| app.run().info.get().map(|info| info.aggregators.clone()).unwrap_or_default());
     let one = move |(index, name): (usize, String)| {
-        let value =
-            move || app.run().aggregates.with(|all| Some(all.get(barriers(app).checked_sub(1)?)?.get(index)?.text()));
+        let own = name.clone();
+        let value = move || match barriers(app).checked_sub(1) {
+            Some(barrier) => app.run().aggregates.with(|all| Some(all.get(barrier)?.get(index)?.text())),
+            None => app.run().captured()?.aggregates.iter().find(|(name, _)| *name == own).map(|(_, it)| it.brief(24)),
+        };
         view! {
             <li><span>{name}</span> <b>{move || value().unwrap_or("–".into())}</b> {move || app.run().aggregates.with(|all| plot(all, index, barriers(app), app.hides_future()))}</li>
         }

@@ -94,8 +94,15 @@ pub fn overview(app: App) -> impl IntoView {
     }
 }
 
-fn describe_call(model: Model, Inspection { marks, read: (read, count), superstep, .. }: &Inspection) -> String {
-    match (model, superstep, marks.has(Marks::RAN)) {
+fn describe_call(app: App, Inspection { marks, read: (read, count), superstep, .. }: &Inspection) -> String {
+    if let Some(call) = app.run().captured() {
+        match (marks.has(Marks::ACTIVE) || marks.has(Marks::RAN), superstep) {
+            (false, _) => return "Its state is not part of this replay.".into(),
+            (true, None) => return format!("Is as superstep {} of the larger run found it.", call.superstep),
+            (true, Some(_)) => {}
+        }
+    }
+    match (app.model(), superstep, marks.has(Marks::RAN)) {
         (Model::Pregel | Model::Processors, ..) => {}
         (_, None, _) => return "Runs at first, as every vertex does.".into(),
         (Model::Gas, _, ran) => {
@@ -170,7 +177,7 @@ fn outcome(app: App, inspection: &Inspection) -> impl IntoView + use<> {
             {brief.clone()}
         </p>
         {(exact != brief && exact != format!("{brief}.0") && !exact.ends_with("inf")).then(|| view! { <p class="exact">{exact}</p> })}
-        <p>{describe_call(app.model(), inspection)} {inspection.worker.map(|worker| view! { " " {home(app, inspection.vertex, worker)} })}</p>
+        <p>{describe_call(app, inspection)} {inspection.worker.map(|worker| view! { " " {home(app, inspection.vertex, worker)} })}</p>
     }
 }
 

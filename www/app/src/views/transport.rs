@@ -34,6 +34,7 @@ fn current_sentence(app: App) -> Option<Sentence> {
             (Model::Gas, step) => narration::gas(beat, &frame.facts, app.is_async(), step.superstep + 1, end.as_ref()),
             (Model::Graphx, step) => narration::graphx(beat, &frame.facts, step.superstep + 1, end.as_ref()),
         },
+        None if let Some(call) = app.run().captured().filter(|_| end.is_none()) => narration::replay(&call),
         None => narration::start(&frame.facts, app.is_async(), end.as_ref()),
     };
     if let Some(checkpoint) = checkpoint.filter(|_| position.beat() == Some(Beat::Barrier)) {
