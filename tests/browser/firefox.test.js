@@ -1,4 +1,4 @@
-// The main job in Firefox. Playwright drives only its own patched build, so Puppeteer drives the system's.
+// The main job, the editor and the debugger in Firefox. Playwright drives only its own patched build, so Puppeteer drives the system's.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
@@ -39,6 +39,32 @@ test("Firefox: the first screen is told beat by beat", async (t) => {
   await user.sees("Every vertex has voted to halt, but 4 messages are in flight");
   await user.press("Run to end");
   await user.sees("the run ends after 5 supersteps");
+});
+
+test("Firefox: a typed program fails with a traceback, is stepped through, and is mended", async (t) => {
+  const { page, ...user } = await visit(t, "", true);
+  const write = async (text) => {
+    await page.locator(".cm-content").click();
+    await page.keyboard.down("Control");
+    await page.keyboard.press("a");
+    await page.keyboard.up("Control");
+    await page.keyboard.type(text);
+  };
+  await user.sees("total 159");
+  await write("def compute(vertex, messages): share = 6 // vertex.out_degree; vertex.vote_to_halt()");
+  await user.sees("ZeroDivisionError");
+  await user.press("Step through the call");
+  await page.waitForSelector(".locals");
+  await write("def compute(vertex, messages): vertex.value = 7 * vertex.out_degree; vertex.vote_to_halt()");
+  await page.waitForFunction(() => !document.body.textContent.includes("ZeroDivisionError"), { polling: 100 });
+  await user.press("Run to end");
+  await user.sees("the run ends after 1 superstep");
+});
+
+test("Firefox: a value is traced back to its first cause", async (t) => {
+  const user = await visit(t, "?superstep=4&beat=barrier&vertex=F", true);
+  await user.press("Why this value?");
+  await user.sees(native("why", "sssp", "detour", "--vertex=F").chain.at(-1).text);
 });
 
 test("Firefox: on a plain host, PageRank gets two threads and the native values, to the bit", async (t) => {

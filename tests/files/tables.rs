@@ -264,12 +264,21 @@ fn the_fast_path_reads_as_the_general_one() {
         };
         let row = |_| {
             let weight = ["2", "0.5", "-1e3", "1.250", "7"][random.below(5)];
-            [&*name(&mut random), &name(&mut random), weight][..2 + round / 4 % 2].join(separator) + end
+            let words = ["rail", "12", "2019-01-05", "a/b", "007", "", "é", "\"q\""];
+            let [kind, code] =
+                [(); 2].map(|()| words[random.below(if round % 7 == 0 && round % 4 > 0 { 8 } else { 5 })]);
+            [&*name(&mut random), &name(&mut random), weight, kind, code][..2 + round / 4 % 4].join(separator) + end
         };
         let rows: Vec<String> = (0..if round < 8 { 600 } else { 20 }).map(row).collect();
         let format = [GraphFormat::Edgelist, GraphFormat::Tsv, GraphFormat::Csv, GraphFormat::Csv][round % 4];
-        let read = |text: String| load_with("", text, |o| (o.format, o.header) = (Some(format), Some(false))).unwrap();
-        assert_eq!(records(Ok(read(rows.concat()))), records(Ok(read(format!(" {}", rows.join(" "))))), "{rows:?}");
+        let weight = (round / 4 % 4 > 1 && round % 5 < 3).then(|| "3".to_owned());
+        let read = |text: String| {
+            let loaded =
+                load_with("", text, |o| (o.format, o.header, o.weight) = (Some(format), Some(false), weight.clone()));
+            let data = |record| loaded.as_ref().unwrap().graph.edge_data(record);
+            ((0..rows.len()).map(data).collect::<Vec<_>>(), records(loaded))
+        };
+        assert_eq!(read(rows.concat()), read(format!(" {}", rows.join(" "))), "{rows:?}");
     }
 }
 

@@ -1,4 +1,5 @@
-//! The fast path for what nearly all large files hold: rows of two plain integers, and perhaps a third number.
+//! The fast path for what nearly all large files hold: rows of two plain integers, perhaps a third number, and
+//! perhaps plain words.
 //!
 //! It stops at the first row of any other form, and the general reader goes on from there.
 
@@ -16,19 +17,26 @@ const BATCH: usize = 256;
 pub enum ThirdCell {
     Absent,
     Weight,
-    /// With its column among the edges' data.
-    Data(usize),
-    /// It is read as a weight, and kept as data in case it is none.
+    /// It is read as a weight, and kept in this column of the edges' data in case it is none.
     Either(usize),
 }
 
+/// The cells of a row. Each of `rest` is a column among the edges' data.
+#[derive(Clone, Copy)]
+pub struct RowForm<'a> {
+    pub separator: Separator,
+    pub third: ThirdCell,
+    pub rest: &'a [usize],
+}
+
 /// Reads rows from byte `at` on, and returns the byte at which it stopped.
-pub fn read(mut at: usize, separator: Separator, third: ThirdCell, graph: &mut Collector<'_>) -> Result<usize> {
+pub fn read(mut at: usize, form: RowForm<'_>, graph: &mut Collector<'_>) -> Result<usize> {
     let (mut batch, mut known) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
+    let mut cells = Vec::new();
     loop {
         let start = at;
         while let Some((ends, weight, next)) = (batch.len() < BATCH)
-            .then(|| row(at, separator, third, graph.builder.num_edges() + batch.len(), graph))
+            .then(|| row(at, form, graph.builder.num_edges() + batch.len(), &mut cells, graph))
             .flatten()
         {
             batch.push((ends, weight));
@@ -53,12 +61,12 @@ pub fn read(mut at: usize, separator: Separator, third: ThirdCell, graph: &mut C
 
 /// The ends, the weight, and the next row's byte.
 #[inline(always)]
-fn row(
+fn row<'a>(
     at: usize,
-    separator: Separator,
-    third: ThirdCell,
+    RowForm { separator, third, rest }: RowForm<'_>,
     record: usize,
-    graph: &mut Collector<'_>,
+    cells: &mut Vec<&'a str>,
+    graph: &mut Collector<'a>,
 ) -> Option<([i64; 2], Option<f64>, usize)> {
     let (text, bytes) = (graph.text, graph.text.as_bytes());
     let past_separator = |at: usize| match (separator, *bytes.get(at)?) {
@@ -75,14 +83,24 @@ fn row(
             start + bytes[start..].iter().position(|b| !matches!(b, b'0'..=b'9' | b'.' | b'e' | b'E' | b'-' | b'+'))?;
         cell = Some(&text[start..at]).filter(|cell| !cell.is_empty())?;
     }
+    cells.clear();
+    for _ in rest {
+        let start = past_separator(at)?;
+        let is_plain = |b: &u8| b.is_ascii_alphanumeric() || matches!(b, b'.' | b'-' | b'+' | b'_' | b':' | b'/');
+        at = start + bytes[start..].iter().position(|b| !is_plain(b))?;
+        // Between spaces, there are no empty cells.
+        cells.push(Some(&text[start..at]).filter(|cell| !cell.is_empty() || separator != Separator::Spaces)?);
+    }
     let next = match bytes.get(at..)? {
         [b'\r', b'\n', ..] => at + 2,
         [b'\n' | b'\r', ..] => at + 1,
         _ => return None,
     };
-    let weight =
-        if matches!(third, ThirdCell::Weight | ThirdCell::Either(_)) { graph.weight(cell).ok()? } else { None };
-    if let ThirdCell::Data(column) | ThirdCell::Either(column) = third {
+    let weight = if third == ThirdCell::Absent { None } else { graph.weight(cell).ok()? };
+    if let ThirdCell::Either(column) = third {
+        graph.builder.edge_data.set(column, record as u32, cell, AttributeType::Untyped);
+    }
+    for (&column, cell) in rest.iter().zip(cells) {
         graph.builder.edge_data.set(column, record as u32, cell, AttributeType::Untyped);
     }
     Some(([source, target], weight, next))

@@ -22,7 +22,7 @@ use superstep_base::{Error, Remedy, Result, abridged, counted};
 
 use self::columns::ColumnLayout;
 use self::events::LastEvents;
-use self::integers::ThirdCell;
+use self::integers::{RowForm, ThirdCell};
 use self::matrix::Likeness;
 use self::preamble::Preamble;
 use self::rows::{RowSplitter, SampleRow, Separator};
@@ -116,15 +116,18 @@ pub fn read(file_name: &str, graph: &mut Collector<'_>) -> Result<()> {
     let ColumnLayout { ends, weight, direction, width, first_row, .. } = table.layout;
     let mut from = sample.get(first_row).map_or(text.len(), |(at, _)| *at);
     let is_plain = direction.is_none() && !table.bipartite && events.is_none();
+    let is_rest_from = |first: usize| table.data.iter().map(|(column, _)| *column).eq(first..width);
     let third = match (width, weight, &table.data[..]) {
-        (2, None, []) => Some(ThirdCell::Absent),
-        (3, Some(2), []) => Some(ThirdCell::Weight),
-        (3, Some(2), &[(_, column)]) => Some(ThirdCell::Either(column)),
-        (3, None, &[(_, column)]) => Some(ThirdCell::Data(column)),
+        (3, Some(2), &[(_, column)]) => Some((ThirdCell::Either(column), 0)),
+        (2.., None, data) if is_rest_from(2) && (width == 2 || !table.layout.dicts) => {
+            Some((ThirdCell::Absent, data.len()))
+        }
+        (3.., Some(2), data) if is_rest_from(3) => Some((ThirdCell::Weight, data.len())),
         _ => None,
     };
-    if let Some(third) = third.filter(|_| is_plain && ends == [0, 1]) {
-        from = integers::read(from, separator, third, graph)?;
+    if let Some((third, count)) = third.filter(|(_, count)| is_plain && ends == [0, 1] && (*count == 0 || !exported)) {
+        let rest: Vec<usize> = table.data.iter().take(count).map(|(_, place)| *place).collect();
+        from = integers::read(from, RowForm { separator, third, rest: &rest }, graph)?;
     }
     let guessed = table.layout.header.is_empty() && graph.options.header.is_none();
     let first = sample.first().filter(|_| guessed).and_then(|(at, row)| Some((*at, row.get(..2)?)));
