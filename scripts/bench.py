@@ -39,7 +39,8 @@ def prepare() -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
     native = ["--release", "--package", "superstep-bench", "--bin", "bench", "--bin", "debugger", "--bin", "python"]
     together(lambda: threaded.build("bench", "host", FOLDER), lambda: build.cargo("build", *native))
-    shutil.copy(ROOT / "www" / "js" / "signals.js", FOLDER)
+    for name in ["signals", "channel", "decoders"]:
+        shutil.copy(ROOT / "www" / "js" / f"{name}.js", FOLDER)
     site.bundle("benches/worker.js", "--format=esm", "--external:./bench.js", f"--outdir={FOLDER}")
     site.bundle("benches/peers.js", "--format=esm", f"--outdir={FOLDER}")
 

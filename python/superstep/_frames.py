@@ -48,7 +48,7 @@ def arrow_columns(frame: Any, names: list[Any]) -> dict[Any, Any]:
     def converted(series: Any) -> Any:
         try:
             array = _arrow.whole(pa.array(series, from_pandas=True))
-        except (pa.ArrowException, OverflowError):
+        except (pa.ArrowException, OverflowError, ValueError):
             return series.tolist()
         return series.tolist() if series.dtype == object and not _arrow.is_text(array) else array
 

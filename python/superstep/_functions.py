@@ -41,7 +41,7 @@ def parts_of(given: Any, main: str) -> dict[str, Any]:
         return dict(given)
     if isinstance(given, type | types.ModuleType):
         return {name: getattr(given, name) for name in vars(given) if name in FUNCTIONS or name in DECLARATIONS}
-    functions = [given] if inspect.isfunction(given) else list(given)
+    functions = [given] if callable(given) else list(given)
     if not functions or not all(map(inspect.isfunction, functions)):
         raise InputError("a program is a name of the catalogue, a path, its text, or its functions")
     parts = {function.__name__: function for function in functions}

@@ -33,7 +33,7 @@ def build(graph: Any, reading: Reading) -> Built:
     if hasattr(graph, "ndim"):
         advice = "scipy.sparse.csr_array(it) for a matrix, or it.tolist() for rows of edges"
         raise InputError(f"an array could be an adjacency matrix or a list of edges: pass {advice}")
-    if isinstance(graph, Mapping | bytes) or not isinstance(graph, Iterable):
+    if isinstance(graph, dict | bytes) or not isinstance(graph, Iterable):
         raise InputError(f"a graph is {KINDS}, not {type(graph).__name__}")
     return from_edges([edge_of(place, edge) for place, edge in enumerate(graph)], reading)
 

@@ -10,6 +10,8 @@ from typing import Any
 
 from ._errors import InputError
 
+SURROGATE = re.compile("[\\ud800-\\udfff]")
+
 
 def is_integer(id: Any) -> bool:
     is_whole = isinstance(id, numbers.Integral) or (isinstance(id, float) and id.is_integer())
@@ -17,7 +19,7 @@ def is_integer(id: Any) -> bool:
 
 
 def is_plain_text(id: Any) -> bool:
-    return isinstance(id, str) and id != "" and id == id.strip()
+    return isinstance(id, str) and id != "" and id == id.strip() and not SURROGATE.search(id)
 
 
 def describe(id: Any) -> str:

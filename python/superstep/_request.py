@@ -101,8 +101,15 @@ class Request:
         return Decoder(self.naming.ids, self.program._classes if self.program else {})
 
     def load(self, options: Mapping[str, Any]) -> _engine.LoadedRun:
-        with self.watch() as watch:
-            loaded = _engine.load(["run", *self.inputs, *self.params, *flags(options)], self.files, self.graph, watch)
+        arguments = ["run", *self.inputs, *self.params, *flags(options)]
+        try:
+            with self.watch() as watch:
+                loaded = _engine.load(arguments, self.files, self.graph, watch)
+        except InputError as error:
+            for name in (name for name in options if f"unexpected argument '{name}='" in str(error)):
+                if self.program and self.program._source.default_text(name) is not None:
+                    raise InputError(f"`{name}` is a parameter: write params={{{name!r}: …}}") from None
+            raise
         self.graph, self.naming.is_text = loaded.graph, loaded.has_text_ids
         return loaded
 

@@ -275,7 +275,7 @@ fn the_fast_path_reads_as_the_general_one() {
         let read = |text: String| {
             let loaded =
                 load_with("", text, |o| (o.format, o.header, o.weight) = (Some(format), Some(false), weight.clone()));
-            let data = |record| loaded.as_ref().unwrap().graph.edge_data(record);
+            let data = |record| loaded.as_ref().ok().map(|loaded| loaded.graph.edge_data(record));
             ((0..rows.len()).map(data).collect::<Vec<_>>(), records(loaded))
         };
         assert_eq!(read(rows.concat()), read(format!(" {}", rows.join(" "))), "{rows:?}");

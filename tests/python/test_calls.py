@@ -122,6 +122,7 @@ class Calls(unittest.TestCase):
             ("def compute(vertex, messages):\n    return 1 +\n", {}, "program.py:2"),
             ("pagerang", {}, "Did you mean `pagerank`"),
             ("wcc", {"worker": 2}, "Did you mean 'workers='"),
+            ("sssp", {"source": "A"}, "`source` is a parameter"),
             ("wcc", {"workers": 0}, "invalid value '0' for 'workers='"),
             ("sssp", {"params": {"source": "Z"}}, "`Z` is not a vertex"),
             ("pagerank", {"params": {"damping": "much"}}, "takes a number"),

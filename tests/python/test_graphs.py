@@ -53,7 +53,7 @@ class Graphs(unittest.TestCase):
         kinds = [
             [(0, 1), (0, (2, "x")), ()],
             ["1", "2", "10"],
-            [1, "1", "a", " a", "", 2.5, 2**70],
+            [1, "1", "a", " a", "", "\ud800", 2.5, 2**70],
             [Thing(), Thing(), frozenset("ab"), b"x"],
             [True, False],
         ]

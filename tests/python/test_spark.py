@@ -85,7 +85,9 @@ class OnSpark(unittest.TestCase):
     def test_idle_wakes_the_vertices_and_records_become_structs(self):
         program = report("{'degree': vertex.out_degree, 'at': (vertex.superstep, 0.5), 'to': vertex.neighbors}")
         program += "def idle(master):\n    if master.superstep == 1:\n        master.wake()\n"
-        run = self.on_spark(program, pd.DataFrame({"src": [1], "dst": [2]}), partitions=3)
+        # On a cluster of several machines, no folder is known for checkpoints.
+        with mock.patch.object(self.session.sparkContext, "master", "yarn"):
+            run = self.on_spark(program, pd.DataFrame({"src": [1], "dst": [2]}), partitions=3)
         expected = "struct<degree:bigint,at:struct<_1:bigint,_2:double>,to:array<bigint>>"
         self.assertEqual((run.supersteps, run.values.schema["value"].dataType.simpleString()), (2, expected))
         self.assertEqual(dict(run.values.collect()), {1: (1, (1, 0.5), [2]), 2: (0, (1, 0.5), [])})

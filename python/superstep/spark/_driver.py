@@ -29,7 +29,7 @@ from .._watch import Watch
 from . import _input, _partition, _types
 from ._input import Input
 from ._partition import SCHEMA, Globals, Job, Kind, Plan
-from ._storage import Storage, is_lost_block
+from ._storage import Storage, is_loss
 
 EDGES_FOR_EACH_PARTITION = 2_000_000
 #: So many losses in a row, with no checkpoint between them, end the run.
@@ -187,7 +187,7 @@ class Driver:
                 if self.storage.folder and at.globals.superstep % checkpoint_every == 0:
                     checkpoint, losses = dataclasses.replace(at, rows=self.storage.write(at.rows)), 0
             except Exception as error:
-                if isinstance(error, Error) or not is_lost_block(error) or losses == MOST_LOSSES:
+                if isinstance(error, Error) or not is_loss(error) or losses == MOST_LOSSES:
                     raise
                 at, losses, back = checkpoint, losses + 1, checkpoint.globals.superstep if checkpoint else 0
                 self.recoveries.append(Record(superstep=len(self.steps), checkpoint=back))

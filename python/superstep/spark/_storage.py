@@ -61,5 +61,6 @@ class Storage:
             self.delete(self.folder)
 
 
-def is_lost_block(error: Exception) -> bool:
-    return "Checkpoint block" in str(error) or "CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND" in str(error)
+def is_loss(error: Exception) -> bool:
+    """Whether a job has failed because an executor was lost. Spark says that only in words."""
+    return any(sign in str(error) for sign in ("Checkpoint block", "ExecutorLostFailure", "FetchFailed", "indeterminate"))
