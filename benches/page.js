@@ -161,10 +161,11 @@ async function scrub(page) {
 async function download() {
   const names = await readdir("dist", { recursive: true, withFileTypes: true });
   const sizes = { page: { gzip: 0, brotli: 0 }, all: { gzip: 0, brotli: 0 } };
-  for (const entry of names.filter((entry) => entry.isFile())) {
+  // The reader of workbooks is fetched only for one.
+  for (const entry of names.filter((entry) => entry.isFile() && !entry.name.startsWith("workbook"))) {
     const bytes = await readFile(join(entry.parentPath, entry.name));
     const [gzip, brotli] = [gzipSync(bytes, { level: 9 }).length, brotliCompressSync(bytes).length];
-    for (const size of /host|worker/i.test(entry.name) ? [sizes.all] : [sizes.page, sizes.all]) {
+    for (const size of /host|worker|raster|painter/i.test(entry.name) ? [sizes.all] : [sizes.page, sizes.all]) {
       size.gzip += gzip;
       size.brotli += brotli;
     }

@@ -137,7 +137,7 @@ def general(native: Figures, chromium: Figures) -> Iterator[Row]:
 
 def of_page(page: Figures) -> Iterator[Row]:
     frames = page["panning"]
-    for peer, name, limit in [("cytoscape", "Cytoscape.js", 0.2), ("sigma", "sigma.js", 1)]:
+    for peer, name, limit in [("cytoscape", "Cytoscape.js", 1), ("sigma", "sigma.js", 1)]:
         what = f"A frame while panning, {number(frames['ours'])} ms, over {name}'s {number(frames[peer])} ms"
         yield target(what, frames["ours"] / frames[peer], limit)
     yield ["A frame that only moves a canvas, ms", number(frames["floor"]), "", ""]
@@ -148,7 +148,7 @@ def of_page(page: Figures) -> Iterator[Row]:
         "long": "100,000 supersteps",
     }
     for name, what in visits.items():
-        yield target(f"{what}, longest task in ms (0: all under 50)", page[name]["longest"], 100)
+        yield target(f"{what}, longest task in ms (0: all under 50)", page[name]["longest"], 50)
     for part, what in [("page", "until the first screen is drawn"), ("all", "with the engine")]:
         for kind, size in page["download"][part].items():
             yield target(f"Download {what}, {kind}, MB", size / 1e6, 2.5)

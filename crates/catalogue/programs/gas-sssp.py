@@ -18,7 +18,7 @@ def scatter(vertex, edge, old):
     return add(vertex.value, edge.value) < edge.target_value
 
 def add(a, b):
-    # In floats 0.1 + 0.7 - 0.8 is negative. Cancel as decimals do.
+    # Floats make 0.1 + 0.7 - 0.8 negative. This gives 0.
     if min(a, b) >= 0 or a == inf:
         return a + b
     size = math.floor(math.log10(max(abs(a), abs(b))))

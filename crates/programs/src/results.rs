@@ -82,9 +82,18 @@ impl ColumnValues<'_> {
     }
 
     fn groups(&self) -> ResultColumn {
-        let mut by_value = HashMap::<Value, (usize, u32)>::default();
-        self.all().for_each(|(slot, value)| by_value.entry(value).or_insert((0, slot)).0 += 1);
-        let mut groups: Vec<(usize, u32)> = by_value.into_values().collect();
+        // Most labels are ids, and an array by slot takes a tenth of a table's memory.
+        let mut groups = vec![(0u32, 0); self.run.setup().slots() as usize];
+        let mut by_value = HashMap::<Value, (u32, u32)>::default();
+        for (slot, value) in self.all() {
+            let (size, first) = match self.named_by(&value) {
+                Some(named) => &mut groups[named as usize],
+                None => by_value.entry(value).or_default(),
+            };
+            (*first, *size) = (if *size == 0 { slot } else { *first }, *size + 1);
+        }
+        groups.retain(|(size, _)| *size > 0);
+        groups.extend(by_value.into_values());
         groups.sort_unstable_by_key(|&(size, first)| (Reverse(size), first));
         let (largest, setup) = (groups[0].0, self.run.setup());
         let sizes = groups.iter().take(4).map(|(size, _)| grouped(*size));
@@ -94,7 +103,7 @@ impl ColumnValues<'_> {
             2..=4 => format!("{}, of {} vertices.", counted(groups.len(), "group"), listed(sizes)),
             count => format!("{}. The largest have {} vertices.", counted(count, "group"), listed(sizes.take(3))),
         };
-        let row = |&(size, slot): &(usize, u32)| {
+        let row = |&(size, slot): &(u32, u32)| {
             let value = self.at(slot);
             let named = self.named_by(&value).filter(|&named| self.at(named) == value);
             let label = named.map_or_else(|| value.brief(60), |named| setup.label(named));
@@ -103,7 +112,7 @@ impl ColumnValues<'_> {
                 _ => ResultRow {
                     label,
                     amount: counted(size, "vertex"),
-                    share: size as f64 / largest as f64,
+                    share: f64::from(size) / f64::from(largest),
                     slot,
                     is_group: true,
                 },

@@ -63,4 +63,6 @@ class Storage:
 
 def is_loss(error: Exception) -> bool:
     """Whether a job has failed because an executor was lost. Spark says that only in words."""
-    return any(sign in str(error) for sign in ("Checkpoint block", "ExecutorLostFailure", "FetchFailed", "indeterminate"))
+    return any(
+        sign in str(error) for sign in ("Checkpoint block", "ExecutorLostFailure", "FetchFailed", "indeterminate")
+    )

@@ -14,6 +14,8 @@ use crate::sampling::sample;
 pub const REST_MILLISECONDS: f64 = 90.0;
 /// More lines than this do not change the picture, so an even sample stands for them.
 const MAX_LINES: usize = 150_000;
+/// A graph with more has so many vertices that the sample must be smaller, and wait for a frame of its own.
+const MANY_LINES: usize = 500_000;
 
 #[derive(Default)]
 pub struct EdgeDensity {
@@ -27,7 +29,8 @@ impl EdgeDensity {
         let (key, now) = (LayerKey::new(cx, cx.theme.muted), cx.platform.now());
         self.wanted.take_if(|(wanted, _)| *wanted != key);
         let (_, since) = *self.wanted.get_or_insert((key, now));
-        if !self.layer.has_geometry_of(cx) || now > since + REST_MILLISECONDS {
+        let is_urgent = !self.layer.has_geometry_of(cx) && (cx.geometry.lines.ends.len() <= MANY_LINES || now > since);
+        if is_urgent || now > since + REST_MILLISECONDS {
             self.layer.order(cx, key, Some(cx.theme.muted.code()), || lines(cx));
         }
         self.layer.draw(cx, out, key);
@@ -37,11 +40,19 @@ impl EdgeDensity {
 /// The parts of a sample of the lines that are in view.
 fn lines(cx: &DrawContext) -> Vec<[f32; 4]> {
     let (inside, is_bundled) = (Rect::new(0.0, 0.0, cx.size.width - 2.0, cx.size.height - 2.0), cx.is_bundled());
-    let part = |line: usize| {
-        let ends = Some(cx.geometry.lines.ends[line]).filter(|ends| !(is_bundled && cx.crosses_workers(*ends)))?;
-        let [from, to] = ends.map(|end| cx.centre(end));
-        let [from, to] = <[f64; 2]>::from(clip(inside, from, to)?).map(|share| from.lerp(to, share));
-        Some([from.x, from.y, to.x, to.y].map(|it| it as f32))
-    };
-    sample(cx.geometry.lines.ends.len(), MAX_LINES).filter_map(part).collect()
+    let all = &cx.geometry.lines.ends;
+    let most = if all.len() > MANY_LINES { MAX_LINES / 3 } else { MAX_LINES };
+    let mut parts = Vec::with_capacity(most.min(all.len()));
+    for ends in sample(all.len(), most).map(|line| all[line]) {
+        if is_bundled && cx.crosses_workers(ends) {
+            continue;
+        }
+        let (mut from, mut to) = (cx.centre(ends[0]), cx.centre(ends[1]));
+        if !inside.contains(from) || !inside.contains(to) {
+            let Some((enters, leaves)) = clip(inside, from, to) else { continue };
+            (from, to) = (from.lerp(to, enters), from.lerp(to, leaves));
+        }
+        parts.push([from.x as f32, from.y as f32, to.x as f32, to.y as f32]);
+    }
+    parts
 }
