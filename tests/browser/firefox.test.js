@@ -54,7 +54,7 @@ test("Firefox: a typed program fails with a traceback, is stepped through, and i
   await write("def compute(vertex, messages): share = 6 // vertex.out_degree; vertex.vote_to_halt()");
   await user.sees("ZeroDivisionError");
   await user.press("Step through the call");
-  await page.waitForSelector(".locals");
+  await user.sees("Call of F");
   await write("def compute(vertex, messages): vertex.value = 7 * vertex.out_degree; vertex.vote_to_halt()");
   await page.waitForFunction(() => !document.body.textContent.includes("ZeroDivisionError"), { polling: 100 });
   await user.press("Run to end");

@@ -59,11 +59,20 @@ pub fn page(app: App) -> impl IntoView {
     // The code gets room for the longest line that it was opened with.
     let longest_line = Memo::new(move |_| app.as_opened().read().text.lines().map(|line| line.chars().count()).max());
     let main_style = move || format!("{} --longest-line: {}", sizes.get().style(), longest_line.get().unwrap_or(0));
+    // The code keeps its room when the focus leaves it, or the next click would land on a page that has moved.
+    let has_been_in_code = RwSignal::new(false);
+    let is_drawing = Memo::new(move |_| app.debug().is_on(Panel::Edit));
+    Effect::new(move |_| is_drawing.get().then(|| has_been_in_code.set(false)));
+    let note_focus = move |event: web_sys::FocusEvent| {
+        if event_target::<web_sys::Element>(&event).closest(".editor").is_ok_and(|editor| editor.is_some()) {
+            has_been_in_code.set(true);
+        }
+    };
     // Someone who draws a graph, or looks at a large one with a catalogue program, is not reading the code.
     let wants_room = move || {
         let is_large = app.run().graph.get().is_some_and(|graph| graph.summary.graph.vertices > MOST_BESIDE_CODE);
         let is_reading = app.origin().get().entry().is_none() || app.has_processors() || app.debug().stepping.get();
-        app.debug().is_on(Panel::Edit) || is_large && !is_reading
+        !has_been_in_code.get() && (is_drawing.get() || is_large && !is_reading)
     };
     let is_wide = move || {
         app.teaching().name.read().is_some()
@@ -80,6 +89,7 @@ pub fn page(app: App) -> impl IntoView {
             style=move || format!("--zoom: {}", zoom.get())
             data-point=move || app.teaching().page().map(|page| page.point)
             on:dragover=over
+            on:focusin=note_focus
         >
             {header::header(app)}
             <main style=main_style data-folded=move || sizes.get().folded() data-unfolded=unfolded class:wide-side=is_wide class:wide-stage=wants_room class:stale=move || app.run().not_started.read().is_some()>
