@@ -89,6 +89,9 @@ const PREGEL_ACTS: &[&str] = &[
     "for e in v.edges:\n\tz = <num>\n\tv.send(e.target, z)",
     "for e in v.in_edges:\n\tif e.weight > <num>:\n\t\tv.send(e.source, x)",
     "for n in v.neighbors:\n\tv.send(n, y)\n\tv.send(v.id, n < v.id)",
+    "for e in v.in_edges:\n\tv.send(e.source, <num>)",
+    "for e in v.in_edges:\n\tz = <num>\n\tv.send(e.source, z + 1)",
+    "for n in list(v.neighbors)[1:] + [v.id]:\n\tv.send(n, <num>)",
     "x += sum(e.weight for e in v.edges)",
 ];
 

@@ -60,8 +60,17 @@ pub struct ForLoop {
     pub totals: Vec<Local>,
     /// The others that it sets.
     pub own: Vec<Local>,
-    /// If it would send one message along each edge of this list: the body, to be run once as a broadcast.
+    /// Whether each turn would work out the same message, and end by sending it to the item or to an attribute of that.
+    pub repeats_send: bool,
+    /// If that goes along each edge of this list: the body, to be run once as a broadcast.
     pub broadcast: Option<(Tag, Vec<Line>)>,
+}
+
+/// The lines before a last `send`, and its vertex, target and message.
+pub fn split_last_send(body: &[Line]) -> Option<(&[Line], &[Term; 3])> {
+    let (last, before) = body.split_last()?;
+    let Action::Evaluate(Term::Vertex(VertexMethod::Send, arguments)) = &last.action else { return None };
+    Some((before, arguments.as_array()?))
 }
 
 /// How a total takes in the next item.

@@ -86,6 +86,22 @@ impl<M> Inboxes<M> {
         }
     }
 
+    /// Gives empty inboxes places for so many messages each, and adds the first of each one's places to `starts`.
+    pub fn make_room(&mut self, sizes: impl Iterator<Item = u32>, starts: &mut Vec<u32>)
+    where
+        M: Default,
+    {
+        let mut end = 0;
+        for (i, size) in sizes.enumerate() {
+            starts.push(end);
+            end += size;
+            self.filled |= u64::from(size > 0) << i;
+            self.ends.extend((size > 0).then_some(end));
+        }
+        self.messages.reserve_exact(end as usize);
+        self.messages.resize_with(end as usize, M::default);
+    }
+
     pub fn is_combined(&self) -> bool {
         self.ends.is_empty()
     }

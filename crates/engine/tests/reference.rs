@@ -8,7 +8,7 @@ proptest! {
     #![proptest_config(config(96))]
 
     #[test]
-    fn pushed_mail_agrees((graph, recipe) in cases(260), options in options(), threads in 1..5usize, grain in 1..4usize) {
+    fn pushed_or_placed_mail_agrees((graph, recipe) in cases(260), options in options(), threads in 1..5usize, grain in 1..4usize) {
         let run = start_pregel(recipe.clone(), &graph, &options, Tuning { grain, pull_above: f64::INFINITY, cheap_calls: false }).unwrap();
         assert_agrees(run, &recipe, &graph, threads);
     }

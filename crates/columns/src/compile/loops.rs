@@ -6,7 +6,9 @@ use superstep_language::ast::{Comprehension, Expr, StmtFor, StmtWhile};
 use super::survey::BoundNames;
 use super::{ColumnCompiler, LocalUse};
 use crate::item::Tag;
-use crate::tree::{Action, ContainerChange, ForLoop, HostAttribute, Line, Local, Place, Term, VertexMethod};
+use crate::tree::{
+    Action, ContainerChange, ForLoop, HostAttribute, Line, Local, Place, Term, VertexMethod, split_last_send,
+};
 
 impl<'a> ColumnCompiler<'a> {
     pub(super) fn for_statement(&mut self, it: &'a StmtFor) -> Action {
@@ -47,15 +49,12 @@ impl<'a> ColumnCompiler<'a> {
             }
             is_repeatable &= first == LocalUse::Write || first == LocalUse::Read && is_only_use;
         }
-        let is_uniform = |edge| is_repeatable && uses.iter().filter(|(local, _)| *local == edge).count() == 2;
-        let broadcast = match place {
-            Place::Local(edge) if scope.side_effects == side_effects + 1 && is_uniform(edge) => {
-                as_broadcast(edge, &body)
-            }
-            _ => None,
-        };
+        let is_uniform = |item| is_repeatable && uses.iter().filter(|(local, _)| *local == item).count() == 2;
+        let repeats_send = matches!(place, Place::Local(item)
+            if scope.side_effects == side_effects + 1 && is_uniform(item) && ends_by_sending_to(item, &body));
+        let broadcast = as_broadcast(&body).filter(|_| repeats_send);
         let index = self.in_lockstep.len() - 1;
-        ForLoop { index, place, iterable, body, otherwise: Vec::new(), inputs, totals, own, broadcast }
+        ForLoop { index, place, iterable, body, otherwise: Vec::new(), inputs, totals, own, repeats_send, broadcast }
     }
 
     /// The loops of a comprehension, around the line that `innermost` gives.
@@ -128,19 +127,21 @@ pub(super) fn as_generator(expression: &Expr) -> Option<(&Expr, &[Comprehension]
     }
 }
 
-/// `body` does the same in each turn, and reads `edge` once. This sees whether that is as the target of a last `send`.
-fn as_broadcast(edge: Local, body: &[Line]) -> Option<(Tag, Vec<Line>)> {
-    let (last, before) = body.split_last()?;
-    let Action::Evaluate(Term::Vertex(VertexMethod::Send, arguments)) = &last.action else { return None };
-    let [vertex, target, message] = &arguments[..] else { return None };
+/// `body` does the same in each turn, and reads `item` once. This sees whether that is as the target of a last `send`.
+fn ends_by_sending_to(item: Local, body: &[Line]) -> bool {
+    split_last_send(body).is_some_and(|(before, [_, target, _])| {
+        let read = if let Term::Attribute(of, _) = target { of } else { target };
+        *read == Term::Local(item) && before.iter().all(|line| matches!(line.action, Action::Assign(..)))
+    })
+}
+
+/// Such a `body` as a broadcast, with the list that the loop must go over for that.
+fn as_broadcast(body: &[Line]) -> Option<(Tag, Vec<Line>)> {
+    let (before, [vertex, target, message]) = split_last_send(body)?;
     let list = match target {
-        Term::Local(local) if *local == edge => Tag::Neighbors,
-        Term::Attribute(of, name) if **of == Term::Local(edge) && name.member == Some(HostAttribute::Target) => {
-            Tag::OutEdges
-        }
-        _ => return None,
+        Term::Attribute(_, name) => (name.member == Some(HostAttribute::Target)).then_some(Tag::OutEdges)?,
+        _ => Tag::Neighbors,
     };
     let action = Action::Evaluate(Term::Vertex(VertexMethod::SendToNeighbors, vec![vertex.clone(), message.clone()]));
-    let is_straight = before.iter().all(|line| matches!(line.action, Action::Assign(..)));
-    is_straight.then(|| (list, [before, &[Line { action, ..*last }]].concat()))
+    Some((list, [before, &[Line { action, ..*body.last()? }]].concat()))
 }

@@ -19,6 +19,11 @@ fn at_roots<'s>(all: &'s [u32], roots: &Lanes) -> Cow<'s, [u32]> {
     }
 }
 
+/// Of these in-edges.
+fn sources(edges: &[u64]) -> Vec<u32> {
+    edges.iter().map(|edge| (edge >> 32) as u32).collect()
+}
+
 impl<'a> RunningBatch<'a> {
     pub(super) fn slots(&self, roots: &Lanes) -> Option<Cow<'a, [u32]>> {
         Some(at_roots(self.calls.slots?, roots))
@@ -62,9 +67,7 @@ impl<'a> RunningBatch<'a> {
                 Tag::Float,
                 arcs.iter().map(|&arc| outgoing.weight(arc as usize).to_bits()).collect(),
             )),
-            (Column::Typed(Tag::InEdge, edges), Some(Source)) => {
-                Some(self.ids(&edges.iter().map(|edge| (edge >> 32) as u32).collect::<Vec<_>>()))
-            }
+            (Column::Typed(Tag::InEdge, edges), Some(Source)) => Some(self.ids(&sources(edges))),
             (Column::Typed(Tag::InEdge, edges), Some(Weight)) => {
                 let (incoming, slots) =
                     (self.program.incoming.get_or_init(|| outgoing.flipped(true)), self.slots(roots)?);
@@ -242,12 +245,23 @@ impl<'a> RunningBatch<'a> {
     }
 
     /// The slots of the ids that `term` gives.
-    fn target_slots(&mut self, frame: &mut LaneFrame<'a>, term: &'a Term, lanes: &Lanes) -> Option<Vec<u32>> {
+    pub(super) fn target_slots(
+        &mut self,
+        frame: &mut LaneFrame<'a>,
+        term: &'a Term,
+        lanes: &Lanes,
+    ) -> Option<Vec<u32>> {
         if let Term::Attribute(edge, AttributeName { member: Some(HostAttribute::Target), .. }) = term
             && let Term::Local(local) = **edge
             && let Column::Typed(Tag::OutEdge, arcs) = frame.read(local, lanes)
         {
             return Some(self.targets(&arcs));
+        }
+        if let Term::Attribute(edge, AttributeName { member: Some(HostAttribute::Source), .. }) = term
+            && let Term::Local(local) = **edge
+            && let Column::Typed(Tag::InEdge, edges) = frame.read(local, lanes)
+        {
+            return Some(sources(&edges));
         }
         let ids = self.term(frame, term, lanes)?;
         self.program.codec.slots(ids.tag()?.word_kind()?, &ids.into_bits(lanes.len()))

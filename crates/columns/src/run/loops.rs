@@ -6,12 +6,14 @@ use std::mem::{replace, take};
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
+use superstep_engine::BatchRole;
+
 use super::effects::{Effect, EffectKind, merged};
 use super::{FlatLoop, LaneFrame, RunningBatch};
 use crate::column::{Column, Runs, Variable};
-use crate::item::Tagged;
+use crate::item::{Tag, Tagged};
 use crate::lanes::Lanes;
-use crate::tree::{ForLoop, Line, Local, Term};
+use crate::tree::{ForLoop, Line, Local, Term, split_last_send};
 
 /// A frame with a lane for each item of `runs`, which belong to these `lanes`. It also gives each one's place among them.
 pub(super) fn frame_of_turns<'a>(
@@ -44,6 +46,7 @@ impl<'a> RunningBatch<'a> {
         self.heap.clock += 1;
         let (clock, outer) = (self.heap.clock, (take(&mut frame.broken), take(&mut frame.continued)));
         let finished = match is_flat && runs.longest() > 1 {
+            true if it.repeats_send => self.send_to_each(frame, it, &lanes, runs).map(|()| lanes.clone()),
             true => self.all_turns(frame, it, &lanes, runs).map(|()| lanes.clone()),
             false => self.turns_in_lockstep(frame, it, &lanes, &runs),
         }?;
@@ -130,6 +133,31 @@ impl<'a> RunningBatch<'a> {
             }
             running = survivors;
         }
+    }
+
+    /// Works the message out once for each lane that has items, and only the target for each turn.
+    fn send_to_each(&mut self, frame: &mut LaneFrame<'a>, it: &'a ForLoop, lanes: &Lanes, runs: Runs) -> Option<()> {
+        let (before, [vertex, target, message]) = split_last_send(&it.body)?;
+        let has_items: Vec<u64> = (0..lanes.len()).map(|lane| u64::from(!runs.range(lane).is_empty())).collect();
+        let (places, (mut turns, owners)) = (Lanes::split(&has_items).0, frame_of_turns(frame, lanes, &runs, &[]));
+        let (senders, all) = (lanes.at(&places), turns.all());
+        // Each turn costs a call fuel, as it would in the general interpreter.
+        let weight = replace(&mut frame.weight, turns.weight);
+        self.lines(frame, before, senders.clone())?;
+        self.state.line = it.body[before.len()].number;
+        let (receiver, message) = (self.term(frame, vertex, &senders)?, self.term(frame, message, &senders)?);
+        frame.weight = weight;
+        (self.calls.role == BatchRole::Compute && receiver.tag() == Some(Tag::Vertex)).then_some(())?;
+        let message = self.copied(message, senders.len())?;
+        let messages = Column::Same(message.get(0)).with(lanes.len(), &places, &message).at(&owners);
+
+        self.assign(&mut turns, &it.place, &all, runs.items)?;
+        let targets = self.target_slots(&mut turns, target, &all)?;
+        self.heap.reserve(targets.len())?;
+        let columns = vec![messages, Column::typed(Tag::Int, targets.into_iter().map(u64::from).collect())];
+        frame.effects.push(Effect { kind: EffectKind::Send, lanes: lanes.at(&owners), columns });
+        it.own.iter().for_each(|&local| frame.write(local, lanes, Column::Same(Tagged::left_by(it.index))));
+        Some(())
     }
 
     fn all_turns(&mut self, frame: &mut LaneFrame<'a>, it: &'a ForLoop, lanes: &Lanes, runs: Runs) -> Option<()> {

@@ -6,13 +6,10 @@ use std::mem::take;
 use superstep_graph::Adjacency;
 
 use super::count::WorkerSet;
-use super::delivery::{ALL_NEIGHBORS, Delivered, Delivery, Sent};
+use super::delivery::{ALL_NEIGHBORS, Delivered, Delivery, Sent, scanning_tasks};
 use crate::block::{BLOCK, Block, bits, locate};
 use crate::compute_model::ComputeModel;
 use crate::{Combiner, Data, Tuning, tasks};
-
-/// Each task looks through all the mail for its own range of targets, so more of them would gain little.
-const MAX_TASKS: usize = 8;
 
 /// All are empty between deliveries. They are kept, since making them takes time in proportion to the graph.
 #[derive(Default)]
@@ -50,7 +47,7 @@ impl<M: Data> Accumulators<M> {
     ) -> Delivered {
         self.accumulators.resize(blocks.len() * BLOCK, Accumulator::default());
         self.filled.resize(blocks.len(), 0);
-        let tasks = tuning.tasks(count / (4 * BLOCK)).min(rayon::current_num_threads()).min(MAX_TASKS);
+        let tasks = scanning_tasks(tuning, count);
         let width = blocks.len().div_ceil(tasks);
         let ranges = self.accumulators.chunks_mut(width * BLOCK).zip(self.filled.chunks_mut(width));
         let shares = ranges.zip(blocks.chunks_mut(width)).zip((0..).step_by(width));

@@ -122,6 +122,14 @@ impl<'a> TrafficCounter<'a> {
         self.loads[to].received += received;
     }
 
+    /// Counts one message that is combined with no other, and that no one observes.
+    #[inline(always)]
+    pub fn count_uncombined(&mut self, sender: u32, target: u32) {
+        let [from, to] = [sender, target].map(|slot| usize::from(self.worker_of[slot as usize]));
+        self.loads[from].sent += u64::from(from != to);
+        self.loads[to].received += u64::from(from != to);
+    }
+
     /// Counts the copies of the value of `vertex` that go to the workers of `holders`.
     pub fn count_copies(&mut self, vertex: u32, holders: impl Iterator<Item = u32>) {
         let from = usize::from(self.worker_of[vertex as usize]);

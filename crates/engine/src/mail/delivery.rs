@@ -28,6 +28,11 @@ impl<M> Sent<M> {
     }
 }
 
+/// How many tasks share `count` messages out by target, where each looks through all of them. Many would gain little.
+pub(super) fn scanning_tasks(tuning: Tuning, count: usize) -> usize {
+    tuning.tasks(count / (4 * BLOCK)).min(rayon::current_num_threads()).min(8)
+}
+
 /// What the tasks of one delivery share.
 pub(super) struct Delivery<'a, C, F> {
     pub combiner: Option<C>,
@@ -82,6 +87,12 @@ impl<C, F> Delivery<'_, C, F> {
         self.combiner
             .as_ref()
             .filter(|_| tuning.cheap_calls && counts_by_sets(self.placement, self.combined, self.traffic))
+    }
+
+    /// Whether mail stays as it is, and can be counted without seeing an inbox's messages together.
+    pub fn can_place(&self) -> bool {
+        let can_count = !self.combined || counts_by_sets(self.placement, true, None);
+        self.combiner.is_none() && self.traffic.is_none() && can_count
     }
 
     pub fn counter(&self) -> TrafficCounter<'_> {

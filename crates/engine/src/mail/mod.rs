@@ -1,8 +1,9 @@
-//! Delivers mail by one of three routes. All give the same inboxes and the same counts.
+//! Delivers mail by one of four routes. All give the same inboxes and the same counts.
 
 mod accumulate;
 mod count;
 mod delivery;
+mod place;
 mod pull;
 mod push;
 
@@ -15,6 +16,7 @@ use superstep_model::{Setup, WorkerLoad};
 use self::accumulate::Accumulators;
 use self::count::WordCounter;
 use self::delivery::Delivery;
+use self::place::place;
 use self::pull::Broadcasts;
 use self::push::push;
 use crate::compute_model::ComputeModel;
@@ -155,6 +157,9 @@ pub(crate) fn deliver_by_route<P: ComputeModel, M: Data>(
         }
         (Some(buffers), Some(combiner)) => {
             buffers.accumulators.deliver((&mail, count), &arcs.outgoing, (&delivery, combiner), blocks, tuning)
+        }
+        (Some(_), None) if delivery.can_place() && count * 4 > placement.worker_of.len() => {
+            place((&mail, count), &arcs.outgoing, &delivery, blocks, tuning)
         }
         _ => push((mail, count), &arcs.outgoing, &delivery, blocks, tuning),
     };
