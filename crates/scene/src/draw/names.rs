@@ -1,16 +1,20 @@
 //! The names beside vertices.
 
 use kurbo::{Point, Size, Vec2};
-use superstep_wire::{Look, Marks, abridged};
+use superstep_wire::{Cell, Look, Marks, abridged};
 
 use super::context::{DETAILED_RADIUS, DrawContext, LEGIBLE_RADIUS};
 use crate::builder::SceneBuilder;
 use crate::geometry::unit;
 use crate::labels::LabelPlacer;
 use crate::position::Beat;
+use crate::sampling::batches;
 use crate::scene::Font;
 
 const MAX_NAMES: usize = 400;
+
+/// A vertex's size, and then its number of lines.
+type Importance = i64;
 
 pub struct NameLabel {
     pub vertex: u32,
@@ -22,20 +26,38 @@ pub struct NameLabel {
 
 /// Those that may get a name, the most important first: by size where that shows the value, and else by their lines.
 pub fn most_important(cx: &DrawContext, shown: &[u32]) -> Vec<u32> {
-    let importance = |vertex: u32| {
-        let size = cx.frame.after[vertex as usize].number().filter(|_| cx.scale.look == Look::Size);
-        (size.unwrap_or(f64::MIN) as f32, cx.geometry.degrees.get(vertex as usize).copied().unwrap_or(0), vertex)
-    };
     // Names must not hide the shape of a graph whose vertices are dots.
     let most = if cx.radius >= DETAILED_RADIUS { MAX_NAMES } else { (cx.size.area() / 12_000.0) as usize };
-    let mut ranked: Vec<_> = shown.iter().map(|&vertex| importance(vertex)).collect();
-    let order = |a: &(f32, u16, u32), b: &(f32, u16, u32)| b.0.total_cmp(&a.0).then((b.1, a.2).cmp(&(a.1, b.2)));
-    if most < ranked.len() {
-        ranked.select_nth_unstable_by(most, order);
-        ranked.truncate(most);
+    let mut ranked: Vec<(Importance, u32)> = Vec::new();
+    // This runs in every frame. After the first batch, few vertices beat the last that is kept.
+    for batch in batches(shown.len()) {
+        let least = ranked.last().filter(|_| ranked.len() == most).map(|(least, _)| *least);
+        add_above(cx, &shown[batch], least, &mut ranked);
+        let order = |a: &(Importance, u32), b: &(Importance, u32)| b.0.cmp(&a.0).then(a.1.cmp(&b.1));
+        if most < ranked.len() {
+            ranked.select_nth_unstable_by(most, order);
+            ranked.truncate(most);
+        }
+        ranked.sort_unstable_by(order);
     }
-    ranked.sort_unstable_by(order);
-    ranked.into_iter().map(|(.., vertex)| vertex).collect()
+    ranked.into_iter().map(|(_, vertex)| vertex).collect()
+}
+
+#[inline(never)]
+fn add_above(cx: &DrawContext, vertices: &[u32], least: Option<Importance>, ranked: &mut Vec<(Importance, u32)>) {
+    for &vertex in vertices {
+        let size = match cx.frame.after[vertex as usize] {
+            Cell::Number(number) if cx.scale.look == Look::Size && number.is_finite() => number as f32,
+            _ => f32::NEG_INFINITY,
+        };
+        // The bits of a negative float count down, so they are turned round.
+        let size = size.to_bits() as i32;
+        let size = if size < 0 { size ^ i32::MAX } else { size };
+        let importance = i64::from(size) << 16 | i64::from(*cx.geometry.degrees.get(vertex as usize).unwrap_or(&0));
+        if least.is_none_or(|least| importance > least) {
+            ranked.push((importance, vertex));
+        }
+    }
 }
 
 /// For the name, and for the old value.

@@ -82,6 +82,18 @@ fn a_pan_shifts_the_bitmaps_until_new_ones_are_ready() {
 }
 
 #[test]
+fn the_largest_values_get_the_names_wherever_they_stand() {
+    let (mut input, largest) = (grid(), [1010, 9090, 5050]);
+    let mut values: Vec<Cell> = (0..10_000).map(|i| Cell::Number(-10.0 - f64::from(i % 977))).collect();
+    largest.iter().zip([-1.0, 2.0, -3.0]).for_each(|(&vertex, value)| values[vertex] = Cell::Number(value));
+    let frame = Frame { before: values.clone(), after: values, range: (-1000.0, 2.0), ..Frame::clone(&input.frame) };
+    (input.frame, input.look) = (Arc::new(frame), superstep_wire::Look::Size);
+    let scene = TestScreen::showing(&input).settled();
+    let names: Vec<&str> = texts(&scene).map(|label| &*label.text).filter(|text| text.starts_with('v')).collect();
+    assert_eq!(names[..3], ["v9090", "v1010", "v5050"]);
+}
+
+#[test]
 fn zoomed_in_it_draws_only_what_is_in_view_and_in_detail() {
     let mut screen = TestScreen::showing(&grid());
     screen.settled();
