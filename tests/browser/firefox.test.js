@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { serveFolder } from "../../scripts/browser.js";
 import { native } from "./command.js";
@@ -26,6 +27,20 @@ async function visit(t, query, isolated) {
     sees: (text) => page.waitForFunction((text) => document.body.textContent.includes(text), { polling: 100 }, text),
     press: (name) => page.locator(`::-p-xpath(//button[normalize-space()="${name}" or @aria-label="${name}"])`).click(),
   };
+}
+
+/** Asks again and again, since Puppeteer can lose a wait that is under way when the page reloads itself. */
+async function started(page) {
+  const state = () =>
+    document.querySelector("[data-threads-used]") && {
+      isIsolated: crossOriginIsolated,
+      milliseconds: performance.now(),
+    };
+  for (const end = Date.now() + page.getDefaultTimeout(); Date.now() < end; await setTimeout(100)) {
+    const found = await page.evaluate(state).catch(() => null);
+    if (found) return found;
+  }
+  assert.fail("the page did not start");
 }
 
 test("Firefox: the first screen is told beat by beat", async (t) => {
@@ -68,8 +83,15 @@ test("Firefox: a value is traced back to its first cause", async (t) => {
 });
 
 test("Firefox: on a plain host, PageRank gets two threads and the native values, to the bit", async (t) => {
-  const graph = "power-law:20000,degree=10,seed=3,directed";
+  // On a busy machine, a short run can be over before the second thread gets a turn.
+  const graph = "power-law:80000,degree=10,seed=3,directed";
   const { page, ...user } = await visit(t, `?program=pagerank&graph=${graph}&threads=2`, false);
+  const { isIsolated, milliseconds } = await started(page);
+  if (!isIsolated) {
+    assert.ok(milliseconds > 3000, "only a slow service worker may leave the threads to the next visit");
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+    await page.reload();
+  }
   await page.waitForSelector('[data-threads-used="2"]');
   // Puppeteer cannot receive Firefox's downloads, so the file is read on its way out.
   await page.evaluate(() => {

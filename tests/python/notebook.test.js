@@ -96,7 +96,7 @@ test("a student steps, inspects and asks why in a notebook, with no request for 
   await replay.getByText("ZeroDivisionError").first().waitFor();
   await replay.getByText("This replays superstep 57").first().waitFor();
   await replay.getByRole("button", { name: "Step through the call" }).click();
-  await replay.getByText("Call of 0").waitFor();
+  await replay.getByRole("heading", { name: "Call of 0" }).waitFor();
   assert.equal(await page.locator("iframe[title=Superstep]").count(), 2);
   assert.deepEqual(
     fetched.filter((url) => !/^(blob|data):/.test(url)),
