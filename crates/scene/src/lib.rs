@@ -12,6 +12,7 @@ mod groups;
 mod input;
 mod labels;
 mod numbers;
+mod outliers;
 mod palette;
 mod position;
 mod preview;

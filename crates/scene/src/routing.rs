@@ -7,6 +7,7 @@ use kurbo::{ParamCurve, Point, Rect, Size, Vec2};
 use superstep_wire::{Arrangement, EdgeLines, Frame, RunInfo};
 
 use crate::geometry::{Camera, bounding_box, curve_between, point, unit};
+use crate::outliers::box_without_outliers;
 
 /// No more lines than this are drawn one by one.
 pub const MAX_CURVES: usize = 2500;
@@ -36,8 +37,8 @@ pub struct GraphGeometry {
     index: Vec<([u32; 2], u32)>,
     /// How far each line bends to its left. For a loop, its rank among the vertex's loops.
     bends: Vec<f64>,
-    /// The bounding box of points and boxes, and the version that it holds for.
-    extent: Cell<(Rect, u32)>,
+    /// The bounding box of points and boxes, the same without outliers, and the version that they hold for.
+    extent: Cell<(Rect, Option<Rect>, u32)>,
 }
 
 fn sorted([a, b]: [u32; 2]) -> [u32; 2] {
@@ -97,13 +98,21 @@ impl GraphGeometry {
         (self.spacing * camera.scale * 0.27).clamp(1.0, MAX_RADIUS)
     }
 
-    /// The camera that shows everything, with room for names and for the workers' regions.
-    pub fn fit(&self, size: Size) -> Camera {
-        if self.extent.get().1 != self.version {
+    /// The camera that shows everything. Without `with_outliers` it leaves those out, if the rest is then much larger.
+    pub fn fit(&self, size: Size, with_outliers: bool) -> Camera {
+        if self.extent.get().2 != self.version {
             let rects = bounding_box(self.points.iter().copied()).into_iter().chain(self.boxes.iter().copied());
-            self.extent.set((rects.reduce(|all, rect| all.union(rect)).unwrap_or_default(), self.version));
+            let all = rects.reduce(|all, rect| all.union(rect)).unwrap_or_default();
+            self.extent.set((all, box_without_outliers(&self.points, &self.lines.ends), self.version));
         }
-        let (all, _) = self.extent.get();
+        let (all, most, _) = self.extent.get();
+        let (whole, needs_all) = (self.fit_to(all, size), with_outliers || self.is_edited || !self.boxes.is_empty());
+        let closer = most.filter(|_| !needs_all).map(|most| self.fit_to(most, size));
+        closer.filter(|closer| closer.scale > 1.4 * whole.scale).unwrap_or(whole)
+    }
+
+    /// The camera that shows `all`, with room for names and for the workers' regions.
+    fn fit_to(&self, all: Rect, size: Size) -> Camera {
         let max_scale = if self.is_edited { 135.0 } else { 260.0 } / self.spacing;
         // The margin depends on the radius, which depends on the scale, so this iterates to a fixed point.
         let mut camera = Camera::default();

@@ -1,6 +1,6 @@
 //! The names beside vertices.
 
-use kurbo::{Point, Size, Vec2};
+use kurbo::{Point, Rect, Size, Vec2};
 use superstep_wire::{Cell, Look, Marks, abridged};
 
 use super::context::{DETAILED_RADIUS, DrawContext, LEGIBLE_RADIUS};
@@ -12,6 +12,8 @@ use crate::sampling::batches;
 use crate::scene::Font;
 
 const MAX_NAMES: usize = 400;
+/// In a crowd of small vertices, so many of the first names may cover other vertices.
+const FIRST_NAMES: usize = 5;
 
 /// A vertex's size, and then its number of lines.
 type Importance = i64;
@@ -93,7 +95,8 @@ pub fn place(cx: &DrawContext, out: &SceneBuilder, vertices: &[u32], placer: &mu
     let steep = if cx.radius < LEGIBLE_RADIUS { Vec::new() } else { steep_lines(cx) };
     let shows_changes = cx.radius >= 20.0 && cx.played(Beat::Compute, 0.1, 0.6) > 0.5;
     let room = if cx.radius < LEGIBLE_RADIUS { 3.0 } else { 0.0 };
-    let label = |&vertex: &u32| {
+    let mut names_alone = LabelPlacer::default();
+    let label = |(rank, &vertex): (usize, &u32)| {
         let name = abridged(&name_of(cx, vertex), 18);
         let name_width = out.measure(&name, bold).width;
         let centre = cx.centre(vertex);
@@ -108,13 +111,16 @@ pub fn place(cx: &DrawContext, out: &SceneBuilder, vertices: &[u32], placer: &mu
             let beside = Vec2::new(rim + width / 2.0 + 2.0, 0.0);
             let under = Vec2::new(0.0, down * (rim + bold.size / 2.0 + 1.0));
             let centres = [centre + under, centre - under, centre + beside, centre - beside];
-            let at = placer.place(Size::new(width + 2.0 + room, bold.size + 1.0 + room / 2.0), centres)?;
+            let size = Size::new(width + 2.0 + room, bold.size + 1.0 + room / 2.0);
+            let may_cover = rank < FIRST_NAMES && cx.radius < DETAILED_RADIUS;
+            let at = placer.place(size, centres).or_else(|| may_cover.then(|| names_alone.place(size, centres))?)?;
+            [&mut *placer, &mut names_alone].into_iter().for_each(|it| it.reserve(Rect::from_center_size(at, size)));
             let name = (name.clone(), at - (old_width / 2.0, 0.0));
             Some(NameLabel { vertex, name, old_value: (old_value, at + (name_width / 2.0, 0.0)) })
         })
     };
     let others = vertices.iter().filter(|&&vertex| Some(vertex) != cx.selected);
-    cx.selected.iter().chain(others).filter_map(label).collect()
+    cx.selected.iter().chain(others).enumerate().filter_map(label).collect()
 }
 
 pub fn draw(cx: &DrawContext, out: &mut SceneBuilder, labels: &[NameLabel]) {

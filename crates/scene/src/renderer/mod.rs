@@ -36,6 +36,8 @@ pub struct Renderer {
     /// `None` while the drawing is fitted to the canvas.
     camera: Option<Camera>,
     is_zoomed_by_user: bool,
+    /// Whether the user has asked for the whole graph to be fitted.
+    shows_outliers: bool,
     /// While vertices glide to a new layout: where they were on the screen, and when they set off.
     glide: Option<(Vec<Point>, f64)>,
     /// `None` if the beat is shown at its end, without animation.
@@ -88,7 +90,7 @@ impl Renderer {
         let shows_all =
             |camera: &Camera| input.arrangement.points.iter().all(|&at| view.contains(camera.project(point(at))));
         self.camera = kept.filter(|camera| self.is_zoomed_by_user || shows_all(camera));
-        (self.layers, self.glide) = (Layers::default(), None);
+        (self.layers, self.glide, self.shows_outliers) = (Layers::default(), None, false);
         self.geometry.set_layout(&input.arrangement);
     }
 

@@ -7,7 +7,7 @@ use crate::geometry::{Camera, bounding_box, grow};
 
 impl Renderer {
     pub(super) fn camera(&self) -> Camera {
-        self.camera.unwrap_or_else(|| self.geometry.fit(self.size))
+        self.camera.unwrap_or_else(|| self.geometry.fit(self.size, self.shows_outliers))
     }
 
     /// The canvas, less a margin.
@@ -28,7 +28,7 @@ impl Renderer {
     }
 
     pub fn fit(&mut self) {
-        (self.camera, self.is_zoomed_by_user) = (None, false);
+        (self.camera, self.is_zoomed_by_user, self.shows_outliers) = (None, false, true);
     }
 
     pub fn pan(&mut self, by: Vec2) {
@@ -38,7 +38,7 @@ impl Renderer {
 
     /// Keeps what is at the pixel `about` in its place.
     pub fn zoom(&mut self, about: Point, factor: f64) {
-        let (camera, fitted) = (self.camera(), self.geometry.fit(self.size).scale);
+        let (camera, fitted) = (self.camera(), self.geometry.fit(self.size, true).scale);
         let scale = (camera.scale * factor).clamp(fitted / 3.0, (600.0 / self.geometry.spacing).max(fitted));
         (self.camera, self.is_zoomed_by_user) = (Some(Camera::aimed(scale, camera.unproject(about), about)), true);
     }

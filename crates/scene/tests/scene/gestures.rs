@@ -20,6 +20,21 @@ fn zooming_keeps_the_point_under_the_pointer_and_fit_undoes_it() {
 }
 
 #[test]
+fn a_far_outlier_is_left_out_until_fit_unless_no_line_leads_to_it() {
+    let names: Vec<String> = (0..101).map(|i| format!("v{i:03}")).collect();
+    let points: Vec<[f32; 2]> = (0..100).map(|i| [(i % 10) as f32, (i / 10) as f32]).chain([[5.0, 60.0]]).collect();
+    let is_shown = |screen: &mut TestScreen| {
+        screen.settled();
+        (0..500).any(|y| screen.renderer.vertex_at(Point::new(404.0, y.into())).is_some_and(|it| it.slot == 100))
+    };
+    let mut linked = TestScreen::showing(&input(&names, &points, &[[55, 100]]));
+    assert!(!is_shown(&mut linked));
+    linked.renderer.fit();
+    assert!(is_shown(&mut linked));
+    assert!(is_shown(&mut TestScreen::showing(&input(&names, &points, &[[0, 1]]))));
+}
+
+#[test]
 fn a_vertex_out_of_view_is_revealed_in_the_middle() {
     let mut screen = TestScreen::showing(&row());
     screen.renderer.pan(Vec2::new(5000.0, 0.0));
