@@ -15,7 +15,7 @@ from .process import ROOT, Env, on_path, run
 WHEELS = ROOT / "target" / "wheels"
 SITE = ROOT / "python" / "superstep" / "site"
 LIBRARIES = ["anywidget==0.11.*", "igraph==1.0.*", "jupyterlab==4.*", "networkx==3.*", "pandas>=2.2", "pyarrow>=20"]
-LIBRARIES += ["pyspark==4.*", "scipy"]
+LIBRARIES += ["polars", "pyspark==4.*", "scipy"]
 
 
 def copy_site() -> None:

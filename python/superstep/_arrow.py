@@ -17,7 +17,11 @@ from ._values import plain
 def whole(column: Any) -> Any:
     """As one array, and without the dictionary of a categorical column."""
     array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-    return array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+    if not pa.types.is_dictionary(array.type):
+        return array
+    # Arrow cannot pick from string views, which Polars gives.
+    values = array.dictionary.cast(pa.large_string()) if is_text(array.dictionary) else array.dictionary
+    return values.take(array.indices)
 
 
 def is_text(column: Any) -> bool:

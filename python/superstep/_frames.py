@@ -17,7 +17,7 @@ from ._values import plain
 
 
 def is_frame(graph: Any) -> bool:
-    return hasattr(graph, "columns") and any(hasattr(graph, it) for it in ("iloc", "iter_columns", "to_pydict"))
+    return any(hasattr(graph, it) for it in ("iloc", "iter_columns", "to_pydict")) and hasattr(graph, "columns")
 
 
 def from_frame(frame: Any, reading: Reading) -> Built:

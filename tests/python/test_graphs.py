@@ -10,6 +10,7 @@ import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import scipy.sparse
 import superstep
@@ -25,6 +26,11 @@ def random_graph(seed):
 
 
 class Graphs(unittest.TestCase):
+    def test_categories_of_text_are_ids(self):
+        ends = {"src": ["b", "c"], "dst": ["a", "d"]}
+        for frame in [pl.DataFrame(ends).cast(pl.Categorical), pd.DataFrame(ends).astype("category")]:
+            self.assertEqual(superstep.run("wcc", frame).values, {"a": "a", "b": "a", "c": "c", "d": "c"})
+
     def test_every_kind_of_graph_gives_the_distances_of_networkx(self):
         for seed in range(4):
             graph = random_graph(seed)
@@ -38,6 +44,7 @@ class Graphs(unittest.TestCase):
                 (frame, listed),
                 (frame.astype({"source": "category", "target": "int16"}), listed),
                 (pa.concat_tables([pa.table(frame).slice(0, 7), pa.table(frame).slice(7)]), listed),
+                (pl.from_pandas(frame), listed),
                 (list(graph.edges(data="weight")), listed),
             ]
             for form, options in forms:
