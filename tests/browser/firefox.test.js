@@ -97,7 +97,8 @@ test("Firefox: on a plain host, PageRank gets two threads and the native values,
   await page.evaluate(() => {
     const create = URL.createObjectURL;
     URL.createObjectURL = (blob) => {
-      window.saved = blob;
+      // Workers start from blobs too.
+      if (blob.type !== "text/javascript") window.saved = blob;
       return create(blob);
     };
   });
