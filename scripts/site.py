@@ -46,6 +46,8 @@ def prepare(_: Path) -> None:
 def host(stage: Path) -> None:
     is_release = os.environ["TRUNK_PROFILE"] == "release"
     threaded.build("host", "host" if is_release else "host-dev", stage)
+    [pool_helper] = stage.glob("snippets/wasm-bindgen-rayon-*/src/workerHelpers.no-bundler.js")
+    shutil.copy(ROOT / "www" / "js" / "pool.js", pool_helper)
     profile = "page" if is_release else "page-dev"
     threaded.build("workbook", profile, stage, threads=False)
     threaded.build("raster", profile, stage, "--features=worker", threads=False)

@@ -1,8 +1,9 @@
-// Owns the engine's web worker: starts it, passes messages, and notices when it has died.
+// Owns the engine's web workers: starts them, passes messages, and notices when one has died.
 
 import { connect, whenReleased } from "./channel.js";
 import { workerUrl } from "./workers.js";
 
+/** @import { ThreadStart } from "./pool.js" */
 /** @import { Signal } from "./signals.js" */
 /** @import { FromWorker, ToWorker } from "./worker.js" */
 
@@ -61,6 +62,7 @@ export class Engine {
     const { threads, onReady, onReply, onDeath } = this.settings;
     const name = `superstep-${Math.random()}`;
     const worker = new Worker(WORKER_URL, { type: "module" });
+    const workers = [worker];
     const channel = connect(name);
     const ended = new AbortController();
 
@@ -73,7 +75,14 @@ export class Engine {
     this.#stop = () => {
       ended.abort();
       channel?.close();
-      worker.terminate();
+      for (const each of workers) each.terminate();
+    };
+
+    const startThread = (/** @type {ThreadStart} */ start) => {
+      const thread = new Worker(workerUrl(start.script), { type: "module" });
+      thread.onerror = worker.onerror;
+      thread.postMessage(start, [start.port]);
+      workers.push(thread);
     };
 
     let replies = Promise.resolve();
@@ -85,8 +94,9 @@ export class Engine {
 
     // A signal with the real cause may be on its way.
     worker.onerror = (event) => setTimeout(() => die(event.message || "its worker did not load"), 200);
-    worker.onmessage = (/** @type {MessageEvent<FromWorker | Signal>} */ { data }) => {
+    worker.onmessage = (/** @type {MessageEvent<FromWorker | Signal | ThreadStart>} */ { data }) => {
       if (ended.signal.aborted) return;
+      if (data.kind === "thread") return startThread(data);
       if (data.kind !== "ready") this.#busySince = data.kind === "idle" ? Infinity : performance.now();
       if (data.kind === "reply") replies = replies.then(() => deliver(data.bytes));
       else if (data.kind === "died") die(data.cause);
